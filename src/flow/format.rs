@@ -1,0 +1,117 @@
+//! The shapes that a text field can require: a named format, or a pattern.
+
+use regex_lite::{Regex, RegexBuilder};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// A well-known shape of text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    /// An e-mail address.
+    Email,
+    /// A telephone number of 7 to 15 digits, with the usual separators.
+    Phone,
+    /// An `http` or `https` address.
+    Url,
+    /// A UUID, with its hyphens.
+    Uuid,
+}
+
+impl Format {
+    /// Whether the whole of `text` has this shape.
+    pub fn matches(self, text: &str) -> bool {
+        match self {
+            Self::Email => is_email(text),
+            Self::Phone => is_phone(text),
+            Self::Url => is_url(text),
+            Self::Uuid => {
+                text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+                    && text.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit())
+            }
+        }
+    }
+}
+
+fn is_email(text: &str) -> bool {
+    let atom = |atom: &str| {
+        !atom.is_empty()
+            && atom.chars().all(|letter| is_name_letter(letter) || "!#$%&'*+/=?^_`{|}~".contains(letter))
+    };
+    text.split_once('@').is_some_and(|(local, domain)| {
+        let ending = domain.rsplit_once('.').map_or("", |(_, ending)| ending);
+        text.len() <= 254
+            && local.split('.').all(atom)
+            && is_host(domain)
+            && ending.len() >= 2
+            && !ending.starts_with(|letter: char| letter.is_ascii_digit())
+    })
+}
+
+fn is_phone(text: &str) -> bool {
+    let number = text.strip_prefix('+').or(text.strip_prefix("(+")).unwrap_or(text);
+    (7..=15).contains(&number.bytes().filter(u8::is_ascii_digit).count())
+        && number.starts_with(|letter: char| letter.is_ascii_digit() || letter == '(')
+        && number.ends_with(|letter: char| letter.is_ascii_digit())
+        && number.bytes().all(|byte| byte.is_ascii_digit() || b" .-()".contains(&byte))
+}
+
+fn is_url(text: &str) -> bool {
+    let Some((scheme, rest)) = text.split_once(':') else { return false };
+    let authority = rest.strip_prefix("//").and_then(|rest| rest.split(['/', '?', '#']).next()).unwrap_or("");
+    let (host, port) = authority.split_once(':').unwrap_or((authority, ""));
+    (scheme.eq_ignore_ascii_case("http") || scheme.eq_ignore_ascii_case("https"))
+        && is_host(host)
+        && port.bytes().all(|byte| byte.is_ascii_digit())
+        && !text
+            .contains(|letter: char| letter.is_whitespace() || letter.is_control() || "<>\"".contains(letter))
+}
+
+fn is_host(host: &str) -> bool {
+    host.split('.').all(|label| {
+        !label.is_empty()
+            && !label.starts_with('-')
+            && !label.ends_with('-')
+            && label.chars().all(is_name_letter)
+    })
+}
+
+/// Latin letters only: in running Chinese, nothing else marks where an address ends.
+fn is_name_letter(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || letter == '-' || matches!(letter, 'À'..='Ö' | 'Ø'..='ö' | 'ø'..='ɏ')
+}
+
+/// A regular expression that must match a whole value.
+#[derive(Debug, Clone)]
+pub struct Pattern {
+    source: String,
+    whole: Regex,
+}
+
+impl Pattern {
+    /// Matching time grows with the compiled size, so this bounds it for the longest reply.
+    const COMPILED_BYTES: usize = 128 * 1024;
+
+    /// Compiles a pattern, or says what is wrong with it.
+    pub fn new(source: &str) -> Result<Self, String> {
+        let compile = |text: &str| {
+            RegexBuilder::new(text)
+                .size_limit(Self::COMPILED_BYTES)
+                .build()
+                .map_err(|error| error.to_string())
+        };
+        // Alone first: `a)|(b` would otherwise escape the anchors.
+        compile(source)?;
+        Ok(Self { source: source.to_owned(), whole: compile(&format!("^(?:{source})$"))? })
+    }
+
+    /// The pattern as written.
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    /// Whether the whole of `text` matches.
+    pub fn matches(&self, text: &str) -> bool {
+        self.whole.is_match(text)
+    }
+}

@@ -1,0 +1,6 @@
+//! English.
+
+use super::Language;
+
+pub(super) static LANGUAGE: Language =
+    Language { code: "en", name: "English", messages: include_str!("messages.txt") };

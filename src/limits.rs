@@ -1,0 +1,32 @@
+//! The limits of the public contract. Lengths count characters.
+
+/// The longest reply.
+pub const REPLY_CHARS: usize = 16_000;
+/// The largest request body.
+pub const REQUEST_BYTES: usize = 256 * 1024;
+/// The largest flow file.
+pub const FLOW_BYTES: usize = 1024 * 1024;
+/// The most steps in a flow.
+pub const STEPS: usize = 200;
+/// How deep steps may nest.
+pub const STEP_DEPTH: usize = 8;
+/// How deep any JSON value may nest.
+pub const JSON_DEPTH: usize = 64;
+/// The most fields in a step.
+pub const FIELDS: usize = 100;
+/// The most choices in a field.
+pub const CHOICES: usize = 5_000;
+/// The longest `question`.
+pub const QUESTION_CHARS: usize = 3_000;
+/// The longest question that a model may write for a questioner.
+pub const MODEL_QUESTION_CHARS: usize = 300;
+/// The longest text that a template may render.
+pub const RENDERED_CHARS: usize = 100_000;
+/// The most steps that one turn runs.
+pub const STEPS_PER_TURN: u32 = 1_000;
+/// The most tool calls that one turn makes.
+pub const TOOL_CALLS_PER_TURN: u32 = 20;
+/// How many empty or unlisted replies in a row are asked again for free.
+pub const FREE_RETRIES: u32 = 20;
+/// The largest integer that JavaScript holds exactly.
+pub const INTEGER: i64 = (1 << 53) - 1;
