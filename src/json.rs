@@ -1,5 +1,7 @@
 //! JSON values, treated alike natively and in JavaScript, where `1` and `1.0` are one number.
 
+use std::cmp::Ordering;
+
 pub use serde_json::Value;
 
 use crate::limits;
@@ -42,6 +44,30 @@ pub fn same(left: &Value, right: &Value) -> bool {
                 && left.iter().all(|(key, left)| right.get(key).is_some_and(|right| same(left, right)))
         }
         _ => left == right,
+    }
+}
+
+/// The order of two numbers, or of two texts. Moments in normal form sort as texts do.
+pub fn order(left: &Value, right: &Value) -> Option<Ordering> {
+    match (left, right) {
+        (Value::String(left), Value::String(right)) => Some(left.cmp(right)),
+        _ => left.as_f64()?.partial_cmp(&right.as_f64()?),
+    }
+}
+
+/// The items of a list, or any other value as the only item.
+pub fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
+}
+
+/// Whether a value is `null`, blank text, or an empty list or object. `0` and `false` are values.
+pub fn is_empty(value: &Value) -> bool {
+    match value {
+        Value::Null => true,
+        Value::String(text) => text.trim().is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(entries) => entries.is_empty(),
+        Value::Bool(_) | Value::Number(_) => false,
     }
 }
 

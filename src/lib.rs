@@ -1,11 +1,60 @@
 //! Asks a visitor for what a task needs, and returns typed, validated values.
+//!
+//! The core does no I/O. A [`Conversation`] takes an [`Input`] and the time, and returns the [`Effect`]
+//! that it then waits for. Whoever hosts it performs that effect, and feeds the result back:
+//!
+//! ```
+//! use askback::{Conversation, Effect, Input, Setup, flow::Flow, moment::Moment};
+//! use serde_json::json;
+//!
+//! let flow = Flow::from_value(json!({ "id": "trip", "steps": [{
+//!     "id": "where", "type": "questioner", "question": "Which city?",
+//!     "fields": [{ "name": "city", "label": "city", "enum": ["Paris", "Lyon"] }],
+//! }] }))?;
+//! let now = Moment::parse("2026-03-08 09:00").and_then(Moment::whole).unwrap();
+//! let mut conversation = Conversation::new(flow.into(), Setup::default())?;
+//!
+//! let mut input = Input::Start { message: None };
+//! let output = loop {
+//!     input = match conversation.handle(input, now)? {
+//!         Effect::Turn { turn } => match turn.output {
+//!             Some(output) => break output,
+//!             // Show `turn.messages`, and wait for the visitor.
+//!             None => Input::Reply { text: "Lyon".into() },
+//!         },
+//!         // With `Setup::has_model`, run the task on a model here.
+//!         _ => Input::TaskFailed,
+//!     };
+//! };
+//! assert_eq!(output["city"], "Lyon");
+//! # Ok::<(), askback::Error>(())
+//! ```
+//!
+//! A reply travels one way: text → [`reading`] → `rules` → `questioner` → `wording` → [`Turn`].
 
+#[cfg(feature = "full")]
+pub mod agent;
 mod error;
 pub mod flow;
+mod history;
 pub mod json;
 pub mod language;
 pub mod limits;
 pub mod moment;
+mod questioner;
 pub mod reading;
+mod rules;
+mod run;
+pub mod task;
+pub mod template;
+#[cfg(target_arch = "wasm32")]
+mod web;
+mod wording;
 
 pub use error::{Error, ErrorCode, Result};
+pub use history::{Message, Role, Said};
+pub use questioner::Origin;
+pub use rules::Rule;
+#[cfg(feature = "full")]
+pub use rules::{FieldError, Verdict, verify};
+pub use run::*;

@@ -1,5 +1,7 @@
 //! The limits of the public contract. Lengths count characters.
 
+use crate::{Error, ErrorCode, Result};
+
 /// The longest reply.
 pub const REPLY_CHARS: usize = 16_000;
 /// The largest request body.
@@ -30,3 +32,19 @@ pub const TOOL_CALLS_PER_TURN: u32 = 20;
 pub const FREE_RETRIES: u32 = 20;
 /// The largest integer that JavaScript holds exactly.
 pub const INTEGER: i64 = (1 << 53) - 1;
+/// The most hints in a task.
+pub const HINTS: usize = 32;
+/// The most earlier messages in a task.
+pub const TASK_HISTORY: usize = 12;
+/// The most text that `say` and `end` steps may bring a conversation to.
+pub const TRANSCRIPT_BYTES: usize = 4 * 1024 * 1024;
+/// How deep a snapshot may nest: the deepest value, within the state that holds it.
+pub const SNAPSHOT_DEPTH: usize = JSON_DEPTH + 32;
+
+/// Refuses a reply that is past [`REPLY_CHARS`].
+pub fn check_reply(text: &str) -> Result<()> {
+    if text.chars().count() > REPLY_CHARS {
+        return Err(Error::new(ErrorCode::TooLong, "a reply is at most 16,000 characters"));
+    }
+    Ok(())
+}

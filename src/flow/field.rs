@@ -2,75 +2,69 @@
 
 use std::sync::Arc;
 
+use chrono::NaiveDateTime;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
-use super::{Format, Pattern};
-use crate::json::Value;
+use super::{
+    Choice, FieldType, Format, Pattern, Reference,
+    bound::{Bound, End},
+    choice::Choices,
+    node::{Node, refusal},
+    scope::Scope,
+};
+use crate::{
+    Result,
+    json::{Map, Value},
+    limits,
+};
 
 /// One value to collect.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Field {
     /// The key of the value in the output.
+    #[schemars(pattern(r"^[A-Za-z0-9_-]{1,64}$"))]
     pub name: String,
     /// What the user sees it called.
+    #[schemars(length(min = 1))]
     pub label: String,
     /// What it means, for the model.
     pub description: Option<String>,
-    /// Whether it is asked for.
+    /// Whether it is asked for. An optional field is filled only when it is mentioned.
+    #[schemars(default, extend("default" = true))]
     pub required: bool,
+    /// The value if the step ends without one.
+    pub default: Option<Value>,
+    /// What the user is told about an invalid value, instead of the built-in reason.
+    pub invalid_message: Option<String>,
     /// The type of the value.
+    #[serde(rename = "type", default)]
     pub kind: FieldType,
-    /// The listed choices.
-    pub listed: Option<Arc<[Choice]>>,
-    /// Whether only a listed choice is accepted, with no model.
+    /// The choices.
+    #[serde(rename = "enum")]
+    listed: Option<Choices>,
+    /// Whether it is asked alone and only a listed choice is accepted, with no model.
+    #[serde(default)]
     pub restricted: bool,
     /// Whether the value is a list of choices.
+    #[serde(default)]
     pub multiple: bool,
+    /// The lowest number or earliest moment.
+    min: Option<Bound>,
+    /// The highest number or latest moment.
+    max: Option<Bound>,
+    /// The fewest characters.
+    pub min_length: Option<u32>,
+    /// The most characters.
+    pub max_length: Option<u32>,
     /// A regular expression for the whole value.
+    #[schemars(with = "Option<String>")]
     pub pattern: Option<Pattern>,
     /// A well-known shape.
     pub format: Option<Format>,
     /// Which way an incomplete date is resolved.
+    #[serde(default)]
     pub prefer: Prefer,
-}
-
-impl Field {
-    /// The choices, which are none for a field with no `enum`.
-    pub fn choices(&self) -> &[Choice] {
-        self.listed.as_deref().unwrap_or_default()
-    }
-
-    /// Whether it has a `pattern` or a `format`.
-    pub fn is_shaped(&self) -> bool {
-        self.pattern.is_some() || self.format.is_some()
-    }
-
-    /// Whether any text could be its value, so that only a model can find it in a reply.
-    pub fn is_free_text(&self) -> bool {
-        self.kind == FieldType::String && self.listed.is_none() && !self.is_shaped()
-    }
-}
-
-/// The type of a field's value.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum FieldType {
-    /// Text.
-    #[default]
-    String,
-    /// A whole number.
-    Integer,
-    /// Any number.
-    Number,
-    /// Yes or no.
-    Boolean,
-    /// `YYYY-MM-DD`.
-    Date,
-    /// `HH:MM:SS`.
-    Time,
-    /// `YYYY-MM-DD HH:MM:SS`.
-    Datetime,
 }
 
 /// Which "March 8", and which century, is meant.
@@ -84,13 +78,162 @@ pub enum Prefer {
     Past,
 }
 
-/// One of a field's choices.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Choice {
-    /// What is output.
-    pub value: Value,
-    /// What the user sees.
-    pub label: String,
-    /// Other names for it.
-    pub synonyms: Vec<String>,
+impl Field {
+    /// A required field that takes one of these choices, and nothing else.
+    pub fn choosing(choices: Arc<[Choice]>) -> Self {
+        Self { listed: Some(Choices::Listed(choices)), required: true, restricted: true, ..Self::default() }
+    }
+
+    /// The choices, which are none for a field with no `enum`.
+    pub fn choices(&self) -> &[Choice] {
+        match &self.listed {
+            Some(Choices::Listed(choices)) => choices,
+            _ => &[],
+        }
+    }
+
+    /// Whether it has an `enum`, even an empty one.
+    pub fn has_enum(&self) -> bool {
+        self.listed.is_some()
+    }
+
+    /// Whether it has a `pattern` or a `format`.
+    pub fn is_shaped(&self) -> bool {
+        self.pattern.is_some() || self.format.is_some()
+    }
+
+    /// Whether any text could be its value, so that only a model can find it in a reply.
+    pub fn is_free_text(&self) -> bool {
+        self.kind == FieldType::String && !self.has_enum() && !self.is_shaped()
+    }
+
+    /// Its `min` and `max` as they stand, given the other fields' values and the time.
+    pub fn bounds(&self, values: &Map, now: Option<NaiveDateTime>) -> (Option<Value>, Option<Value>) {
+        let value = |bound: &Option<Bound>, end| bound.as_ref()?.value(end, self.kind, values, now);
+        (value(&self.min, End::Min), value(&self.max, End::Max))
+    }
+
+    /// The reference that gives its choices, until it is resolved.
+    pub fn choices_ref(&self) -> Option<&Reference> {
+        if let Some(Choices::Ref(reference)) = &self.listed { Some(reference) } else { None }
+    }
+
+    /// The references in its rules, until they are resolved.
+    pub fn references(&self) -> impl Iterator<Item = &Reference> {
+        let bounds = [&self.min, &self.max].into_iter();
+        let bounds = bounds
+            .filter_map(|bound| if let Some(Bound::Ref(reference)) = bound { Some(reference) } else { None });
+        bounds.chain(self.choices_ref())
+    }
+
+    /// This field with its references replaced by their values in `refs`. A `null` bound is no bound.
+    pub fn resolve(&self, refs: &Map) -> Result<Self> {
+        let found = |reference: &Reference| refs.get(reference.text()).unwrap_or(&Value::Null);
+        let mut field = self.clone();
+        if let Some(reference) = self.choices_ref() {
+            field.listed =
+                Some(Choices::Listed(Choice::list(found(reference), Some(self.kind), reference.text())?));
+        }
+        for bound in [&mut field.min, &mut field.max] {
+            let Some(Bound::Ref(reference)) = bound else { continue };
+            *bound =
+                match found(reference) {
+                    Value::Null => None,
+                    value => Some(Bound::Value(Bound::fixed(value, self.kind).ok_or_else(|| {
+                        Node::new(value, reference.text()).expected(self.kind.expectation())
+                    })?)),
+                };
+        }
+        Ok(field)
+    }
+
+    pub(super) fn parse(node: &Node<'_>, scope: &mut Scope) -> Result<Self> {
+        node.only(
+            "name label description required default invalidMessage type enum restricted multiple \
+             min max minLength maxLength pattern format prefer",
+        )?;
+        let kind = node.keyword("type", FieldType::WORDS, &FieldType::ALL)?.unwrap_or_default();
+        let lengths = 0..=limits::REPLY_CHARS as u32;
+        let field = Self {
+            name: node.require("name")?.name()?.to_owned(),
+            label: node.require("label")?.filled_text()?.to_owned(),
+            description: node.optional_text("description")?,
+            required: node.flag("required", true)?,
+            default: node.get("default").map(|default| default.value.clone()),
+            invalid_message: node.optional_text("invalidMessage")?,
+            kind,
+            listed: node.optional("enum", |node| Choices::parse(node, kind, scope))?,
+            restricted: node.flag("restricted", false)?,
+            multiple: node.flag("multiple", false)?,
+            min: node.optional("min", |node| Bound::parse(node, kind, scope))?,
+            max: node.optional("max", |node| Bound::parse(node, kind, scope))?,
+            min_length: node.count("minLength", lengths.clone())?,
+            max_length: node.count("maxLength", lengths)?,
+            pattern: node.optional("pattern", |node| {
+                Pattern::new(node.text()?)
+                    .map_err(|cause| node.refuse(&format!("is no valid pattern: {cause}")))
+            })?,
+            format: node.keyword(
+                "format",
+                "email phone url uuid",
+                &[Format::Email, Format::Phone, Format::Url, Format::Uuid],
+            )?,
+            prefer: node
+                .keyword("prefer", "future past", &[Prefer::Future, Prefer::Past])?
+                .unwrap_or_default(),
+        };
+        field.check_combination(node)?;
+        Ok(field)
+    }
+
+    /// Refuses keys that do not go together.
+    fn check_combination(&self, node: &Node<'_>) -> Result<()> {
+        let (min, max) = self.bounds(&Map::new(), None);
+        let crossed = min
+            .zip(max)
+            .is_some_and(|(min, max)| crate::json::order(&min, &max).is_some_and(|order| order.is_gt()));
+        let crossed_lengths = self.min_length.zip(self.max_length).is_some_and(|(min, max)| min > max);
+        let faults = [
+            (
+                self.name == "STATUS" || self.name == "USER_RESPONSE",
+                "name",
+                "is one of the step's own outputs; choose another",
+            ),
+            (self.restricted && !self.has_enum(), "restricted", "needs an \"enum\""),
+            (self.multiple && !self.has_enum(), "multiple", "needs an \"enum\""),
+            (
+                self.kind != FieldType::String,
+                "minLength maxLength pattern format",
+                "is only for the type \"string\"",
+            ),
+            (crossed, "max", "must not be below \"min\""),
+            (crossed_lengths, "maxLength", "must not be below \"minLength\""),
+        ];
+        for (_, keys, message) in faults.iter().filter(|(faulty, ..)| *faulty) {
+            if let Some(node) = keys.split(' ').find_map(|key| node.get(key)) {
+                return Err(node.refuse(message));
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses a `{ "field" }` bound that names no other field of a comparable type.
+    pub(super) fn check_links(&self, path: &str, fields: &[Self]) -> Result<()> {
+        let family = |kind: FieldType| (kind.is_number(), kind.is_moment(), kind == FieldType::Time);
+        let comparable = |other: &&Self| {
+            other.name != self.name && family(other.kind) == family(self.kind) && !other.multiple
+        };
+        let names: Vec<&str> = fields.iter().filter(comparable).map(|other| other.name.as_str()).collect();
+        for (key, bound) in [("min", &self.min), ("max", &self.max)] {
+            if let Some(Bound::Field { name, .. }) = bound
+                && !names.contains(&name.as_str())
+            {
+                return Err(refusal(
+                    &format!("{path}.{key}.field"),
+                    &super::unknown("comparable field", name, &names),
+                ));
+            }
+        }
+        Ok(())
+    }
 }

@@ -1,0 +1,91 @@
+//! A clarification question: the `ask_user` tool.
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{ToolSpec, conformity};
+use crate::{
+    flow::{ASK_USER, Choice},
+    json::Value,
+    language::Locale,
+    limits, reading,
+};
+
+const SUGGESTIONS: usize = 50;
+const SUGGESTION_CHARS: usize = 200;
+
+/// A question that an agent has put to the user.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Question {
+    pub text: String,
+    suggestions: Vec<String>,
+    pub restricted: bool,
+}
+
+impl Question {
+    pub(super) fn tool() -> ToolSpec {
+        ToolSpec {
+            name: ASK_USER.to_owned(),
+            description: "Ask the user one clarification question and wait for the answer. \
+                          Use it only when the task cannot go on without that answer."
+                .to_owned(),
+            parameters: json!({
+                "type": "object",
+                "properties": {
+                    "question": { "type": "string", "maxLength": limits::QUESTION_CHARS, "description": "In the user's language." },
+                    "suggestions": {
+                        "type": "array",
+                        "items": { "type": "string", "maxLength": SUGGESTION_CHARS },
+                        "maxItems": SUGGESTIONS,
+                        "description": "Short answers to offer as buttons.",
+                    },
+                    "restricted": { "type": "boolean", "description": "Whether only a suggestion is accepted." },
+                },
+                "required": ["question"],
+            }),
+        }
+    }
+
+    /// Reads the arguments of `ask_user`, or says what is wrong with them.
+    pub(super) fn read(mut arguments: Value) -> Result<Self, String> {
+        if let Some(entries) = arguments.as_object_mut() {
+            entries.retain(|_, value| !value.is_null());
+        }
+        conformity::check(&Self::tool().parameters, &arguments)?;
+        let mut suggestions: Vec<String> = Vec::new();
+        for suggestion in
+            arguments["suggestions"].as_array().into_iter().flatten().filter_map(Value::as_str).map(str::trim)
+        {
+            if !suggestion.is_empty() && !suggestions.iter().any(|earlier| earlier == suggestion) {
+                suggestions.push(suggestion.to_owned());
+            }
+        }
+        let text = arguments["question"].as_str().unwrap_or_default().trim().to_owned();
+        let restricted = arguments["restricted"] == true;
+        if text.is_empty() {
+            Err("the question is empty".to_owned())
+        } else if restricted && suggestions.is_empty() {
+            Err("a restricted question needs suggestions".to_owned())
+        } else {
+            Ok(Self { text, suggestions, restricted })
+        }
+    }
+
+    pub fn choices(&self) -> Vec<Choice> {
+        let choice = |label: &String| Choice {
+            value: label.as_str().into(),
+            label: label.clone(),
+            synonyms: Vec::new(),
+        };
+        self.suggestions.iter().map(choice).collect()
+    }
+
+    /// The answer that a reply gives: the suggestion that it picks, or for an open question itself.
+    pub fn accept(&self, reply: &str, locale: &Locale) -> Option<String> {
+        if self.restricted {
+            self.suggestions.get(reading::match_choice(reply, &self.choices(), locale)?).cloned()
+        } else {
+            (!reply.trim().is_empty()).then(|| reply.to_owned())
+        }
+    }
+}

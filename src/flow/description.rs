@@ -1,0 +1,110 @@
+//! What a browser is told of a flow.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Flow, Step, StepKind};
+use crate::json::Value;
+
+/// What a browser needs of a flow: no prompts, constraints, examples or tools.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Description {
+    /// The flow's id.
+    pub id: String,
+    /// Its title.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// Its language tag.
+    pub locale: String,
+    /// Its IANA time zone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time_zone: Option<String>,
+    /// The hash of the whole flow, which tasks carry.
+    pub version: String,
+    /// Where its steps run.
+    pub runs: Place,
+    /// The wasm build that the browser needs.
+    pub build: Build,
+    /// Whether the server has a model.
+    pub model: bool,
+    /// The flow without its private parts, if it runs in the browser.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub flow: Option<Value>,
+}
+
+/// Where a flow's steps run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Place {
+    /// In the wasm core.
+    Browser,
+    /// On the server.
+    Server,
+}
+
+/// One of the two wasm builds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Build {
+    /// Without Jinja, prompts, importers or the agent loop.
+    Lean,
+    /// With them.
+    Full,
+}
+
+impl Flow {
+    /// Whether it has a `tool` or an `agent` step.
+    pub fn runs_on_server(&self) -> bool {
+        self.steps().iter().any(|step| matches!(step.kind, StepKind::Tool(_) | StepKind::Agent(_)))
+    }
+
+    /// What a browser may know of it.
+    pub fn describe(&self, has_model: bool) -> Description {
+        let in_browser = !self.runs_on_server();
+        let needs_jinja = in_browser && self.steps().into_iter().any(shows_jinja);
+        Description {
+            id: self.id.clone(),
+            name: self.name.clone(),
+            locale: self.locale.tag().to_owned(),
+            time_zone: self.time_zone.clone(),
+            version: self.version.clone(),
+            runs: if in_browser { Place::Browser } else { Place::Server },
+            build: if needs_jinja { Build::Full } else { Build::Lean },
+            model: has_model,
+            flow: in_browser.then(|| {
+                let mut flow = self.source.clone();
+                strip(&mut flow);
+                flow
+            }),
+        }
+    }
+}
+
+/// Whether a step shows the user a text that needs Jinja. Constraints are rendered on the server.
+fn shows_jinja(step: &Step) -> bool {
+    let text = match &step.kind {
+        StepKind::Questioner(questioner) => questioner.question.as_ref(),
+        StepKind::Say { text, .. } => Some(text),
+        StepKind::End { text, .. } => text.as_ref(),
+        _ => None,
+    };
+    text.is_some_and(|text| !text.is_plain())
+}
+
+/// Removes the private keys of a flow, a step or a case, and of the steps within it.
+fn strip(holder: &mut Value) {
+    let Some(holder) = holder.as_object_mut() else { return };
+    holder.retain(|key, _| !["tools", "examples", "model", "description"].contains(&key.as_str()));
+    // That there are constraints still decides what the browser may settle.
+    if let Some(Value::String(constraints)) = holder.get_mut("constraints")
+        && !constraints.trim().is_empty()
+    {
+        *constraints = "(kept on the server)".to_owned();
+    }
+    for key in ["steps", "cases", "otherwise"] {
+        if let Some(Value::Array(inner)) = holder.get_mut(key) {
+            inner.iter_mut().for_each(strip);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! The built-in texts of a flow's language, with the flow's replacements.
+
+use super::node::{Node, unknown};
+use crate::{
+    Result,
+    json::{Map, Value},
+    language::Locale,
+};
+
+/// Texts by key. `{name}` in one marks a place for a value.
+#[derive(Debug, Clone)]
+pub struct Messages {
+    built_in: Vec<(&'static str, &'static str)>,
+    replaced: Map,
+}
+
+impl Messages {
+    /// The built-in texts of a language.
+    pub fn new(locale: &Locale) -> Self {
+        let entries = locale.language().messages.lines().filter_map(|line| line.split_once(" = "));
+        // Quotes protect the spaces at the edges of a text.
+        Self {
+            built_in: entries.map(|(key, text)| (key, text.trim_matches('"'))).collect(),
+            replaced: Map::new(),
+        }
+    }
+
+    pub(super) fn parse(flow: &Node<'_>, locale: &Locale) -> Result<Self> {
+        let mut messages = Self::new(locale);
+        for (key, node) in flow.entries_of("messages")? {
+            let keys = messages.keys();
+            if !keys.contains(&key) {
+                return Err(node.refuse(&unknown("message", key, &keys)));
+            }
+            let known: Vec<&str> = places(messages.get(key)).collect();
+            if let Some(place) = places(node.text()?).find(|place| !known.contains(place)) {
+                return Err(node.refuse(&unknown("placeholder", place, &known)));
+            }
+            messages.replaced.insert(key.to_owned(), node.value.clone());
+        }
+        Ok(messages)
+    }
+
+    /// Every key.
+    pub fn keys(&self) -> Vec<&'static str> {
+        self.built_in.iter().map(|(key, _)| *key).collect()
+    }
+
+    /// The text of a key.
+    pub fn get(&self, key: &str) -> &str {
+        let built_in = || Some(self.built_in.iter().find(|(known, _)| *known == key)?.1);
+        self.replaced.get(key).and_then(Value::as_str).or_else(built_in).unwrap_or_default()
+    }
+
+    /// The text of a key with its places filled. It is one pass, so a value is never searched for places.
+    pub fn fill(&self, key: &str, values: &[(&str, &str)]) -> String {
+        let mut parts = self.get(key).split('{');
+        let mut text = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            let filled = part
+                .split_once('}')
+                .and_then(|(place, rest)| Some((values.iter().find(|(name, _)| *name == place)?.1, rest)));
+            let (value, rest) = filled.unwrap_or(("{", part));
+            text.push_str(value);
+            text.push_str(rest);
+        }
+        text
+    }
+}
+
+fn places(text: &str) -> impl Iterator<Item = &str> {
+    text.split('{').skip(1).filter_map(|part| Some(part.split_once('}')?.0))
+}

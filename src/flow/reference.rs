@@ -1,0 +1,144 @@
+//! References to inputs, memory, system values and earlier outputs, and the names bound to them.
+
+use schemars::JsonSchema;
+
+use super::{
+    node::{Node, unknown},
+    scope::Scope,
+};
+use crate::{
+    Result,
+    json::{Map, Value},
+};
+
+/// `STEP_ID.NAME`, `inputs.NAME`, `memory.NAME` or `sys.NAME`, which may go on with `.KEY` or `.INDEX`.
+#[derive(Debug, Clone, PartialEq, Eq, JsonSchema)]
+pub struct Reference(String);
+
+impl Reference {
+    pub(super) fn parse(node: &Node<'_>, scope: &mut Scope) -> Result<Self> {
+        let text = node.text()?;
+        if !text.contains('.') || text.split('.').any(str::is_empty) {
+            return Err(node.expected("STEP_ID.NAME, inputs.NAME, memory.NAME or sys.NAME"));
+        }
+        let reference = Self(text.to_owned());
+        scope.admit(&reference, &node.path)?;
+        Ok(reference)
+    }
+
+    /// Reads `{ "ref": … }`.
+    pub(super) fn parse_wrapped(node: &Node<'_>, scope: &mut Scope) -> Result<Self> {
+        node.only("ref")?;
+        Self::parse(&node.require("ref")?, scope)
+    }
+
+    /// The reference as written.
+    pub fn text(&self) -> &str {
+        &self.0
+    }
+
+    /// The first two parts: a step's id, `inputs`, `memory` or `sys`, and a name in it.
+    pub fn head(&self) -> (&str, &str) {
+        let mut parts = self.0.split('.');
+        (parts.next().unwrap_or_default(), parts.next().unwrap_or_default())
+    }
+
+    /// Follows the rest of the path from the value that [`Self::head`] names. A missing path gives `null`.
+    pub fn follow(&self, head: Option<&Value>) -> Value {
+        let mut value = head;
+        for key in self.0.split('.').skip(2) {
+            value = match value {
+                Some(Value::Array(items)) => key.parse().ok().and_then(|index: usize| items.get(index)),
+                Some(Value::Object(entries)) => entries.get(key),
+                _ => None,
+            };
+        }
+        value.cloned().unwrap_or_default()
+    }
+}
+
+/// Names, each bound to a fixed value or a reference.
+#[derive(Debug, Clone, Default)]
+pub struct Bindings(Vec<Binding>);
+
+/// One name of [`Bindings`].
+#[derive(Debug, Clone)]
+pub struct Binding {
+    /// The name.
+    pub name: String,
+    /// What it means, for the model.
+    pub description: Option<String>,
+    /// Where its value comes from.
+    pub source: Source,
+}
+
+/// Where a bound value comes from.
+#[derive(Debug, Clone)]
+pub enum Source {
+    /// The flow file itself.
+    Value(Value),
+    /// The run.
+    Ref(Reference),
+}
+
+impl Bindings {
+    /// Reads the member `key` of a step, whose keys may be any text.
+    pub(super) fn parse(step: &Node<'_>, key: &str, scope: &mut Scope) -> Result<Self> {
+        let mut bindings = Vec::new();
+        for (name, node) in step.entries_of(key)? {
+            let shape = || node.expected("either { \"value\": … } or { \"ref\": … }");
+            node.value.as_object().ok_or_else(shape)?;
+            node.only("value ref description")?;
+            let source = match (node.value.get("value"), node.get("ref")) {
+                (Some(value), None) => Source::Value(value.clone()),
+                (None, Some(reference)) => Source::Ref(Reference::parse(&reference, scope)?),
+                _ => return Err(shape()),
+            };
+            bindings.push(Binding {
+                name: name.to_owned(),
+                description: node.optional_text("description")?,
+                source,
+            });
+        }
+        Ok(Self(bindings))
+    }
+
+    /// Reads a step's `inputs`, whose names are template variables.
+    pub(super) fn parse_variables(step: &Node<'_>, scope: &mut Scope) -> Result<Self> {
+        for (name, node) in step.entries_of("inputs")? {
+            if !crate::template::is_variable(name) {
+                return Err(node.refuse("an input's name is letters, digits and _, and starts with no digit"));
+            }
+        }
+        Self::parse(step, "inputs", scope)
+    }
+
+    /// Reads the `memory` of a `set` step, whose names must be declared.
+    pub(super) fn parse_memory(step: &Node<'_>, scope: &mut Scope) -> Result<Self> {
+        let declared = scope.names("memory").unwrap_or_default();
+        for (name, node) in step.require("memory")?.entries()? {
+            if !declared.contains(&name) {
+                return Err(node.refuse(&unknown("memory", name, &declared)));
+            }
+        }
+        Self::parse(step, "memory", scope)
+    }
+
+    /// The bindings, in order.
+    pub fn iter(&self) -> std::slice::Iter<'_, Binding> {
+        self.0.iter()
+    }
+
+    /// The value of each name.
+    pub fn resolve(&self, lookup: &dyn Fn(&Reference) -> Value) -> Map {
+        let mut values = Map::new();
+        for Binding { name, source, .. } in &self.0 {
+            let value = match source {
+                Source::Value(value) => value.clone(),
+                Source::Ref(reference) => lookup(reference),
+            };
+            values.insert(name.clone(), value);
+        }
+        values
+    }
+}

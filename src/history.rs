@@ -1,0 +1,73 @@
+//! The messages of a conversation: as the user saw them, and as a model or an operator is given them.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::limits;
+
+/// Who wrote a message.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    /// The visitor.
+    User,
+    /// The flow.
+    Assistant,
+}
+
+/// A message as the user saw it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Message {
+    /// Who wrote it.
+    pub role: Role,
+    /// What it says.
+    pub text: String,
+    /// Whether it is an agent's answer, which may use Markdown. Every other text is plain.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub markdown: bool,
+    /// Whether it is a refused answer, or the question that was put again after one.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub refused: bool,
+    /// For an answer to a restricted question, the choice that it picked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub accepted: Option<String>,
+}
+
+/// A message of the history, which has no refused answers and has choices by their labels.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Said {
+    /// Who wrote it.
+    pub role: Role,
+    /// What it says.
+    pub text: String,
+}
+
+impl Message {
+    pub(crate) fn new(role: Role, text: &str) -> Self {
+        Self { role, text: text.to_owned(), markdown: false, refused: false, accepted: None }
+    }
+}
+
+/// The history in a transcript.
+pub(crate) fn history(transcript: &[Message]) -> Vec<Said> {
+    let said = |message: &Message| Said {
+        role: message.role,
+        text: message.accepted.as_ref().unwrap_or(&message.text).clone(),
+    };
+    transcript.iter().filter(|message| !message.refused).map(said).collect()
+}
+
+/// Marks the last message as a refused answer, and adds the question that is put again.
+///
+/// An agent asks again without end, so only the latest refusals of a row are kept.
+pub(crate) fn refuse(transcript: &mut Vec<Message>, question: &str) {
+    if let Some(answer) = transcript.last_mut() {
+        answer.refused = true;
+    }
+    transcript.push(Message { refused: true, ..Message::new(Role::Assistant, question) });
+    let row = transcript.iter().rev().take_while(|message| message.refused).count();
+    if row > 2 * limits::FREE_RETRIES as usize {
+        let start = transcript.len() - row;
+        transcript.drain(start..start + 2);
+    }
+}

@@ -1,0 +1,159 @@
+//! A conversation: the checks on each input, and the effect that follows it.
+
+use std::sync::Arc;
+
+use chrono::NaiveDateTime;
+
+use super::{
+    Effect, Failure, Input, Setup, Usage,
+    state::{Activity, State},
+    steps::Runner,
+};
+use crate::{
+    Error, ErrorCode, Message, Result, Said,
+    flow::Flow,
+    history,
+    json::{self, Map, Value},
+    limits,
+    moment::Moment,
+    questioner::Form,
+    task::Task,
+};
+
+/// One run of a flow. It does no I/O: see the crate's documentation for the loop that drives it.
+#[derive(Debug, Clone)]
+pub struct Conversation {
+    pub(super) flow: Arc<Flow>,
+    pub(super) state: State,
+    /// What is prepared for [`State::questioner`].
+    pub(super) form: Option<Arc<Form>>,
+}
+
+impl Conversation {
+    /// A conversation that has not started. It refuses an input that the flow does not declare.
+    pub fn new(flow: Arc<Flow>, mut setup: Setup) -> Result<Self> {
+        check_depth(&setup.inputs)?;
+        check_depth(&setup.values)?;
+        setup.inputs = flow.complete_inputs(setup.inputs)?;
+        let state = State { setup, memory: flow.memory.clone(), ..State::default() };
+        Ok(Self { flow, state, form: None })
+    }
+
+    /// Takes an input at the wall-clock time `now`, and runs until it has to wait. After an error, the
+    /// conversation is unchanged.
+    pub fn handle(&mut self, input: Input, now: NaiveDateTime) -> Result<Effect> {
+        self.admit(&input)?;
+        let flow = Arc::clone(&self.flow);
+        self.state.now = Moment::from(now).text();
+        let mut runner = Runner { flow: &flow, state: &mut self.state, form: &mut self.form, now };
+        let outcome = match input {
+            Input::Start { message } => Ok(runner.start(message)),
+            input if matches!(runner.state.activity, Activity::Questioning) => {
+                runner.answer_questioner(input)
+            }
+            #[cfg(feature = "full")]
+            input => runner.act(input),
+            #[cfg(not(feature = "full"))]
+            _ => Ok(super::steps::Outcome::Waits),
+        };
+        runner.run(outcome);
+        self.effect().ok_or_else(not_started)
+    }
+
+    /// What it waits for, once it has started.
+    pub fn effect(&self) -> Option<Effect> {
+        if matches!(self.state.activity, Activity::NotStarted) {
+            return None;
+        }
+        #[cfg(feature = "full")]
+        if let Some(effect) = self.acting_effect() {
+            return Some(effect);
+        }
+        Some(match self.task() {
+            Some(task) => Effect::Task { task },
+            None => Effect::Turn { turn: self.turn() },
+        })
+    }
+
+    /// The flow that it runs.
+    pub fn flow(&self) -> &Arc<Flow> {
+        &self.flow
+    }
+
+    /// The messages so far, as the user saw them.
+    pub fn transcript(&self) -> &[Message] {
+        &self.state.transcript
+    }
+
+    /// The messages so far, without refused answers.
+    pub fn history(&self) -> Vec<Said> {
+        history::history(&self.state.transcript)
+    }
+
+    /// The model calls and tokens so far.
+    pub fn usage(&self) -> Usage {
+        self.state.usage
+    }
+
+    /// Why it failed, if it did.
+    pub fn failure(&self) -> Option<&Failure> {
+        if let Activity::Failed(failure) = &self.state.activity { Some(failure) } else { None }
+    }
+
+    fn task(&self) -> Option<Task> {
+        self.state.task(&self.flow, self.form.as_deref()?)
+    }
+
+    /// Refuses an input that the conversation is not waiting for, or that is past a limit.
+    fn admit(&self, input: &Input) -> Result<()> {
+        let relaying = self.state.questioner.as_ref().is_some_and(|progress| progress.relay.is_some());
+        let expected = match (&self.state.activity, input) {
+            (Activity::Done(_) | Activity::Failed(_), _) => {
+                return Err(Error::new(ErrorCode::Finished, "the conversation is over"));
+            }
+            (Activity::NotStarted, Input::Start { .. }) => true,
+            (Activity::NotStarted, _) => return Err(not_started()),
+            (Activity::Questioning, Input::Reply { .. } | Input::Values { .. }) => !relaying,
+            (Activity::Questioning, Input::TaskDone { .. } | Input::TaskFailed) => relaying,
+            #[cfg(feature = "full")]
+            (activity, input) => super::acting::expects(activity, input),
+            #[cfg(not(feature = "full"))]
+            _ => false,
+        };
+        if !expected {
+            return Err(Error::new(ErrorCode::Busy, "the conversation is waiting for something else"));
+        }
+        match input {
+            Input::Start { message: Some(text) } | Input::Reply { text } => limits::check_reply(text),
+            Input::Values { values } => self.admit_values(values),
+            _ => Ok(()),
+        }
+    }
+
+    fn admit_values(&self, values: &Map) -> Result<()> {
+        check_depth(values)?;
+        let form = self.form.as_ref().filter(|_| matches!(self.state.activity, Activity::Questioning));
+        for (name, value) in values {
+            limits::check_reply(&json::text(value, ""))?;
+            if let Some(form) = form.filter(|form| form.field(name).is_none()) {
+                let names: Vec<&str> = form.fields.iter().map(|field| field.name.as_str()).collect();
+                return Err(Error::new(ErrorCode::InvalidInput, crate::flow::unknown("field", name, &names)));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn not_started() -> Error {
+    Error::new(ErrorCode::NotStarted, "the conversation has not started; start it first")
+}
+
+fn check_depth(values: &Map) -> Result<()> {
+    if values.values().any(|value: &Value| json::deeper_than(value, limits::JSON_DEPTH)) {
+        return Err(Error::new(
+            ErrorCode::InvalidInput,
+            format!("a value nests at most {} levels deep", limits::JSON_DEPTH),
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,127 @@
+//! What goes into a conversation, and what comes out.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Turn;
+#[cfg(feature = "full")]
+use crate::agent::{AssistantMessage, ModelRequest};
+use crate::{
+    json::{Map, Value},
+    task::Task,
+};
+
+/// Something that happened.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Input {
+    /// The conversation begins.
+    Start {
+        /// The opening message.
+        message: Option<String>,
+    },
+    /// The user typed a reply.
+    Reply {
+        /// What they typed.
+        text: String,
+    },
+    /// The user answered with a button or a picker.
+    Values {
+        /// Values by field name.
+        values: Map,
+    },
+    /// A task has its result. One of another shape is a failure.
+    TaskDone {
+        /// The result.
+        result: Value,
+        /// The tokens that it took.
+        #[serde(default)]
+        tokens: u64,
+    },
+    /// A task failed for good.
+    TaskFailed,
+    /// An agent's model replied.
+    #[cfg(feature = "full")]
+    ModelReplied {
+        /// The reply.
+        message: AssistantMessage,
+        /// The tokens that it took.
+        #[serde(default)]
+        tokens: u64,
+    },
+    /// An agent's call to its model failed for good.
+    #[cfg(feature = "full")]
+    ModelFailed,
+    /// A tool replied. Any status but 2xx is a failure.
+    #[cfg(feature = "full")]
+    ToolReplied {
+        /// The HTTP status.
+        status: u16,
+        /// The reply's JSON.
+        #[serde(default)]
+        body: Value,
+    },
+    /// A tool gave no usable reply.
+    #[cfg(feature = "full")]
+    ToolFailed {
+        /// Why not. A model may be told, so it holds no address or secret.
+        reason: String,
+    },
+    /// A held answer was released or rejected.
+    #[cfg(feature = "full")]
+    Approval {
+        /// Whether it was released.
+        approved: bool,
+    },
+}
+
+/// What a conversation waits for.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Effect {
+    /// Show this turn. Unless it is done, answer with [`Input::Reply`] or [`Input::Values`].
+    Turn {
+        /// The turn.
+        turn: Turn,
+    },
+    /// Run this task, and answer with [`Input::TaskDone`] or [`Input::TaskFailed`].
+    Task {
+        /// The task.
+        task: Task,
+    },
+    /// Call the model, and answer with [`Input::ModelReplied`] or [`Input::ModelFailed`].
+    #[cfg(feature = "full")]
+    Model {
+        /// The call.
+        request: ModelRequest,
+    },
+    /// Call this tool, and answer with [`Input::ToolReplied`] or [`Input::ToolFailed`].
+    #[cfg(feature = "full")]
+    Tool {
+        /// The call.
+        call: ToolCall,
+    },
+    /// Have an answer approved, and answer with [`Input::Approval`].
+    #[cfg(feature = "full")]
+    Approval {
+        /// The held answer, which is not for the user yet.
+        answer: Value,
+        /// What the user may see meanwhile.
+        turn: Turn,
+    },
+}
+
+/// A call of one of the flow's tools.
+#[cfg(feature = "full")]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ToolCall {
+    /// The id of the step that calls it.
+    pub step: String,
+    /// The tool's name.
+    pub tool: String,
+    /// The arguments.
+    pub arguments: Value,
+    /// Unique to the run, the step and the iteration, and the same whenever this call is repeated.
+    pub idempotency_key: String,
+}

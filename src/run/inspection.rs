@@ -1,0 +1,170 @@
+//! A look inside a conversation, for a flow's authors and operators.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Conversation, Failure, Usage, state::Activity};
+use crate::{
+    agent::Waiting,
+    json::{Map, Value},
+    questioner::{Origin, Stage},
+    reading::Reason,
+    rules::Rule,
+};
+
+/// Where a run, or one of its steps, stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum RunState {
+    /// It has not started, or waits for a model or a tool.
+    Running,
+    /// A question is open.
+    WaitingHuman,
+    /// An answer is held.
+    AwaitingApproval,
+    /// It is over.
+    Completed,
+    /// It failed.
+    Failed,
+}
+
+/// A step that has run, or is running.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct StepRecord {
+    /// Its id.
+    pub id: String,
+    /// Where it stands.
+    pub state: RunState,
+}
+
+/// What is not in a turn. It may hold unpublished answers, so it is not for visitors.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Inspection {
+    /// Where the run stands.
+    pub state: RunState,
+    /// The id of the running step.
+    pub step: Option<String>,
+    /// The steps so far.
+    pub steps: Vec<StepRecord>,
+    /// The fields of the current or last questioner.
+    pub values: Vec<InspectedValue>,
+    /// Why its last reply was not settled in place.
+    pub unsettled: Option<Reason>,
+    /// Whether the last reply was refused, and the question put again for free.
+    pub refused: bool,
+    /// How many more replies it reads.
+    pub rounds_left: Option<u32>,
+    /// Its STATUS, once it has ended.
+    pub status: Option<u16>,
+    /// The latest output of each step, by id.
+    pub outputs: Map,
+    /// The memory.
+    pub memory: Map,
+    /// The model calls and tokens so far.
+    pub usage: Usage,
+    /// Why the run failed.
+    pub failure: Option<Failure>,
+}
+
+/// A field's value, and where it came from.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct InspectedValue {
+    /// The field's name.
+    pub name: String,
+    /// Its value, half a datetime, or `null`.
+    pub value: Value,
+    /// Who found it.
+    pub origin: Option<Origin>,
+    /// The rule that the last reply's value for it broke.
+    pub broke: Option<Rule>,
+}
+
+impl Conversation {
+    /// Where the run stands.
+    pub fn state(&self) -> RunState {
+        let relaying = self.state.questioner.as_ref().is_some_and(|progress| progress.relay.is_some());
+        match (&self.state.activity, self.state.agent_waiting()) {
+            (Activity::Done(_), _) => RunState::Completed,
+            (Activity::Failed(_), _) => RunState::Failed,
+            (Activity::Questioning, _) if !relaying => RunState::WaitingHuman,
+            (Activity::Listening, _) | (_, Some(Waiting::User(_))) => RunState::WaitingHuman,
+            (_, Some(Waiting::Release { .. })) => RunState::AwaitingApproval,
+            _ => RunState::Running,
+        }
+    }
+
+    /// The steps that have run or are running, in the order of the flow.
+    pub fn steps(&self) -> Vec<StepRecord> {
+        let active = self.active_steps();
+        let record = |id: &String| {
+            let finished = self.state.outputs.contains_key(id).then_some(RunState::Completed);
+            Some(StepRecord {
+                id: id.clone(),
+                state: if active.contains(id) { self.state() } else { finished? },
+            })
+        };
+        self.flow.steps().iter().filter_map(|step| record(&step.id)).collect()
+    }
+
+    /// The current or last questioner's STATUS, once it has ended.
+    pub fn status(&self) -> Option<u16> {
+        if let Stage::Ended(status) = self.state.questioner.as_ref()?.stage {
+            Some(status.code())
+        } else {
+            None
+        }
+    }
+
+    /// Everything that a flow's author would want to know after an input.
+    pub fn inspect(&self) -> Inspection {
+        let progress = self.state.questioner.as_ref();
+        let open = self.form.as_deref().zip(progress).filter(|_| self.status().is_none());
+        Inspection {
+            state: self.state(),
+            step: self.active_steps().pop(),
+            steps: self.steps(),
+            values: self.inspected_values().unwrap_or_default(),
+            unsettled: progress.and_then(|progress| progress.unsettled),
+            refused: self.state.transcript.last().is_some_and(|message| message.refused),
+            rounds_left: open.map(|(form, progress)| form.step.max_rounds.saturating_sub(progress.rounds)),
+            status: self.status(),
+            outputs: self.state.outputs.clone(),
+            memory: self.state.memory.clone(),
+            usage: self.state.usage,
+            failure: self.failure().cloned(),
+        }
+    }
+
+    /// The ids of the running step and of those that hold it, outermost first.
+    fn active_steps(&self) -> Vec<String> {
+        if matches!(self.state.activity, Activity::NotStarted | Activity::Done(_)) {
+            return Vec::new();
+        }
+        self.state.position.path(&self.flow).iter().map(|step| step.id.clone()).collect()
+    }
+
+    fn inspected_values(&self) -> Option<Vec<InspectedValue>> {
+        let (form, progress) = (self.form.as_deref()?, self.state.questioner.as_ref()?);
+        let values = if self.status().is_some() { &self.state.questioner_output() } else { &progress.values };
+        let inspect = |(index, field): (usize, &crate::flow::Field)| {
+            let value = values.get(&field.name).filter(|value| !value.is_null());
+            let is_own = value == progress.values.get(&field.name);
+            InspectedValue {
+                name: field.name.clone(),
+                value: value.cloned().unwrap_or_default(),
+                origin: value.and(if is_own {
+                    progress.origins.get(index).copied().flatten()
+                } else {
+                    Some(Origin::Default)
+                }),
+                broke: progress
+                    .violations
+                    .iter()
+                    .find(|violation| violation.field == field.name)
+                    .map(|violation| violation.rule),
+            }
+        };
+        Some(form.fields.iter().enumerate().map(inspect).collect())
+    }
+}

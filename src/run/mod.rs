@@ -1,0 +1,25 @@
+//! Running a flow's steps: an [`Input`] goes in, and the [`Effect`] that the run then waits for comes out.
+
+#[cfg(feature = "full")]
+mod acting;
+mod conversation;
+mod effect;
+#[cfg(feature = "full")]
+mod inspection;
+mod position;
+mod questioning;
+mod screen;
+mod snapshot;
+mod state;
+mod steps;
+mod turn;
+
+pub use conversation::Conversation;
+#[cfg(feature = "full")]
+pub use effect::ToolCall;
+pub use effect::{Effect, Input};
+#[cfg(feature = "full")]
+pub use inspection::{InspectedValue, Inspection, RunState, StepRecord};
+pub use screen::refuses;
+pub use state::{Channel, Failure, FailureCode, Setup, Usage};
+pub use turn::{FieldView, Suggestion, Turn, TurnError, TurnState};

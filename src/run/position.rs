@@ -1,0 +1,90 @@
+//! Where a run stands among nested steps.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    flow::{Flow, Step, StepKind},
+    json::Value,
+};
+
+/// One frame for each list of steps that the run is in, outermost first.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Position(Vec<Frame>);
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(super) struct Frame {
+    /// Which of its parent's lists this is. See [`Step::arm`].
+    pub arm: usize,
+    /// The step in this list.
+    pub index: usize,
+    /// In a repeat, the passes that are finished.
+    pub pass: usize,
+    /// In a repeat over a list, that list as it was at the start.
+    pub items: Vec<Value>,
+}
+
+impl Default for Position {
+    fn default() -> Self {
+        Self(vec![Frame::default()])
+    }
+}
+
+impl Position {
+    /// The step at each frame, outermost first. It is one short at the end of a list.
+    pub fn path<'a>(&self, flow: &'a Flow) -> Vec<&'a Step> {
+        self.lists(flow).iter().filter_map(|(steps, index)| steps.get(*index)).collect()
+    }
+
+    /// The step to run, unless this is the end of a list.
+    pub fn step<'a>(&self, flow: &'a Flow) -> Option<&'a Step> {
+        self.path(flow).get(self.0.len().checked_sub(1)?).copied()
+    }
+
+    /// Whether a `branch` comes next, here or after the branches that end here. The end of a repeat's pass
+    /// leads to no such thing: a branch at its top was not written to catch what happens at its bottom.
+    pub fn is_before_branch(&self, flow: &Flow) -> bool {
+        let is_branch = |step: &Step| matches!(step.kind, StepKind::Branch(_));
+        for (depth, (steps, index)) in self.lists(flow).into_iter().rev().enumerate() {
+            match steps.get(index..) {
+                Some([parent, ..]) if depth > 0 && !is_branch(parent) => break,
+                Some([_, next, ..]) => return is_branch(next),
+                _ => {}
+            }
+        }
+        false
+    }
+
+    pub fn frame(&mut self) -> Option<&mut Frame> {
+        self.0.last_mut()
+    }
+
+    pub fn advance(&mut self) {
+        if let Some(frame) = self.frame() {
+            frame.index = frame.index.saturating_add(1);
+        }
+    }
+
+    pub fn enter(&mut self, arm: usize, items: Vec<Value>) {
+        self.0.push(Frame { arm, items, ..Frame::default() });
+    }
+
+    /// Goes on after the step that holds this list.
+    pub fn leave(&mut self) {
+        self.0.pop();
+        self.advance();
+    }
+
+    /// Each frame's list and index, as far as they exist in the flow.
+    fn lists<'a>(&self, flow: &'a Flow) -> Vec<(&'a [Step], usize)> {
+        let mut lists: Vec<(&[Step], usize)> = Vec::new();
+        for frame in &self.0 {
+            let steps = match lists.last() {
+                Some((steps, index)) => steps.get(*index).and_then(|parent| parent.arm(frame.arm)),
+                None => Some(flow.top_steps()),
+            };
+            let Some(steps) = steps else { break };
+            lists.push((steps, frame.index));
+        }
+        lists
+    }
+}

@@ -1,0 +1,75 @@
+//! Storing a conversation, and opening it again.
+
+use std::sync::Arc;
+
+use super::{
+    Conversation,
+    state::{Activity, State},
+};
+use crate::{
+    Error, ErrorCode, Result,
+    flow::{Flow, StepKind},
+    json::{self, Map, Value},
+    limits,
+    questioner::Form,
+};
+
+/// The format that is written. Every earlier one must still open, so a new one comes with a migration.
+const FORMAT: u64 = 1;
+
+impl Conversation {
+    /// Its whole state, at any moment.
+    pub fn snapshot(&self) -> Value {
+        let state = serde_json::to_value(&self.state).unwrap_or_default();
+        let mut snapshot = Map::new();
+        snapshot.insert("format".to_owned(), FORMAT.into());
+        snapshot.insert("flowVersion".to_owned(), self.flow.version().into());
+        snapshot.insert("checksum".to_owned(), json::fingerprint(&state).into());
+        snapshot.insert("state".to_owned(), state);
+        snapshot.into()
+    }
+
+    /// Opens a snapshot that was taken with this very version of the flow.
+    pub fn restore(flow: Arc<Flow>, snapshot: &Value) -> Result<Self> {
+        let refuse = |cause: &str| Error::new(ErrorCode::InvalidSnapshot, format!("the snapshot {cause}"));
+        let corrupt = || refuse("is corrupt");
+        match snapshot["format"].as_u64().filter(|_| !json::deeper_than(snapshot, limits::SNAPSHOT_DEPTH)) {
+            Some(FORMAT) => {}
+            Some(format) if format > FORMAT => {
+                return Err(refuse("was written by a later version of askback"));
+            }
+            _ => return Err(corrupt()),
+        }
+        if snapshot["flowVersion"].as_str() != Some(flow.version()) {
+            return Err(refuse("belongs to another version of the flow"));
+        }
+        if snapshot["checksum"].as_str() != Some(&json::fingerprint(&snapshot["state"])) {
+            return Err(corrupt());
+        }
+        let state: State = serde_json::from_value(snapshot["state"].clone()).map_err(|_| corrupt())?;
+        if !fits(&state, &flow) {
+            return Err(corrupt());
+        }
+        let mut form = None;
+        if let Some(progress) = &state.questioner {
+            let step = flow.questioner(&progress.step).ok_or_else(corrupt)?;
+            form = Some(Arc::new(Form::new(step, &flow.locale, &progress.refs).map_err(|_| corrupt())?));
+        }
+        Ok(Self { flow, state, form })
+    }
+}
+
+/// Whether the activity is one that the step at the position can have.
+fn fits(state: &State, flow: &Flow) -> bool {
+    let step = state.position.step(flow);
+    match (&state.activity, step.map(|step| &step.kind)) {
+        (Activity::Done(_) | Activity::Failed(_), _) | (Activity::NotStarted, Some(_)) => true,
+        (Activity::Questioning, Some(StepKind::Questioner(_))) => {
+            state.questioner.as_ref().map(|progress| &progress.step) == step.map(|step| &step.id)
+        }
+        #[cfg(feature = "full")]
+        (Activity::Calling(_), Some(StepKind::Tool(_)))
+        | (Activity::Listening | Activity::Agent(_), Some(StepKind::Agent(_))) => true,
+        _ => false,
+    }
+}

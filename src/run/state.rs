@@ -1,0 +1,220 @@
+//! The whole state of a conversation. All of it is stored, so a change to it needs a new snapshot format.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::position::Position;
+use crate::{
+    Message, Role,
+    flow::Reference,
+    history,
+    json::{Map, Value},
+    questioner::Progress,
+};
+
+/// What a conversation is given before it starts.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Setup {
+    /// A name that no other run has. It is `sys.conversation_id`, and part of the tools' idempotency keys.
+    pub id: String,
+    /// `sys.user_id`.
+    pub user_id: Option<String>,
+    /// The flow's inputs.
+    pub inputs: Map,
+    /// Field values that are already known, by name.
+    pub values: Map,
+    /// Where the user is.
+    pub channel: Channel,
+    /// Whether tasks can be run.
+    pub has_model: bool,
+}
+
+/// Where the user is.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Channel {
+    /// The widget or the npm package.
+    #[default]
+    Webchat,
+    /// A program.
+    Api,
+    /// A terminal.
+    Console,
+    /// Slack.
+    Slack,
+    /// Microsoft Teams.
+    Teams,
+    /// WhatsApp.
+    Whatsapp,
+}
+
+/// What a run has asked of models.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Usage {
+    /// Model calls, for tasks and for agents.
+    pub turns: u32,
+    /// Their tokens.
+    pub tokens: u64,
+}
+
+/// Why a run failed. The message is for the flow's owner, not for visitors.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Failure {
+    /// The kind of failure.
+    pub code: FailureCode,
+    /// The cause.
+    pub message: String,
+    /// The id of the step that failed.
+    pub step: String,
+}
+
+/// The kinds of [`Failure`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum FailureCode {
+    /// One turn ran too many steps or tool calls, or built too large a value.
+    LimitExceeded,
+    /// A template could not be rendered.
+    TemplateFailed,
+    /// A referenced value is not what the step needs.
+    InvalidValue,
+    /// A tool step failed, and no branch follows it.
+    ToolFailed,
+    /// An agent has no model, or its model failed.
+    ModelFailed,
+    /// An agent used all its turns.
+    MaxTurns,
+    /// An agent's answer was not approved.
+    Rejected,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(super) struct State {
+    pub setup: Setup,
+    /// The time of the last input, in normal form.
+    pub now: String,
+    pub memory: Map,
+    /// The latest output of each step that has run, by id.
+    pub outputs: Map,
+    /// The opening message.
+    pub query: Option<String>,
+    pub position: Position,
+    pub activity: Activity,
+    /// The current questioner, or else the last.
+    pub questioner: Option<Progress>,
+    pub transcript: Vec<Message>,
+    pub usage: Usage,
+    pub counts: Counts,
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) struct Counts {
+    /// The questions so far, which gives each turn its id.
+    pub questions: u32,
+    /// The user's messages so far.
+    pub replies: u32,
+    /// The steps begun so far, which tells the iterations of one step apart.
+    pub activations: u32,
+    /// The messages, steps and tool calls of this turn.
+    pub turn_messages: u32,
+    pub turn_steps: u32,
+    pub turn_tool_calls: u32,
+}
+
+/// What the step at the position is doing.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Activity {
+    #[default]
+    NotStarted,
+    /// See [`State::questioner`].
+    Questioning,
+    /// A tool step waits for the reply to these arguments.
+    #[cfg(feature = "full")]
+    Calling(Map),
+    /// An agent step waits for the user to say what they want.
+    #[cfg(feature = "full")]
+    Listening,
+    #[cfg(feature = "full")]
+    Agent(Box<crate::agent::Session>),
+    /// The flow is over, with this output.
+    Done(Map),
+    Failed(Failure),
+}
+
+/// Adds one to a count. A restored count may be anything, so it never overflows.
+pub(super) fn bump(count: &mut u32) -> u32 {
+    *count = count.saturating_add(1);
+    *count
+}
+
+impl State {
+    /// The value that a reference names.
+    pub fn lookup(&self, reference: &Reference) -> Value {
+        let system: Value;
+        reference.follow(match reference.head() {
+            ("inputs", name) => self.setup.inputs.get(name),
+            ("memory", name) => self.memory.get(name),
+            ("sys", name) => {
+                system = self.system(name);
+                Some(&system)
+            }
+            (step, name) => self.outputs.get(step).and_then(|output| output.get(name)),
+        })
+    }
+
+    fn system(&self, name: &str) -> Value {
+        match name {
+            "query" => self.query.clone().into(),
+            "conversation_history" => {
+                serde_json::to_value(history::history(&self.transcript)).unwrap_or_default()
+            }
+            "current_time" => self.now.clone().into(),
+            "user_id" => self.setup.user_id.clone().into(),
+            "conversation_id" => self.setup.id.clone().into(),
+            "dialogue_count" => self.counts.replies.into(),
+            _ => Value::Null,
+        }
+    }
+
+    pub fn begin_turn(&mut self) {
+        self.counts = Counts { turn_messages: 0, turn_steps: 0, turn_tool_calls: 0, ..self.counts };
+    }
+
+    /// Records the user's message, which begins a turn.
+    pub fn hear(&mut self, text: &str) {
+        self.begin_turn();
+        bump(&mut self.counts.replies);
+        self.transcript.push(Message::new(Role::User, text));
+    }
+
+    /// Records that the user's last message picked this choice of a restricted question.
+    pub fn accept(&mut self, choice: String) {
+        if let Some(answer) = self.transcript.last_mut() {
+            answer.accepted = Some(choice);
+        }
+    }
+
+    pub fn say(&mut self, text: &str) {
+        self.publish(Message::new(Role::Assistant, text));
+    }
+
+    pub fn publish(&mut self, message: Message) {
+        if !message.text.trim().is_empty() {
+            self.transcript.push(message);
+            bump(&mut self.counts.turn_messages);
+        }
+    }
+
+    /// Refuses the user's last message, and puts the open question again in these words.
+    pub fn refuse(&mut self, question: &str) {
+        history::refuse(&mut self.transcript, question);
+        bump(&mut self.counts.turn_messages);
+    }
+
+    pub fn spend(&mut self, tokens: u64) {
+        bump(&mut self.usage.turns);
+        self.usage.tokens =
+            self.usage.tokens.saturating_add(tokens).min(crate::limits::INTEGER.unsigned_abs());
+    }
+}

@@ -1,0 +1,75 @@
+//! Checking a task that came from a browser against one's own copy of the flow.
+
+use std::sync::Arc;
+
+use super::{Task, TaskKind, TaskResult, ground};
+use crate::{
+    Error, ErrorCode, Result,
+    flow::{Field, Flow, FollowUp, Mode, Questioner},
+    json::Map,
+    limits,
+    moment::Moment,
+};
+
+/// The step that a task is for, and its fields, if that step can produce the task.
+pub(super) fn admit<'a>(flow: &'a Flow, task: &Task) -> Result<(&'a Questioner, Arc<[Field]>)> {
+    if task.flow_version != flow.version() {
+        return Err(Error::new(ErrorCode::FlowChanged, "the flow has changed since this conversation began"));
+    }
+    let refuse = |cause: &str| {
+        Error::new(ErrorCode::InvalidTask, format!("the step cannot produce this task: {cause}"))
+    };
+    let step = flow.questioner(&task.step).ok_or_else(|| refuse("the flow has no such questioner"))?;
+    let is_field = |name: &String| step.fields.iter().any(|field| field.name == *name);
+    let is_open = |name: &String| step.fields.iter().any(|field| field.name == *name && !field.restricted);
+    let is_input = |name: &String| step.inputs.iter().any(|input| input.name == *name);
+    let is_ref =
+        |name: &String| step.fields.iter().flat_map(Field::references).any(|known| known.text() == name);
+    let reply_chars = task.reply.as_deref().map_or(0, |reply| reply.chars().count());
+    let produces = match task.kind {
+        TaskKind::Extract => {
+            (step.confirm && task.confirming) || step.fields.iter().any(|field| !field.restricted)
+        }
+        TaskKind::Reflect => step.mode == Mode::Effect,
+        TaskKind::Ask => {
+            !task.asked.is_empty() && (step.question.is_none() || step.follow_up == FollowUp::Smart)
+        }
+    };
+    let checks = [
+        (produces, "it has no use for this kind"),
+        (
+            (task.kind == TaskKind::Ask) == (reply_chars == 0),
+            "extract and reflect need a reply, and ask has none",
+        ),
+        (reply_chars <= limits::REPLY_CHARS, "the reply is past the limit of 16,000 characters"),
+        (
+            task.history.len() <= limits::TASK_HISTORY && task.hints.len() <= limits::HINTS,
+            "it has too much context",
+        ),
+        (step.confirm || !task.confirming, "it asks for no confirmation"),
+        (task.values.keys().all(is_field), "a value is for no field"),
+        (
+            task.asked.iter().chain(task.proposed.keys()).chain(task.quotes.keys()).all(is_open),
+            "a field is not the model's",
+        ),
+        (task.asked.len() <= step.fields.len(), "it asks for a field twice"),
+        (task.inputs.keys().all(is_input) && task.refs.keys().all(is_ref), "an input is not the step's"),
+        (task.now.as_deref().is_none_or(|now| Moment::parse(now).is_some()), "\"now\" is no time"),
+    ];
+    if let Some((_, cause)) = checks.iter().find(|(holds, _)| !holds) {
+        return Err(refuse(cause));
+    }
+    Ok((step, step.resolve(&task.refs).map_err(|_| refuse("a referenced value does not fit its field"))?))
+}
+
+/// A result with only the keys that the task's step knows, and only grounded values.
+///
+/// A grounded value that breaks a rule stays, since the core tells the user why it is refused.
+pub fn vet(flow: &Flow, task: &Task, result: TaskResult) -> TaskResult {
+    let Ok((step, fields)) = admit(flow, task) else {
+        return TaskResult { values: Some(Map::new()), ..TaskResult::default() };
+    };
+    let writes_questions = step.question.is_none() || step.follow_up == FollowUp::Smart;
+    let question = result.question.filter(|_| writes_questions);
+    ground(&flow.locale, &fields, task, TaskResult { question, ..result })
+}

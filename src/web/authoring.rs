@@ -1,0 +1,49 @@
+//! What people with their own backend, and the preview, need from the full build.
+
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+
+use super::{
+    convert::{Thrown, from_js, invalid, map_from_js, to_js, wall_clock},
+    session::load,
+};
+use crate::{Error, ErrorCode, Result, flow::Flow, task};
+
+/// Throws the first fault of a flow's text.
+#[wasm_bindgen(js_name = checkFlow)]
+pub fn check_flow(text: &str) -> Result<(), Thrown> {
+    Ok(Flow::from_json(text).map(drop)?)
+}
+
+/// Checks values against a step's rules.
+#[wasm_bindgen]
+pub fn verify(
+    flow: &JsValue,
+    step: &str,
+    values: &JsValue,
+    inputs: &JsValue,
+    now: &str,
+) -> Result<JsValue, Thrown> {
+    let (values, inputs) = (map_from_js(values, "values")?, map_from_js(inputs, "inputs")?);
+    to_js(&crate::verify(&load(flow)?, step, &values, &inputs, wall_clock(now)?)?)
+}
+
+/// The prompt for a task.
+#[wasm_bindgen(js_name = promptFor)]
+pub fn prompt_for(flow: &JsValue, task: &JsValue) -> Result<JsValue, Thrown> {
+    to_js(&task::prompt_for(&load(flow)?, &read_task(task)?)?)
+}
+
+/// The result of a task in a model's text, as JSON text: a model may write integers of any size.
+#[wasm_bindgen(js_name = parseResult)]
+pub fn parse_result(task: &JsValue, text: &str) -> Result<String, Thrown> {
+    Ok(serde_json::to_string(&task::parse_result(&read_task(task)?, text)?).unwrap_or_default())
+}
+
+fn read_task(task: &JsValue) -> Result<task::Task> {
+    typed(task, "the task").map_err(|error| Error { code: ErrorCode::InvalidTask, ..error })
+}
+
+pub(super) fn typed<T: DeserializeOwned>(value: &JsValue, name: &str) -> Result<T> {
+    serde_json::from_value(from_js(value)?).map_err(|error| invalid(&format!("{name} is malformed: {error}")))
+}

@@ -1,0 +1,151 @@
+//! A conversation, held for JavaScript.
+
+use std::sync::Arc;
+
+use wasm_bindgen::prelude::*;
+
+use super::convert::{Thrown, from_js, map_from_js, to_js, wall_clock};
+use crate::{
+    Conversation, Effect, Error, ErrorCode, Input, Result, Setup,
+    flow::Flow,
+    json::{self, Value},
+};
+
+/// A conversation, and its state before the turn under way.
+#[wasm_bindgen]
+pub struct Session {
+    conversation: Conversation,
+    /// Kept while a turn waits for an effect, so that the turn can be abandoned.
+    before: Option<Conversation>,
+}
+
+#[wasm_bindgen]
+impl Session {
+    /// `setup` has `id`, `userId`, `inputs`, `values` and `hasModel`, and may have the `version` that a
+    /// server gave the flow and a `snapshot`.
+    #[wasm_bindgen(constructor)]
+    pub fn new(flow: &JsValue, setup: &JsValue) -> Result<Self, Thrown> {
+        let mut setup = map_from_js(setup, "the setup")?;
+        let mut take = |key: &str| setup.get_mut(key).map(Value::take).filter(|value| !value.is_null());
+        let text = |value: Value| json::text(&value, "");
+        let mut flow = load(flow)?;
+        if let Some(version) = take("version") {
+            flow = flow.with_version(text(version));
+        }
+        let flow = Arc::new(flow);
+        let conversation = match take("snapshot") {
+            Some(snapshot) => Conversation::restore(flow, &snapshot)?,
+            None => {
+                let mut object = |key| match take(key) {
+                    Some(Value::Object(entries)) => Ok(entries),
+                    None => Ok(json::Map::new()),
+                    Some(_) => Err(super::convert::invalid(&format!("{key} must be an object"))),
+                };
+                let (inputs, values) = (object("inputs")?, object("values")?);
+                let (id, user_id) = (take("id").map(text).unwrap_or_default(), take("userId").map(text));
+                let has_model = take("hasModel") == Some(true.into());
+                Conversation::new(flow, Setup { id, user_id, inputs, values, has_model, ..Setup::default() })?
+            }
+        };
+        Ok(Self { conversation, before: None })
+    }
+
+    /// The flow's time zone.
+    #[wasm_bindgen(js_name = timeZone)]
+    pub fn time_zone(&self) -> Option<String> {
+        self.conversation.flow().time_zone.clone()
+    }
+
+    /// What it waits for, or `null` if it has not started.
+    pub fn effect(&self) -> Result<JsValue, Thrown> {
+        to_js(&self.conversation.effect())
+    }
+
+    /// Starts it.
+    pub fn start(&mut self, message: Option<String>, now: &str) -> Result<JsValue, Thrown> {
+        self.feed(Input::Start { message }, now)
+    }
+
+    /// Takes a typed reply.
+    pub fn reply(&mut self, text: String, now: &str) -> Result<JsValue, Thrown> {
+        self.feed(Input::Reply { text }, now)
+    }
+
+    /// Takes values from a button or a picker.
+    pub fn pick(&mut self, values: &JsValue, now: &str) -> Result<JsValue, Thrown> {
+        self.feed(Input::Values { values: map_from_js(values, "values")? }, now)
+    }
+
+    /// Takes a task's result. Anything that is no result is a failed task.
+    pub fn resolve(&mut self, result: &JsValue, now: &str) -> Result<JsValue, Thrown> {
+        self.feed(Input::TaskDone { result: from_js(result).unwrap_or_default(), tokens: 0 }, now)
+    }
+
+    /// Abandons the turn under way.
+    pub fn abandon(&mut self) {
+        if let Some(before) = self.before.take() {
+            self.conversation = before;
+        }
+    }
+
+    /// Its state. A turn under way is not part of that yet.
+    pub fn snapshot(&self) -> Result<JsValue, Thrown> {
+        to_js(&self.settled().snapshot())
+    }
+
+    /// The messages of the finished turns.
+    pub fn transcript(&self) -> Result<JsValue, Thrown> {
+        to_js(&self.settled().transcript())
+    }
+}
+
+#[cfg(feature = "full")]
+#[wasm_bindgen]
+impl Session {
+    /// Takes any input.
+    pub fn handle(&mut self, input: &JsValue, now: &str) -> Result<JsValue, Thrown> {
+        self.feed(super::authoring::typed(input, "the input")?, now)
+    }
+
+    /// A look inside.
+    pub fn inspect(&self) -> Result<JsValue, Thrown> {
+        to_js(&self.conversation.inspect())
+    }
+
+    /// Whether the flow has a tool or an agent step.
+    #[wasm_bindgen(js_name = runsOnServer)]
+    pub fn runs_on_server(&self) -> bool {
+        self.conversation.flow().runs_on_server()
+    }
+}
+
+impl Session {
+    fn settled(&self) -> &Conversation {
+        self.before.as_ref().unwrap_or(&self.conversation)
+    }
+
+    fn feed(&mut self, input: Input, now: &str) -> Result<JsValue, Thrown> {
+        let now = wall_clock(now)?;
+        self.before.get_or_insert_with(|| self.conversation.clone());
+        let effect = self.conversation.handle(input, now)?;
+        // In the browser, a failure is the flow's own fault and nothing has been done that cannot be undone.
+        if let Some(failure) = self.conversation.failure().filter(|_| !self.acts()) {
+            return Err(Thrown::new(failure));
+        }
+        if matches!(effect, Effect::Turn { .. }) {
+            self.before = None;
+        }
+        to_js(&effect)
+    }
+
+    fn acts(&self) -> bool {
+        #[cfg(feature = "full")]
+        return self.runs_on_server();
+        #[cfg(not(feature = "full"))]
+        false
+    }
+}
+
+pub(super) fn load(flow: &JsValue) -> Result<Flow> {
+    Flow::from_value(from_js(flow).map_err(|error| Error { code: ErrorCode::InvalidFlow, ..error })?)
+}
