@@ -1,2 +1,5 @@
-//! x
-fn main() {}
+//! The `askback` command.
+
+fn main() -> std::process::ExitCode {
+    askback_server::run()
+}

@@ -1,0 +1,126 @@
+//! `askback chat FILE`: the console channel. The run lives in memory, and its tools are really called.
+
+use std::io::{self, BufRead, IsTerminal, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use askback::json::{self, Value};
+use askback::{Channel, Conversation, Effect, Input, Setup, Turn, TurnState};
+
+use crate::catalog::Served;
+use crate::effects::{self, Effects};
+use crate::guards::Budget;
+use crate::{clock, secret};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The flow file
+    file: PathBuf,
+    /// The opening message
+    #[arg(long, value_name = "TEXT")]
+    message: Option<String>,
+    /// One of the flow's inputs, as JSON or else as text; may be repeated
+    #[arg(long = "input", value_name = "NAME=VALUE", value_parser = named_value)]
+    inputs: Vec<(String, Value)>,
+    #[command(flatten)]
+    effects: effects::Options,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode, String> {
+    crate::logging::start("warn")?;
+    let Served { flow, zone } = Served::read(&args.file)?;
+    let runtime = super::runtime()?;
+    let effects = Effects::new(&args.effects, Arc::new(Budget::new(u64::MAX)))?;
+    effects.review(&flow)?;
+    let setup = Setup {
+        id: secret::random(),
+        user_id: None,
+        inputs: args.inputs.iter().cloned().collect(),
+        values: json::Map::new(),
+        channel: Channel::Console,
+        has_model: effects.has_model(),
+    };
+    let mut conversation = Conversation::new(flow.clone(), setup).map_err(|error| error.to_string())?;
+    let mut input = Input::Start { message: args.message.clone() };
+    loop {
+        let effect = match conversation.handle(input, clock::now_here(zone)) {
+            Ok(effect) => effect,
+            // The conversation is unchanged, so its question is put again.
+            Err(error) => {
+                let waiting = conversation.effect().filter(|effect| matches!(effect, Effect::Turn { .. }));
+                let waiting = waiting.ok_or_else(|| error.to_string())?;
+                eprintln!("{error}");
+                waiting
+            }
+        };
+        input = match &effect {
+            Effect::Turn { turn } => {
+                show(turn);
+                if turn.state == TurnState::Done {
+                    return end(&conversation, turn);
+                }
+                Input::Reply { text: read_line("> ")? }
+            }
+            Effect::Approval { answer, turn } => {
+                show(turn);
+                say(&format!("Held for approval: {}", json::text(answer, ", ")));
+                Input::Approval { approved: decide()? }
+            }
+            _ => runtime.block_on(effects.perform(&flow, &effect)).map_err(|refusal| refusal.message)?,
+        };
+    }
+}
+
+fn show(turn: &Turn) {
+    turn.messages.iter().for_each(|message| say(message));
+    let labels: Vec<String> =
+        turn.suggestions.iter().map(|suggestion| format!("[{}]", suggestion.label)).collect();
+    if !labels.is_empty() {
+        say(&format!("  {}", labels.join(" ")));
+    }
+}
+
+/// A model or a tool may write anything, and a terminal obeys control characters.
+fn say(text: &str) {
+    super::print(text.replace(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'), ""));
+}
+
+/// Prints the flow's output as the last line, for a script to read.
+fn end(conversation: &Conversation, turn: &Turn) -> Result<ExitCode, String> {
+    let usage = conversation.usage();
+    eprintln!("model calls: {}, tokens: {}", usage.turns, usage.tokens);
+    if let Some(failure) = conversation.failure() {
+        return Err(format!("the run failed: {}", failure.message));
+    }
+    super::print(Value::Object(turn.output.clone().unwrap_or_default()));
+    Ok(ExitCode::SUCCESS)
+}
+
+fn decide() -> Result<bool, String> {
+    loop {
+        match read_line("Publish it? [y/n] ")?.trim().to_lowercase().as_str() {
+            "y" | "yes" => return Ok(true),
+            "n" | "no" => return Ok(false),
+            _ => {}
+        }
+    }
+}
+
+fn read_line(prompt: &str) -> Result<String, String> {
+    if io::stdin().is_terminal() {
+        let _ = write!(io::stderr(), "{prompt}");
+    }
+    let mut line = Vec::new();
+    match io::stdin().lock().read_until(b'\n', &mut line) {
+        Ok(0) => Err("the input ended before the conversation did".into()),
+        Ok(_) => Ok(String::from_utf8_lossy(&line).trim_end_matches(['\r', '\n']).to_owned()),
+        Err(error) => Err(format!("cannot read the input: {error}")),
+    }
+}
+
+fn named_value(text: &str) -> Result<(String, Value), &'static str> {
+    let (name, value) =
+        text.split_once('=').ok_or("give a name and a value, as in rooms='[\"A101\",\"A102\"]'")?;
+    Ok((name.to_owned(), serde_json::from_str(value).unwrap_or_else(|_| value.into())))
+}

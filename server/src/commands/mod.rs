@@ -1,0 +1,73 @@
+//! The command line, with one file for each command.
+
+mod chat;
+mod check;
+mod openapi;
+mod serve;
+
+use std::io::Write;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::{Parser, Subcommand};
+
+/// Asks a website's visitor for what a task needs, and returns typed, validated values.
+#[derive(Parser)]
+#[command(name = "askback", version, after_help = ENVIRONMENT)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve a folder of flows
+    #[command(after_help = ENVIRONMENT)]
+    Serve(Box<serve::Args>),
+    /// Check flow files
+    Check(check::Args),
+    /// Talk to a flow in the terminal
+    Chat(chat::Args),
+    /// Print the OpenAPI description of the server
+    Openapi,
+}
+
+const ENVIRONMENT: &str = "Environment:
+  ASKBACK_LLM_URL       The model server's base address, such as https://llm.example.org/v1
+  ASKBACK_LLM_MODEL     The model's name
+  ASKBACK_LLM_KEY       The provider's key
+  ASKBACK_LLM_PROVIDER  openai, deepseek, qwen, anthropic, ollama, llama.cpp or vllm [default: openai-compatible]
+  ASKBACK_API_KEY       The bearer key of the backend routes, which are off without it
+  ASKBACK_LOG           The log's filter, such as warn or askback_server=debug";
+
+/// Runs the command that the process was started with.
+pub fn run() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Serve(args) => serve::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Chat(args) => chat::run(&args),
+        Command::Openapi => openapi::run(),
+    };
+    result.unwrap_or_else(|error| {
+        eprintln!("askback: {error}");
+        ExitCode::FAILURE
+    })
+}
+
+/// Prints a line. `println!` would panic when the reader of a pipe has gone.
+fn print(line: impl std::fmt::Display) {
+    let _ = writeln!(std::io::stdout(), "{line}");
+}
+
+fn runtime() -> Result<tokio::runtime::Runtime, String> {
+    tokio::runtime::Runtime::new().map_err(|error| format!("cannot start: {error}"))
+}
+
+/// Reads a flag such as `30d` or `500ms`.
+pub fn duration(text: &str) -> Result<Duration, String> {
+    const CENTURY: Duration = Duration::from_secs(100 * 366 * 24 * 60 * 60);
+    let duration =
+        humantime::parse_duration(text).ok().filter(|duration| !duration.is_zero() && *duration <= CENTURY);
+    duration
+        .ok_or_else(|| "give a time above zero and within 100 years, such as 30d, 12h, 10s or 500ms".into())
+}

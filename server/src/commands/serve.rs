@@ -1,0 +1,168 @@
+//! `askback serve`: start-up, the chores beside the requests, and the drain.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::mpsc;
+
+use super::{duration, print};
+use crate::catalog::Catalog;
+use crate::effects::{self, Effects};
+use crate::guards::{self, Budget, Guards};
+use crate::http::{self, App, Listener};
+use crate::runs::Runs;
+use crate::secret::{self, Key};
+use crate::store::{Location, Store};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder of flow files
+    #[arg(long, value_name = "DIR")]
+    flows: PathBuf,
+    /// Where runs are kept: sqlite:FILE, or postgres://… for several replicas
+    #[arg(
+        long,
+        value_name = "URL",
+        env = "ASKBACK_STORE",
+        hide_env_values = true,
+        default_value = "sqlite:askback.db"
+    )]
+    store: String,
+    /// How long after its last activity a run is erased
+    #[arg(long, value_name = "TIME", default_value = "30d", value_parser = duration)]
+    retention: Duration,
+    /// A folder of files to serve at /
+    #[arg(long = "static", value_name = "DIR")]
+    static_folder: Option<PathBuf>,
+    /// Lend the model to the preview page, under a token that is printed at start-up
+    #[arg(long)]
+    preview: bool,
+    /// How long SIGTERM waits for the requests in flight
+    #[arg(long, value_name = "TIME", default_value = "2m", value_parser = duration)]
+    drain_timeout: Duration,
+    #[command(flatten)]
+    listener: http::Options,
+    #[command(flatten, next_help_heading = "Guards")]
+    guards: guards::Options,
+    #[command(flatten)]
+    effects: effects::Options,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode, String> {
+    crate::logging::start("info")?;
+    super::runtime()?.block_on(serve(args)).map(|()| ExitCode::SUCCESS)
+}
+
+async fn serve(args: &Args) -> Result<(), String> {
+    let catalog = Catalog::read(&args.flows)?;
+    let budget = Arc::new(Budget::new(args.guards.tokens_per_day));
+    let effects = Arc::new(Effects::new(&args.effects, budget.clone())?);
+    catalog.flows().try_for_each(|flow| effects.review(flow))?;
+    let location = args.store.parse()?;
+    if let Some(folder) = &args.static_folder {
+        review_static(folder, &location)?;
+    }
+    // Before the store, so that a second start by mistake fails without touching the first one's leases.
+    let listener = Listener::bind(&args.listener).await?;
+    let store = Store::open(&location).await?;
+    prepare(&store, &catalog, &budget, args.retention)
+        .await
+        .map_err(|error| format!("the store failed: {error}"))?;
+
+    let mut signals = signals().map_err(|error| format!("cannot listen for signals: {error}"))?;
+    let address = listener.address()?;
+    let preview_token = args.preview.then(secret::random);
+    tracing::info!(%address, flows = catalog.flows().count(), "listening");
+    print(format_args!("askback is listening on http://{address}"));
+    if let Some(token) = &preview_token {
+        print(format_args!("Preview: http://{address}/preview/#token={token}"));
+    }
+
+    let runs = Arc::new(Runs::new(store.clone(), effects.clone()));
+    let app = App {
+        catalog,
+        effects,
+        runs: runs.clone(),
+        store: store.clone(),
+        guards: Guards::new(&args.guards),
+        api_key: secret::variable("ASKBACK_API_KEY").as_deref().map(Key::new),
+        preview_key: preview_token.as_deref().map(Key::new),
+        read_timeout: args.listener.client_timeout,
+    };
+    let router = http::router(Arc::new(app), args.static_folder.as_deref());
+    tokio::spawn(expire(store.clone(), args.retention));
+    let (stop_sharing, stopped) = mpsc::channel(1);
+    let sharing = tokio::spawn(share(budget, store.clone(), stopped));
+
+    let open = listener.serve(router, async { signals.recv().await.unwrap_or_default() }).await;
+    tracing::info!("draining");
+    tokio::select! {
+        () = async { open.shutdown().await; runs.idle().await } => {}
+        () = tokio::time::sleep(args.drain_timeout) => tracing::warn!("requests were still in flight at the deadline"),
+        _ = signals.recv() => tracing::warn!("a second signal cut the drain short"),
+    }
+    drop(stop_sharing);
+    let _ =
+        tokio::time::timeout(Duration::from_secs(5), async { (sharing.await, store.close().await) }).await;
+    Ok(())
+}
+
+fn review_static(folder: &Path, store: &Location) -> Result<(), String> {
+    let refuse = |cause: &dyn std::fmt::Display| format!("--static {}: {cause}", folder.display());
+    let served = folder.read_dir().and_then(|_| folder.canonicalize()).map_err(|error| refuse(&error))?;
+    let Location::Sqlite(file) = store else { return Ok(()) };
+    let beside = std::path::absolute(file).ok().and_then(|file| file.parent()?.canonicalize().ok());
+    if beside.is_some_and(|beside| beside.starts_with(served)) {
+        return Err(refuse(&"it holds the store, which anyone could then download; move one of them"));
+    }
+    Ok(())
+}
+
+async fn prepare(store: &Store, catalog: &Catalog, budget: &Budget, retention: Duration) -> sqlx::Result<()> {
+    for flow in catalog.flows() {
+        store.keep_flow(&flow.id, flow.version(), &flow.source().to_string()).await?;
+    }
+    store.erase_idle(retention).await?;
+    budget.share(store).await
+}
+
+async fn expire(store: Store, retention: Duration) {
+    loop {
+        tokio::time::sleep((retention / 10).clamp(Duration::from_millis(100), Duration::from_secs(60))).await;
+        match store.erase_idle(retention).await {
+            Ok(0) => {}
+            Ok(runs) => tracing::info!(runs, "erased idle runs"),
+            Err(error) => tracing::error!(%error, "cannot erase idle runs"),
+        }
+    }
+}
+
+/// Shares the token count until `stopped` closes, and once more then.
+async fn share(budget: Arc<Budget>, store: Store, mut stopped: mpsc::Receiver<()>) {
+    let mut is_last = false;
+    while !is_last {
+        is_last = tokio::time::timeout(Budget::SHARED_EVERY, stopped.recv()).await.is_ok();
+        if let Err(error) = budget.share(&store).await {
+            tracing::error!(%error, "cannot share the token count");
+        }
+    }
+}
+
+/// One message for each SIGINT or SIGTERM.
+fn signals() -> std::io::Result<mpsc::UnboundedReceiver<()>> {
+    #[cfg(unix)]
+    let sources = {
+        use tokio::signal::unix::{SignalKind, signal};
+        [signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]
+    };
+    #[cfg(windows)]
+    let sources = [tokio::signal::windows::ctrl_c()?];
+    let (sender, signals) = mpsc::unbounded_channel();
+    for mut source in sources {
+        let sender = sender.clone();
+        tokio::spawn(async move { while source.recv().await.is_some() && sender.send(()).is_ok() {} });
+    }
+    Ok(signals)
+}

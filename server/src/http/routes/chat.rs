@@ -1,0 +1,79 @@
+//! The webchat channel: turns of a run that a browser holds by its token.
+
+use std::sync::Arc;
+
+use askback::json::{Map, Value};
+use askback::{Channel, Message, Turn};
+use axum::extract::State;
+use axum::{Extension, Json};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::flows::open_flow;
+use crate::guards::Client;
+use crate::http::App;
+use crate::http::body::{At, IdempotencyKey, Sent};
+use crate::refusal::{Code, Refusal};
+use crate::runs::{Action, Answer, Opening, Request};
+
+/// With neither `message` nor `values`, a run that has started gives its waiting turn.
+// Unknown keys are let through, since a newer widget may reach an older server.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ChatRequest {
+    /// The run's token. Without one, a run is created.
+    token: Option<String>,
+    /// The opening message, or a reply.
+    message: Option<String>,
+    /// The values already known, or a reply from a button or picker.
+    values: Option<Map>,
+    /// The id of the turn that is answered. A reply to any but the open one is ignored.
+    to: Option<String>,
+    /// The flow's inputs, for a new run.
+    #[serde(default)]
+    inputs: Map,
+    /// The visitor's IANA time zone.
+    time_zone: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ChatReply {
+    /// The secret that names the run.
+    token: String,
+    #[schemars(with = "Turn")]
+    turn: Value,
+    /// All the published messages so far.
+    transcript: Vec<Message>,
+}
+
+pub async fn turn(
+    State(app): State<Arc<App>>,
+    At(id): At<String>,
+    Extension(client): Extension<Client>,
+    IdempotencyKey(key): IdempotencyKey,
+    Sent(sent): Sent<ChatRequest>,
+) -> Result<Json<ChatReply>, Refusal> {
+    app.guards.turns.admit(client)?;
+    let served = open_flow(&app, &id)?;
+    let ticket = match sent.token {
+        Some(token) => app.runs.redeem(served, token).await?,
+        None if !served.flow.public => {
+            return Err(Refusal::new(
+                Code::NotPublic,
+                "this flow runs in the browser, or under a token from /sessions",
+            ));
+        }
+        None => {
+            app.guards.runs.admit(client)?;
+            let opening =
+                Opening { channel: Channel::Webchat, user_id: None, inputs: sent.inputs, values: Map::new() };
+            app.runs.issue(served, opening, key.as_deref()).await?
+        }
+    };
+    // A browser may know a newer zone than this server does, which is no reason to turn its visitor away.
+    let zone = sent.time_zone.and_then(|name| name.parse().ok());
+    let action = Action::Say { message: sent.message, values: sent.values };
+    let request = Request { action, to: sent.to, key, zone, opening: None };
+    let Answer { outcome, transcript } = app.runs.submit(served, ticket.session_id, request).await?;
+    Ok(Json(ChatReply { token: ticket.token, turn: outcome.turn, transcript }))
+}

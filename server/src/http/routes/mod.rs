@@ -1,0 +1,145 @@
+//! The table of routes. The router and the OpenAPI document are both made from it.
+
+mod chat;
+mod execute;
+mod flows;
+mod operations;
+mod preview;
+mod sessions;
+
+use std::sync::Arc;
+
+use askback::Verdict;
+use askback::agent::ModelRequest;
+use askback::flow::Description;
+use askback::task::{Task, TaskResult};
+use axum::handler::Handler;
+use axum::http::Method;
+use axum::routing::{MethodFilter, MethodRouter, on};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+
+use super::App;
+use super::access::Caller::{self, Anyone, Backend, Browser, Designer};
+
+type SchemaOf = fn(&mut SchemaGenerator) -> Schema;
+
+pub struct Route {
+    pub method: Method,
+    pub path: &'static str,
+    pub caller: Caller,
+    pub handler: MethodRouter<Arc<App>>,
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub query: Option<&'static str>,
+    pub body: Option<SchemaOf>,
+    pub reply: Reply,
+    /// Whether it honours an `Idempotency-Key`.
+    pub repeatable: bool,
+}
+
+pub enum Reply {
+    Json(SchemaOf),
+    Text(&'static str),
+    Nothing,
+}
+
+pub fn table() -> Vec<Route> {
+    const SESSIONS: &str = "/v1/flows/{id}/sessions";
+    const SESSION: &str = "/v1/flows/{id}/sessions/{session_id}";
+    vec![
+        route(Method::GET, "/v1/flows/{id}", Browser, flows::describe)
+            .named("describeFlow", "What a browser needs of a flow.")
+            .gives::<Description>(),
+        route(Method::POST, "/v1/flows/{id}/tasks", Browser, flows::task)
+            .named("runTask", "Runs a model task of a flow that runs in the browser.")
+            .takes::<Task>()
+            .gives::<TaskResult>(),
+        route(Method::POST, "/v1/flows/{id}/chat", Browser, chat::turn)
+            .named("chat", "Takes a turn of a webchat run.")
+            .takes::<chat::ChatRequest>()
+            .gives::<chat::ChatReply>()
+            .repeatable(),
+        route(Method::POST, "/v1/flows/{id}/execute", Backend, execute::turn)
+            .named("execute", "Takes a turn of any flow, under the caller's session_id.")
+            .takes::<execute::Execution>()
+            .gives::<execute::Progress>()
+            .repeatable(),
+        route(Method::POST, "/v1/flows/{id}/verify", Backend, flows::verify)
+            .named("verify", "Checks values against a questioner's rules.")
+            .takes::<flows::Verification>()
+            .gives::<Verdict>(),
+        route(Method::POST, SESSIONS, Backend, sessions::create)
+            .named("createSession", "Creates a webchat run with a trusted user and inputs.")
+            .takes::<sessions::NewSession>()
+            .gives::<sessions::CreatedSession>()
+            .repeatable(),
+        Route { query: Some("state"), ..route(Method::GET, SESSIONS, Backend, sessions::list) }
+            .named("listSessions", "Lists up to 1,000 runs in a state, the longest idle first.")
+            .gives::<sessions::Sessions>(),
+        route(Method::GET, SESSION, Backend, sessions::read)
+            .named("readSession", "Where a run stands.")
+            .gives::<sessions::Session>(),
+        route(Method::DELETE, SESSION, Backend, sessions::erase).named("eraseSession", "Erases a run."),
+        route(Method::POST, "/v1/flows/{id}/sessions/{session_id}/approval", Backend, execute::approve)
+            .named("approve", "Releases or rejects a held answer.")
+            .takes::<execute::Approval>()
+            .gives::<execute::Progress>()
+            .repeatable(),
+        route(Method::POST, "/v1/preview/tasks", Designer, preview::task)
+            .named("previewTask", "Runs a model task of the flow in the body.")
+            .takes::<preview::PreviewTask>()
+            .gives::<TaskResult>(),
+        route(Method::POST, "/v1/preview/model", Designer, preview::model)
+            .named("previewModel", "Takes one model turn of a previewed agent.")
+            .takes::<ModelRequest>()
+            .gives::<preview::ModelReply>(),
+        route(Method::GET, "/healthz", Anyone, operations::health)
+            .named("health", "Whether the server can reach its store.")
+            .gives::<operations::Health>(),
+        Route {
+            reply: Reply::Text(operations::OPEN_METRICS),
+            ..route(Method::GET, "/metrics", Backend, operations::metrics)
+        }
+        .named("metrics", "This replica's Prometheus metrics."),
+    ]
+}
+
+fn route<T: 'static>(
+    method: Method,
+    path: &'static str,
+    caller: Caller,
+    handler: impl Handler<T, Arc<App>>,
+) -> Route {
+    let handler =
+        on(MethodFilter::try_from(method.clone()).expect("the table has only standard methods"), handler);
+    Route {
+        method,
+        path,
+        caller,
+        handler,
+        name: "",
+        summary: "",
+        query: None,
+        body: None,
+        reply: Reply::Nothing,
+        repeatable: false,
+    }
+}
+
+impl Route {
+    fn named(self, name: &'static str, summary: &'static str) -> Self {
+        Self { name, summary, ..self }
+    }
+
+    fn takes<T: JsonSchema>(self) -> Self {
+        Self { body: Some(SchemaGenerator::subschema_for::<T>), ..self }
+    }
+
+    fn gives<T: JsonSchema>(self) -> Self {
+        Self { reply: Reply::Json(SchemaGenerator::subschema_for::<T>), ..self }
+    }
+
+    fn repeatable(self) -> Self {
+        Self { repeatable: true, ..self }
+    }
+}

@@ -1,0 +1,169 @@
+//! The model: tasks and agents' requests go in, past the guards that bound what they cost.
+
+mod completions;
+mod dialect;
+mod failure;
+mod messages;
+mod profile;
+mod provider;
+mod query;
+mod schema;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use askback::agent::{AssistantMessage, ChatMessage, ModelRequest};
+use askback::flow::{Flow, ModelSettings};
+use askback::task::{self, Prompt, PromptRole, Task, TaskResult};
+use clap::{Args, value_parser};
+use tokio::sync::Semaphore;
+
+use self::provider::Provider;
+use self::query::{Purpose, Query};
+use crate::commands::duration;
+use crate::guards::Budget;
+use crate::refusal::{Code, Refusal};
+use crate::secret::variable;
+
+/// How long a call waits for a place among the concurrent ones: enough to smooth a burst, and no more.
+const QUEUE: Duration = Duration::from_secs(1);
+
+#[derive(Args, Clone)]
+#[group(id = "model")]
+pub struct Options {
+    /// A model that steps may name, besides ASKBACK_LLM_MODEL; may be repeated
+    #[arg(long, value_name = "NAME")]
+    allow_model: Vec<String>,
+    /// Most calls to the model at once
+    #[arg(long, value_name = "N", default_value_t = 64, value_parser = value_parser!(u32).range(1..))]
+    max_model_calls: u32,
+    /// Most tokens in one reply of the model, whatever a step asks for
+    #[arg(long, value_name = "N", default_value_t = 4096, value_parser = value_parser!(u32).range(1..))]
+    max_output_tokens: u32,
+    /// Deadline of a questioner's task, retries included
+    #[arg(long, value_name = "TIME", default_value = "25s", value_parser = duration)]
+    task_timeout: Duration,
+    /// Deadline of one of an agent's model turns, retries included
+    #[arg(long, value_name = "TIME", default_value = "90s", value_parser = duration)]
+    agent_timeout: Duration,
+}
+
+pub struct Model {
+    provider: Provider,
+    default_name: String,
+    options: Options,
+    places: Semaphore,
+    budget: Arc<Budget>,
+}
+
+impl Model {
+    /// The model of the `ASKBACK_LLM_*` variables, if they name one.
+    pub fn from_environment(
+        options: &Options,
+        client: reqwest::Client,
+        budget: Arc<Budget>,
+    ) -> Result<Option<Self>, String> {
+        let (provider, default_name) =
+            match (Provider::from_environment(client, budget.clone())?, variable("ASKBACK_LLM_MODEL")) {
+                (Some(provider), Some(name)) => (provider, name),
+                (Some(_), None) => {
+                    return Err("ASKBACK_LLM_MODEL is not set; set it to the name of the model".into());
+                }
+                (None, Some(_)) => {
+                    return Err(
+                        "ASKBACK_LLM_MODEL is set; also set ASKBACK_LLM_URL or ASKBACK_LLM_PROVIDER".into()
+                    );
+                }
+                (None, None) => return Ok(None),
+            };
+        tracing::info!(provider = provider.name(), model = default_name, "a model is configured");
+        let places = Semaphore::new(Semaphore::MAX_PERMITS.min(options.max_model_calls as usize));
+        Ok(Some(Self { provider, default_name, options: options.clone(), places, budget }))
+    }
+
+    /// Refuses a flow that names a model which the operator has not allowed.
+    pub fn review(&self, flow: &Flow) -> Result<(), String> {
+        flow.steps().into_iter().try_for_each(|step| match self.name(step.model()) {
+            Ok(_) => Ok(()),
+            Err(refusal) => Err(format!("flow {}, step {}: {}", flow.id, step.id, refusal.message)),
+        })
+    }
+
+    pub async fn task(&self, flow: &Flow, task: &Task, prompt: Prompt) -> Result<(TaskResult, u64), Refusal> {
+        let mut system = String::new();
+        let mut messages = Vec::new();
+        for message in prompt.messages {
+            match message.role {
+                PromptRole::System => system.push_str(&message.content),
+                PromptRole::User => messages.push(ChatMessage::User { text: message.content }),
+            }
+        }
+        let settings = flow.questioner(&task.step).map(|step| &step.model);
+        let query = Query {
+            schema: Some(&prompt.schema),
+            ..self.query(Purpose::Task, settings, &system, &messages)?
+        };
+        self.ask(&query, |reply| Some(task::vet(flow, task, task::parse_result(task, &reply.text).ok()?)))
+            .await
+    }
+
+    pub async fn converse(&self, request: &ModelRequest) -> Result<(AssistantMessage, u64), Refusal> {
+        let query =
+            self.query(Purpose::Agent, Some(&request.settings), &request.system, &request.messages)?;
+        self.ask(&Query { tools: &request.tools, schema: request.schema.as_ref(), ..query }, Some).await
+    }
+
+    fn query<'a>(
+        &'a self,
+        purpose: Purpose,
+        settings: Option<&'a ModelSettings>,
+        system: &'a str,
+        messages: &'a [ChatMessage],
+    ) -> Result<Query<'a>, Refusal> {
+        let cap = self.options.max_output_tokens;
+        Ok(Query {
+            purpose,
+            model: self.name(settings)?,
+            temperature: settings.and_then(|settings| settings.temperature),
+            top_p: settings.and_then(|settings| settings.top_p),
+            max_tokens: settings.and_then(|settings| settings.max_tokens).map_or(cap, |asked| cap.min(asked)),
+            system,
+            messages,
+            tools: &[],
+            schema: None,
+        })
+    }
+
+    fn name<'a>(&'a self, settings: Option<&'a ModelSettings>) -> Result<&'a str, Refusal> {
+        let name = settings.and_then(|settings| settings.name.as_ref()).unwrap_or(&self.default_name);
+        if *name == self.default_name || self.options.allow_model.contains(name) {
+            return Ok(name);
+        }
+        Err(Refusal::new(
+            Code::ModelNotAllowed,
+            format!("the model {name:?} is not allowed; add --allow-model {name}"),
+        ))
+    }
+
+    async fn ask<T>(
+        &self,
+        query: &Query<'_>,
+        accept: impl Fn(AssistantMessage) -> Option<T>,
+    ) -> Result<(T, u64), Refusal> {
+        self.budget.admit()?;
+        let Ok(Ok(_place)) = tokio::time::timeout(QUEUE, self.places.acquire()).await else {
+            return Err(Refusal::retry(
+                Code::Overloaded,
+                "the server is making as many model calls as it may",
+                QUEUE,
+            ));
+        };
+        let within = match query.purpose {
+            Purpose::Task => self.options.task_timeout,
+            Purpose::Agent => self.options.agent_timeout,
+        };
+        // The cause is in the log. An empty account, for one, is not a visitor's business.
+        let failed = |_| Refusal::new(Code::ModelFailed, "the model gave no usable answer");
+        self.provider.ask(query, within, accept).await.map_err(failed)
+    }
+}

@@ -1,0 +1,108 @@
+//! How the providers differ, as a table.
+
+/// The protocol that a provider speaks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Protocol {
+    ChatCompletions,
+    Messages,
+}
+
+/// How JSON output is asked for, from the weakest way to the strongest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum JsonMode {
+    /// By the prompt alone.
+    Prompt,
+    /// Any object.
+    Object,
+    /// An object that fits a schema.
+    Schema,
+}
+
+/// The key that turns a provider's thinking off.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ThinkingSwitch {
+    None,
+    /// `thinking`, sent for tasks: a visitor waits for them, and they need no long thought.
+    OffForTasks,
+    /// `enable_thinking`, always sent: some models refuse to think unless the reply is streamed.
+    AlwaysOff,
+}
+
+pub struct Profile {
+    /// The value of `ASKBACK_LLM_PROVIDER`.
+    pub name: &'static str,
+    /// The base address when `ASKBACK_LLM_URL` is not set.
+    pub url: Option<&'static str>,
+    pub protocol: Protocol,
+    pub json: JsonMode,
+    /// Whether a request may hold both tools and a JSON mode. Elsewhere the grammar shuts the tools out.
+    pub json_with_tools: bool,
+    /// Whether the output cap is `max_completion_tokens` rather than `max_tokens`.
+    pub completion_tokens: bool,
+    pub thinking: ThinkingSwitch,
+    /// Whether `insufficient_quota` is a rate limit that passes, rather than an empty account.
+    pub quota_passes: bool,
+}
+
+/// Any server that speaks OpenAI's protocol.
+pub const COMPATIBLE: Profile = Profile {
+    name: "openai-compatible",
+    url: None,
+    protocol: Protocol::ChatCompletions,
+    json: JsonMode::Schema,
+    json_with_tools: false,
+    completion_tokens: false,
+    thinking: ThinkingSwitch::None,
+    quota_passes: false,
+};
+
+static PROFILES: [Profile; 8] = [
+    COMPATIBLE,
+    Profile {
+        name: "openai",
+        url: Some("https://api.openai.com/v1"),
+        json_with_tools: true,
+        completion_tokens: true,
+        ..COMPATIBLE
+    },
+    Profile {
+        name: "deepseek",
+        url: Some("https://api.deepseek.com"),
+        json: JsonMode::Object,
+        thinking: ThinkingSwitch::OffForTasks,
+        ..COMPATIBLE
+    },
+    Profile {
+        name: "qwen",
+        url: Some("https://dashscope.aliyuncs.com/compatible-mode/v1"),
+        json: JsonMode::Object,
+        thinking: ThinkingSwitch::AlwaysOff,
+        quota_passes: true,
+        ..COMPATIBLE
+    },
+    Profile {
+        name: "anthropic",
+        url: Some("https://api.anthropic.com/v1"),
+        protocol: Protocol::Messages,
+        json_with_tools: true,
+        ..COMPATIBLE
+    },
+    Profile { name: "ollama", url: Some("http://127.0.0.1:11434/v1"), ..COMPATIBLE },
+    Profile { name: "llama.cpp", url: Some("http://127.0.0.1:8080/v1"), ..COMPATIBLE },
+    Profile { name: "vllm", url: Some("http://127.0.0.1:8000/v1"), ..COMPATIBLE },
+];
+
+impl Profile {
+    /// The profile of a name. Case and punctuation make no difference, so `llama-cpp` is `llama.cpp`.
+    pub fn named(name: &str) -> Result<&'static Self, String> {
+        let bare = |name: &str| name.to_lowercase().replace(['.', '-', '_', ' '], "");
+        let wanted = match bare(name).as_str() {
+            "dashscope" => "qwen".to_owned(),
+            other => other.to_owned(),
+        };
+        PROFILES.iter().find(|profile| bare(profile.name) == wanted).ok_or_else(|| {
+            let names: Vec<_> = PROFILES.iter().map(|profile| profile.name).collect();
+            format!("ASKBACK_LLM_PROVIDER: {name:?} is not a provider; use one of {}", names.join(", "))
+        })
+    }
+}

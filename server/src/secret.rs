@@ -1,0 +1,49 @@
+//! Random names, digests, and keys that are compared in constant time.
+
+use std::fmt::Write;
+
+use sha2::{Digest, Sha256};
+use subtle::ConstantTimeEq;
+
+/// 128 random bits, in hexadecimal.
+pub fn random() -> String {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).expect("the operating system supplies random bytes");
+    hex(&bytes)
+}
+
+/// The SHA-256 of a list of texts, in hexadecimal. Digests are stored, so this must never change.
+pub fn digest(parts: &[&str]) -> String {
+    let mut hasher = Sha256::new();
+    for part in parts {
+        // The length keeps ["ab", "c"] apart from ["a", "bc"].
+        hasher.update((part.len() as u64).to_be_bytes());
+        hasher.update(part);
+    }
+    hex(&hasher.finalize())
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().fold(String::with_capacity(bytes.len() * 2), |mut text, byte| {
+        let _ = write!(text, "{byte:02x}");
+        text
+    })
+}
+
+/// A key that callers must present. Digests are compared, so that not even its length shows in the timing.
+pub struct Key(String);
+
+impl Key {
+    pub fn new(key: &str) -> Self {
+        Self(digest(&[key]))
+    }
+
+    pub fn admits(&self, presented: &str) -> bool {
+        self.0.as_bytes().ct_eq(digest(&[presented]).as_bytes()).into()
+    }
+}
+
+/// An environment variable, unless it is blank: deployment tools often set unused ones to nothing.
+pub fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
+}
