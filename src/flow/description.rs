@@ -54,11 +54,6 @@ pub enum Build {
 }
 
 impl Flow {
-    /// Whether it has a `tool` or an `agent` step.
-    pub fn runs_on_server(&self) -> bool {
-        self.steps().iter().any(|step| matches!(step.kind, StepKind::Tool(_) | StepKind::Agent(_)))
-    }
-
     /// What a browser may know of it.
     pub fn describe(&self, has_model: bool) -> Description {
         let in_browser = !self.runs_on_server();

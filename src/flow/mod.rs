@@ -183,6 +183,14 @@ impl Flow {
         all
     }
 
+    /// Whether it has a `tool` or an `agent` step. The lean build loads no such flow.
+    pub fn runs_on_server(&self) -> bool {
+        #[cfg(feature = "full")]
+        return self.steps().iter().any(|step| matches!(step.kind, StepKind::Tool(_) | StepKind::Agent(_)));
+        #[cfg(not(feature = "full"))]
+        false
+    }
+
     /// The questioner step with this id.
     pub fn questioner(&self, id: &str) -> Option<&Arc<Questioner>> {
         match &self.steps().into_iter().find(|step| step.id == id)?.kind {

@@ -56,6 +56,12 @@ impl Session {
         self.conversation.flow().time_zone.clone()
     }
 
+    /// Whether the flow has a tool or an agent step.
+    #[wasm_bindgen(js_name = runsOnServer)]
+    pub fn runs_on_server(&self) -> bool {
+        self.conversation.flow().runs_on_server()
+    }
+
     /// What it waits for, or `null` if it has not started.
     pub fn effect(&self) -> Result<JsValue, Thrown> {
         to_js(&self.conversation.effect())
@@ -111,12 +117,6 @@ impl Session {
     pub fn inspect(&self) -> Result<JsValue, Thrown> {
         to_js(&self.conversation.inspect())
     }
-
-    /// Whether the flow has a tool or an agent step.
-    #[wasm_bindgen(js_name = runsOnServer)]
-    pub fn runs_on_server(&self) -> bool {
-        self.conversation.flow().runs_on_server()
-    }
 }
 
 impl Session {
@@ -129,20 +129,13 @@ impl Session {
         self.before.get_or_insert_with(|| self.conversation.clone());
         let effect = self.conversation.handle(input, now)?;
         // In the browser, a failure is the flow's own fault and nothing has been done that cannot be undone.
-        if let Some(failure) = self.conversation.failure().filter(|_| !self.acts()) {
+        if let Some(failure) = self.conversation.failure().filter(|_| !self.runs_on_server()) {
             return Err(Thrown::new(failure));
         }
         if matches!(effect, Effect::Turn { .. }) {
             self.before = None;
         }
         to_js(&effect)
-    }
-
-    fn acts(&self) -> bool {
-        #[cfg(feature = "full")]
-        return self.runs_on_server();
-        #[cfg(not(feature = "full"))]
-        false
     }
 }
 

@@ -8,16 +8,16 @@ use schemars::{JsonSchema, generate::SchemaSettings};
 /// What the core gives to JavaScript.
 #[derive(JsonSchema)]
 #[expect(dead_code, reason = "only its schema is used")]
-struct Outputs(
-    Effect,
-    Message,
-    Inspection,
-    Verdict,
-    askback::Error,
-    flow::Description,
-    task::TaskResult,
-    task::Prompt,
-);
+struct Outputs {
+    effect: Effect,
+    message: Message,
+    inspection: Inspection,
+    verdict: Verdict,
+    error: askback::Error,
+    description: flow::Description,
+    result: task::TaskResult,
+    prompt: task::Prompt,
+}
 
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = env::args().nth(1).ok_or("usage: askback-schemas OUT_FOLDER")?;

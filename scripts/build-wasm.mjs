@@ -1,0 +1,75 @@
+// Builds the lean and the full wasm, their bindings, and the TypeScript types, into www/generated/.
+import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { compile } from "json-schema-to-typescript";
+import { useRust, WASM } from "./setup/rust.mjs";
+import { root, run, target } from "./shell.mjs";
+
+const generated = join(root, "www/generated");
+
+/** @param {string} path */
+const changed = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+/** @param {"lean" | "full"} build */
+function buildWasm(build) {
+  // Panic messages hold source paths, which should neither weigh on the download nor name the builder's folders.
+  const registry = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "registry/src");
+  const flags = { CARGO_ENCODED_RUSTFLAGS: `--remap-path-prefix=${registry}=` };
+  const features = build === "lean" ? ["--no-default-features"] : [];
+  const selection = ["--package", "askback", "--lib", "--crate-type", "cdylib", ...features];
+  run("cargo", ["rustc", "--locked", ...selection, "--target", WASM, "--profile", build], flags);
+
+  const compiled = join(target, WASM, build, "askback.wasm");
+  const optimised = join(generated, `${build}.wasm`);
+  if (changed(optimised) > changed(compiled)) return;
+  run("cargo", [
+    "run",
+    "--locked",
+    "--quiet",
+    "--package",
+    "askback-bindgen",
+    "--",
+    compiled,
+    generated,
+    build,
+  ]);
+  const wasmOpt = join(root, "node_modules/binaryen/bin/wasm-opt");
+  run(process.execPath, [
+    wasmOpt,
+    "-Oz",
+    "--strip-producers",
+    join(generated, `${build}_bg.wasm`),
+    "-o",
+    optimised,
+  ]);
+}
+
+/**
+ * The generator copies a type whose `$ref` has a description beside it, instead of naming it.
+ * @param {string} _key
+ * @param {any} schema
+ */
+function isolateRef(_key, schema) {
+  const { $ref, description, properties } = schema ?? {};
+  return $ref && description && !properties ? { description, allOf: [{ $ref }] } : schema;
+}
+
+async function buildTypes() {
+  run("cargo", ["run", "--locked", "--quiet", "--package", "askback-schemas", "--", generated]);
+  for (const name of ["flow", "types", "input"]) {
+    const schema = JSON.parse(readFileSync(join(generated, `${name}.schema.json`), "utf8"), isolateRef);
+    const options = {
+      additionalProperties: false,
+      ignoreMinAndMaxItems: true,
+      bannerComment: "// Generated from the Rust types.",
+    };
+    writeFileSync(join(generated, `${name}.ts`), await compile(schema, name, options));
+  }
+}
+
+useRust();
+mkdirSync(generated, { recursive: true });
+buildWasm("lean");
+buildWasm("full");
+await buildTypes();

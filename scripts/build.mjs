@@ -1,0 +1,9 @@
+// `npm run build`: the wasm, the npm package in dist/, the site in site/, and the server.
+import { installPackages } from "./setup/packages.mjs";
+import { useRust } from "./setup/rust.mjs";
+import { run } from "./shell.mjs";
+
+installPackages();
+useRust();
+for (const part of ["wasm", "js"]) run(process.execPath, [`scripts/build-${part}.mjs`]);
+run("cargo", ["build", "--locked", "--release", "--package", "askback-server"]);

@@ -1,0 +1,114 @@
+// The public face of a conversation, wherever its steps run.
+import type { Flow } from "../generated/flow.js";
+import type { Input } from "../generated/input.js";
+import type { Effect, Inspection, Message, Task, Turn } from "../generated/types.js";
+import type { Now } from "./clock.js";
+import { AskbackError, text } from "./error.js";
+
+export type Values = Record<string, unknown>;
+
+/** Typed text, or values from a button or a picker. */
+export type Reply = string | { values: Values };
+
+/** Runs a model task on your own backend. Reject with `retryable: true` to leave the turn open. */
+export type Transport = (task: Task, context: { signal: AbortSignal }) => Promise<unknown>;
+
+/** Performs an effect in the page, for a rehearsal of a flow that would run on the server. */
+export type Perform = (
+  effect: Exclude<Effect, { type: "turn" }>,
+  context: { signal: AbortSignal },
+) => Promise<Input>;
+
+export interface ConversationOptions {
+  /** The address of an askback server. */
+  endpoint?: string;
+  /** A flow that the server holds. */
+  flowId?: string;
+  /** The token of a run that the site's backend created; or with `flow`, a preview server's token. */
+  token?: string;
+  /** A flow, as an object or as JSON text. */
+  flow?: Flow | object | string;
+  transport?: Transport;
+  /** The flow's inputs. */
+  inputs?: Values;
+  /** `sys.user_id`. A server believes none from a browser. */
+  userId?: string;
+  /** Field values that are already known. One that breaks its rules is asked for as usual. */
+  values?: Values;
+  /** Fixes the clock. By default it is the real time, at each reply. */
+  now?: Now;
+  /** The visitor's IANA time zone, if that is not this device's. The flow's own comes first. */
+  timeZone?: string;
+  /** What `chat.snapshot()` returned. `start()` then gives the waiting turn. */
+  snapshot?: string;
+  /** How long one request may take. By default 30 s, and 120 s for a turn that runs on the server. */
+  timeoutMs?: number;
+  /** Loads the full build even if the flow does not need it, which adds `inspect()`. */
+  build?: "full";
+  /** Takes the place of `transport`, and lets the full build run tool and agent steps too. */
+  perform?: Perform;
+  /** With `perform`: whether it has a model behind it. By default it has. */
+  hasModel?: boolean;
+}
+
+export interface Chat {
+  /** Starts the conversation, with the visitor's opening message if there is one; or gives the waiting turn. */
+  start(message?: string): Promise<Turn>;
+  /** Answers the open question. With `to`, an answer to a question that is no longer open is ignored. */
+  reply(reply: Reply, options?: { to?: string }): Promise<Turn>;
+  /** The messages so far. */
+  transcript(): Message[];
+  /** The conversation as text, for the option `snapshot`. */
+  snapshot(): string;
+  /** Aborts any request, and frees the conversation. */
+  dispose(): void;
+  /** In the full build, for a flow that runs in the page: a look inside. */
+  inspect?(): Inspection;
+}
+
+/** What a place where steps run has to do. It is given one call at a time, with checked arguments. */
+export interface Run extends Omit<Chat, "reply"> {
+  reply(reply: Reply, to: string | undefined): Promise<Turn>;
+}
+
+/** A chat over a run, whose requests stop when `life` is aborted. */
+export function chatOver(run: Run, life: AbortController): Chat {
+  let busy = false;
+  function alive(): Run {
+    life.signal.throwIfAborted();
+    return run;
+  }
+  async function alone(turn: (run: Run) => Promise<Turn>): Promise<Turn> {
+    alive();
+    if (busy) throw new AskbackError("busy", "the last reply is still being handled");
+    busy = true;
+    try {
+      return await turn(run);
+    } finally {
+      busy = false;
+    }
+  }
+  const checked = (reply: Reply): Reply =>
+    typeof reply === "object" && reply?.values ? reply : text(reply, "a reply that is not { values }");
+  const { inspect } = run;
+  return {
+    start: (message) =>
+      alone((run) => run.start(message == null ? undefined : text(message, "the opening message"))),
+    reply: (reply, options) => alone((run) => run.reply(checked(reply), options?.to)),
+    transcript: () => alive().transcript(),
+    snapshot: () => alive().snapshot(),
+    dispose() {
+      if (life.signal.aborted) return;
+      life.abort(new AskbackError("disposed", "the conversation was disposed of"));
+      run.dispose();
+    },
+    ...(inspect && { inspect: () => alive() && inspect() }),
+  };
+}
+
+/** 128 random bits. `crypto.randomUUID` is missing on pages that are not served over HTTPS. */
+export function randomId(): string {
+  return Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) =>
+    part.toString(16).padStart(8, "0"),
+  ).join("");
+}

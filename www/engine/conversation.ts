@@ -1,0 +1,108 @@
+// Opening a conversation: which build to load, where its steps run, and where its tasks go.
+import type { Build, Description } from "../generated/types.js";
+import { type Chat, type ConversationOptions, chatOver, type Run, randomId, type Transport } from "./chat.js";
+import type { LeanCore, LoadCore } from "./core.js";
+import { AskbackError, calling } from "./error.js";
+import { localRun } from "./local.js";
+import { parseFlow, parseSnapshot } from "./parse.js";
+import { remoteRun } from "./remote.js";
+import { address, describe, post, TASK_TIMEOUT_MS } from "./server.js";
+
+export async function openConversation(options: ConversationOptions, loadCore: LoadCore): Promise<Chat> {
+  const life = new AbortController();
+  const { flow, endpoint, flowId } = options ?? {};
+  if (flow != null) return chatOver(await openGiven(options, loadCore, life.signal), life);
+  if (endpoint == null || !flowId)
+    throw new AskbackError("invalid_input", "give either flow, or endpoint and flowId");
+  const url = address(endpoint, `flows/${encodeURIComponent(flowId)}`);
+  const description = await describe(url, options.timeoutMs ?? TASK_TIMEOUT_MS);
+  const core = await loadCore(forcedBuild(options) ?? description.build);
+  return chatOver(openServed(core, url, description, options, life.signal), life);
+}
+
+function forcedBuild({ build, perform }: ConversationOptions): Build | undefined {
+  return perform ? "full" : build;
+}
+
+/** A flow that the server holds. */
+function openServed(
+  core: LeanCore,
+  url: string,
+  flow: Description,
+  options: ConversationOptions,
+  life: AbortSignal,
+): Run {
+  // A run that the site's backend created has trusted inputs, so it stays on the server.
+  const isRemote =
+    flow.runs === "server" ||
+    options.token ||
+    (options.snapshot && "flowId" in parseSnapshot(options.snapshot));
+  if (isRemote) return remoteRun(core, `${url}/chat`, flow, options, life);
+  const relay: Transport = (task, { signal }) => post(core, `${url}/tasks`, [], task, signal);
+  return openLocal(
+    core,
+    flow.flow,
+    flow.version,
+    options,
+    options.transport ?? (flow.model ? relay : undefined),
+    life,
+  );
+}
+
+/** A flow that the page holds. Only the core can tell whether the lean build will do, so that is tried first. */
+async function openGiven(options: ConversationOptions, loadCore: LoadCore, life: AbortSignal): Promise<Run> {
+  const { endpoint, token } = options;
+  const flow = parseFlow(options.flow);
+  function open(core: LeanCore): Run {
+    const preview: Transport = (task, { signal }) =>
+      post(
+        core,
+        address(endpoint ?? "", "preview/tasks"),
+        ["authorization", `Bearer ${token}`],
+        { flow, task },
+        signal,
+      );
+    return openLocal(
+      core,
+      flow,
+      undefined,
+      options,
+      options.transport ?? (endpoint == null ? undefined : preview),
+      life,
+    );
+  }
+  try {
+    return open(await loadCore(forcedBuild(options) ?? "lean"));
+  } catch (error) {
+    if (!(error instanceof AskbackError && error.code === "needs_full")) throw error;
+    return open(await loadCore("full"));
+  }
+}
+
+function openLocal(
+  core: LeanCore,
+  flow: unknown,
+  version: string | undefined,
+  options: ConversationOptions,
+  transport: Transport | undefined,
+  life: AbortSignal,
+): Run {
+  const { inputs, values, userId, perform } = options;
+  const snapshot = options.snapshot == null ? undefined : parseSnapshot(options.snapshot);
+  const hasModel = perform ? options.hasModel !== false : transport !== undefined;
+  const session = calling(
+    () => new core.Session(flow, { id: randomId(), userId, inputs, values, hasModel, version, snapshot }),
+  );
+  try {
+    if (session.runsOnServer() && !perform) {
+      throw new AskbackError(
+        "invalid_flow",
+        "a flow with a tool or agent step runs on a server; use endpoint and flowId",
+      );
+    }
+    return localRun(session, options, transport, life);
+  } catch (error) {
+    session.free();
+    throw error;
+  }
+}

@@ -1,0 +1,77 @@
+// A conversation whose steps run in the wasm core.
+import type { Session as FullSession } from "../generated/full.js";
+import type { Session } from "../generated/lean.js";
+import type { Effect, Task, Turn } from "../generated/types.js";
+import type { ConversationOptions, Run, Transport } from "./chat.js";
+import { wallClock } from "./clock.js";
+import { AskbackError, calling } from "./error.js";
+import { TASK_TIMEOUT_MS, withDeadline } from "./server.js";
+
+export function localRun(
+  session: Session | FullSession,
+  options: ConversationOptions,
+  transport: Transport | undefined,
+  life: AbortSignal,
+): Run {
+  const now = wallClock(options.now, session.timeZone(), options.timeZone);
+  const { perform } = options;
+  const full = "handle" in session ? session : undefined;
+  let openId: string | undefined;
+
+  /** The result of a task, or nothing if it failed. It throws if the turn is to be tried again. */
+  async function relay(task: Task): Promise<unknown> {
+    try {
+      return await withDeadline(options.timeoutMs ?? TASK_TIMEOUT_MS, life, async (signal) =>
+        transport?.(task, { signal }),
+      );
+    } catch (error) {
+      life.throwIfAborted();
+      // The built-in wording is better than a turn that has to be sent again.
+      if (task.kind === "ask") return undefined;
+      if (error instanceof AskbackError && error.code !== "model_failed" && error.code !== "invalid_result")
+        throw error;
+      const { retryable, retryAfterMs, message } = Object(error);
+      if (retryable === true)
+        throw new AskbackError("unavailable", message ?? "the transport failed", {
+          cause: error,
+          retryAfterMs,
+        });
+      return undefined;
+    }
+  }
+
+  /** Performs effects until there is a turn. After a failure, it is as if the turn had not begun. */
+  async function drive(begin: () => Effect): Promise<Turn> {
+    try {
+      let effect = calling(begin);
+      while (effect.type !== "turn") {
+        const waiting = effect;
+        const outcome = await (perform
+          ? withDeadline(options.timeoutMs, life, (signal) => perform(waiting, { signal }))
+          : waiting.type === "task" && relay(waiting.task));
+        life.throwIfAborted();
+        effect = calling(() => (perform ? full?.handle(outcome, now()) : session.resolve(outcome, now())));
+      }
+      openId = effect.turn.id;
+      return effect.turn;
+    } catch (error) {
+      if (!life.aborted) session.abandon();
+      throw error;
+    }
+  }
+
+  const waiting = (): Effect | null => session.effect();
+  return {
+    start: (message) => drive(() => waiting() ?? session.start(message, now())),
+    reply: (reply, to) =>
+      drive(() => {
+        const open = to === undefined || to === openId ? null : waiting();
+        if (open?.type === "turn" && open.turn.id !== to) return open;
+        return typeof reply === "string" ? session.reply(reply, now()) : session.pick(reply.values, now());
+      }),
+    transcript: () => session.transcript(),
+    snapshot: () => JSON.stringify(session.snapshot()),
+    dispose: () => session.free(),
+    ...(full && { inspect: () => full.inspect() }),
+  };
+}

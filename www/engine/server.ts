@@ -1,0 +1,89 @@
+// Requests to an askback server.
+import type { Description } from "../generated/types.js";
+import type { LeanCore } from "./core.js";
+import { AskbackError } from "./error.js";
+
+/** Longer than the server's own deadline for a task, so that its verdict arrives first. */
+export const TASK_TIMEOUT_MS = 30_000;
+/** A turn on the server may hold several model and tool calls. */
+export const TURN_TIMEOUT_MS = 120_000;
+
+/** Gives up on `work` after `timeoutMs`, or when `life` is aborted, even if it ignores its signal. */
+export async function withDeadline<Result>(
+  timeoutMs: number | undefined,
+  life: AbortSignal | undefined,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const controller = new AbortController();
+  const { signal } = controller;
+  const expire = (): void =>
+    controller.abort(new AskbackError("unavailable", `no answer came in ${timeoutMs} ms`));
+  const timer = timeoutMs === undefined ? undefined : setTimeout(expire, timeoutMs);
+  const abandon = (): void => controller.abort(life?.reason);
+  life?.addEventListener("abort", abandon);
+  try {
+    const aborted = new Promise<never>((_, reject) =>
+      signal.addEventListener("abort", () => reject(signal.reason)),
+    );
+    return await Promise.race([aborted, work(signal)]);
+  } finally {
+    clearTimeout(timer);
+    life?.removeEventListener("abort", abandon);
+  }
+}
+
+export function address(endpoint: string, path: string): string {
+  return `${endpoint.replace(/\/+$/, "")}/v1/${path}`;
+}
+
+/** Asks what the browser needs of a flow. This decides which wasm to load, so it cannot go through one. */
+export async function describe(url: string, timeoutMs: number): Promise<Description> {
+  const answer = await withDeadline(timeoutMs, undefined, (signal) =>
+    fetch(url, { signal })
+      .then(async (response): Promise<Answer> => [response.status, await response.text()])
+      .catch(() => undefined),
+  );
+  const description = read(url, answer) as Description;
+  if (!description.version) throw notAskback(url);
+  return description;
+}
+
+export async function post(
+  core: LeanCore,
+  url: string,
+  headers: string[],
+  body: unknown,
+  signal: AbortSignal,
+): Promise<unknown> {
+  return read(url, (await core.relay(url, headers, JSON.stringify(body), signal)) as Answer | undefined);
+}
+
+type Answer = [status: number, text: string];
+
+function read(url: string, answer: Answer | undefined): unknown {
+  if (!answer)
+    throw new AskbackError("unavailable", `${url} could not be reached, or does not allow this origin`);
+  const [status, text] = answer;
+  let body:
+    | { error?: { code: string; message: string; retryable: boolean; retryAfterMs?: number } }
+    | undefined;
+  try {
+    body = JSON.parse(text);
+  } catch {
+    // A page from a proxy in between; the status tells the rest.
+  }
+  if (status < 300 && body) return body;
+  const error = body?.error;
+  if (error?.code) throw new AskbackError(error.retryable ? "unavailable" : error.code, error.message, error);
+  if (status >= 500 || status === 408 || status === 429) {
+    throw new AskbackError("unavailable", `${url} answered with HTTP status ${status}`);
+  }
+  throw notAskback(url);
+}
+
+function notAskback(url: string): AskbackError {
+  return new AskbackError(
+    "invalid_endpoint",
+    `${url} did not answer as an askback server does; check the endpoint`,
+  );
+}
