@@ -5,7 +5,10 @@ mod fr;
 mod zh;
 
 /// Every language. The first is the default.
-static LANGUAGES: [&Language; 3] = [&en::LANGUAGE, &fr::LANGUAGE, &zh::LANGUAGE];
+pub(crate) static LANGUAGES: [&Language; 3] = [&en::LANGUAGE, &fr::LANGUAGE, &zh::LANGUAGE];
+
+/// The word list that every language starts from.
+pub(crate) const COMMON_WORDS: &str = include_str!("common.txt");
 
 /// One language's data.
 #[derive(Debug)]
@@ -16,6 +19,35 @@ pub struct Language {
     pub name: &'static str,
     /// The built-in texts, as `key = text` lines.
     pub messages: &'static str,
+    /// The words that replies are read with, by class.
+    pub(crate) words: &'static str,
+    /// Pairs of characters: a variant, then the form that `words` uses.
+    pub(crate) variants: &'static str,
+    /// The endings of a plural.
+    pub(crate) plurals: &'static [&'static str],
+    /// All the endings of an inflected word, longest first.
+    pub(crate) endings: &'static [&'static str],
+    pub(crate) decimal_mark: char,
+    pub(crate) date_order: DateOrder,
+    /// The only regions that keep `date_order`, if the others put the day first.
+    pub(crate) regions_in_order: Option<&'static [&'static str]>,
+    /// Whether an hour needs no word such as "o'clock": "for seven", "seven thirty".
+    pub(crate) bare_hours: bool,
+    /// Whether every day of the month is an ordinal, and not just the first.
+    pub(crate) ordinal_days: bool,
+    /// Whether a last digit takes the next scale down: 两千五 is 2,500.
+    pub(crate) clips_numbers: bool,
+    /// Whether a weekday's name holds the word for "week", so that "last" before it is about the week.
+    pub(crate) weekdays_name_weeks: bool,
+}
+
+/// The order of a date in digits.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[expect(clippy::enum_variant_names, reason = "a bare `Day` or `Month` would not read as an order")]
+pub(crate) enum DateOrder {
+    DayFirst,
+    MonthFirst,
+    YearFirst,
 }
 
 /// A language, with an optional region.
@@ -56,6 +88,15 @@ impl Locale {
     /// The two-letter region, as written.
     pub fn region(&self) -> Option<&str> {
         self.tag.split('-').skip(1).find(|part| part.len() == 2)
+    }
+
+    pub(crate) fn date_order(&self) -> DateOrder {
+        match (self.region(), self.language.regions_in_order) {
+            (Some(region), Some(kept)) if !kept.iter().any(|kept| kept.eq_ignore_ascii_case(region)) => {
+                DateOrder::DayFirst
+            }
+            _ => self.language.date_order,
+        }
     }
 }
 

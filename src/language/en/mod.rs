@@ -1,6 +1,20 @@
 //! English.
 
-use super::Language;
+use super::{DateOrder, Language};
 
-pub(super) static LANGUAGE: Language =
-    Language { code: "en", name: "English", messages: include_str!("messages.txt") };
+pub(super) static LANGUAGE: Language = Language {
+    code: "en",
+    name: "English",
+    messages: include_str!("messages.txt"),
+    words: include_str!("words.txt"),
+    variants: "",
+    plurals: &["s"],
+    endings: &["ing", "ed", "es", "s", "e"],
+    decimal_mark: '.',
+    date_order: DateOrder::MonthFirst,
+    regions_in_order: Some(&["US", "PH", "PR"]),
+    bare_hours: true,
+    ordinal_days: true,
+    clips_numbers: false,
+    weekdays_name_weeks: false,
+};

@@ -1,6 +1,20 @@
 //! French.
 
-use super::Language;
+use super::{DateOrder, Language};
 
-pub(super) static LANGUAGE: Language =
-    Language { code: "fr", name: "French", messages: include_str!("messages.txt") };
+pub(super) static LANGUAGE: Language = Language {
+    code: "fr",
+    name: "French",
+    messages: include_str!("messages.txt"),
+    words: include_str!("words.txt"),
+    variants: "",
+    plurals: &["s", "x"],
+    endings: &["ees", "ee", "es", "er", "ez", "s", "e", "x"],
+    decimal_mark: ',',
+    date_order: DateOrder::DayFirst,
+    regions_in_order: None,
+    bare_hours: false,
+    ordinal_days: false,
+    clips_numbers: false,
+    weekdays_name_weeks: false,
+};

@@ -1,6 +1,20 @@
 //! Chinese.
 
-use super::Language;
+use super::{DateOrder, Language};
 
-pub(super) static LANGUAGE: Language =
-    Language { code: "zh", name: "Chinese", messages: include_str!("messages.txt") };
+pub(super) static LANGUAGE: Language = Language {
+    code: "zh",
+    name: "Chinese",
+    messages: include_str!("messages.txt"),
+    words: include_str!("words.txt"),
+    variants: include_str!("variants.txt"),
+    plurals: &[],
+    endings: &[],
+    decimal_mark: '.',
+    date_order: DateOrder::YearFirst,
+    regions_in_order: None,
+    bare_hours: false,
+    ordinal_days: false,
+    clips_numbers: true,
+    weekdays_name_weeks: true,
+};

@@ -1,0 +1,63 @@
+//! A place among the words, for the small parsers that read values.
+
+use super::{Class, Word, word_at};
+use crate::language::Language;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Cursor<'a> {
+    pub words: &'a [Word],
+    /// The index of the next word.
+    pub at: usize,
+    pub language: &'static Language,
+}
+
+impl<'a> Cursor<'a> {
+    /// The next word.
+    pub fn peek(&self) -> &'a Word {
+        word_at(self.words, self.at)
+    }
+
+    /// The word `distance` after the next one, or before it.
+    pub fn look(&self, distance: isize) -> &'a Word {
+        word_at(self.words, self.at.wrapping_add_signed(distance))
+    }
+
+    /// Steps over the next word.
+    pub fn advance(&mut self) -> &'a Word {
+        self.at += 1;
+        self.look(-1)
+    }
+
+    /// Steps over the next word if it is in `class`, and gives its number there.
+    pub fn eat(&mut self, class: Class) -> Option<i32> {
+        let number = self.peek().get(class)?;
+        self.at += 1;
+        Some(number)
+    }
+
+    /// Steps over the next word if `wanted` holds, and says whether it did.
+    pub fn skip_if(&mut self, wanted: bool) -> bool {
+        self.at += usize::from(wanted);
+        wanted
+    }
+
+    /// Steps over the next word if it is in `class`, and says whether it did.
+    pub fn skip(&mut self, class: Class) -> bool {
+        self.eat(class).is_some()
+    }
+
+    /// Whether one of `signs` comes next, with digits after it and no space on either side.
+    pub fn joins_digits(&self, signs: &[u8]) -> bool {
+        self.peek().is_sign(signs) && self.peek().glued && self.look(1).glued && self.look(1).is_digits()
+    }
+
+    /// Runs a parser, and moves only if it succeeds.
+    pub fn attempt<T>(&mut self, parse: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let start = self.at;
+        let parsed = parse(self);
+        if parsed.is_none() {
+            self.at = start;
+        }
+        parsed
+    }
+}

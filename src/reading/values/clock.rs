@@ -1,0 +1,205 @@
+//! Times of day: "7:30 pm", "quarter to five", "midi et demi", "两点一刻".
+
+use chrono::NaiveTime;
+
+use super::number::small;
+use crate::reading::text::{Class::*, Cursor, Shape};
+
+const HOUR: u32 = 3600;
+const HALF_DAY: u32 = 12 * HOUR;
+
+/// A time as it was said, before the part of the day is applied.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Clock {
+    /// Since midnight.
+    pub seconds: u32,
+    pub dial: Dial,
+}
+
+/// How sure it is that a time is on the 24-hour clock.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Dial {
+    /// "19:30", "07:30", "noon".
+    Certain,
+    /// "7:30": it is, unless something says otherwise.
+    Presumed,
+    /// "at 7": something must tell morning from evening.
+    Open,
+}
+
+/// The first and last hours of a part of the day.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Hours(u32, u32);
+
+impl Hours {
+    /// From a word's number.
+    pub fn listed(number: i32) -> Self {
+        Self(number.unsigned_abs() / 100, number.unsigned_abs() % 100)
+    }
+
+    /// The hours that are in both.
+    pub fn and(self, other: Option<Self>) -> Self {
+        other.map_or(self, |other| Self(self.0.max(other.0), self.1.min(other.1)))
+    }
+
+    fn holds(self, seconds: u32) -> bool {
+        (self.0..=self.1).contains(&(seconds / HOUR))
+    }
+}
+
+impl Clock {
+    /// An hour and some seconds before or after it. `dial` is for an hour that could be either of two.
+    pub fn new(hour: u32, seconds: i32, dial: Dial) -> Option<Self> {
+        let dial = if (1..=12).contains(&hour) { dial } else { Dial::Certain };
+        let seconds = (hour < 24).then(|| (hour + 24) * HOUR)?.checked_add_signed(seconds)? % (24 * HOUR);
+        Some(Self { seconds, dial })
+    }
+
+    /// The time as written, then the one twelve hours away if it could be meant.
+    pub fn readings(self) -> [u32; 2] {
+        let other = if self.seconds < HALF_DAY + HOUR {
+            (self.seconds + HALF_DAY) % (24 * HOUR)
+        } else {
+            self.seconds
+        };
+        [self.seconds, other]
+    }
+
+    /// The reading that falls in a part of the day, or the time as written if none was named.
+    pub fn within(self, period: Option<Hours>) -> Option<u32> {
+        self.readings().into_iter().find(|seconds| period.is_none_or(|period| period.holds(*seconds)))
+    }
+
+    /// Reads a time. `in_period` says that a part of the day was named just before.
+    pub fn parse(cursor: &mut Cursor<'_>, in_period: bool) -> Option<Self> {
+        (cursor.attempt(minutes_first))
+            .or_else(|| cursor.attempt(|cursor| in_digits(cursor, in_period)))
+            .or_else(|| cursor.attempt(|cursor| hour_first(cursor, in_period)))
+    }
+}
+
+/// The time that is `seconds` after midnight.
+pub fn time_of(seconds: u32) -> Option<NaiveTime> {
+    NaiveTime::from_num_seconds_from_midnight_opt(seconds, 0)
+}
+
+/// "7:30", "19:30:05"; and where it is clearly a time, "7.30" and "730".
+fn in_digits(cursor: &mut Cursor<'_>, in_period: bool) -> Option<Clock> {
+    let announced = in_period || cursor.look(-1).is(At);
+    let first = cursor.advance();
+    let (mut hour, width) = first.digits()?;
+    let colon = cursor.joins_digits(b":");
+    let (minute, second);
+    if width <= 2 {
+        minute = sixtieths(cursor, b":.")?;
+        second = sixtieths(cursor, b":").unwrap_or(0);
+    } else {
+        (hour, minute, second) = (hour / 100, hour % 100, 0);
+    }
+    let unit = cursor.skip_if(width <= 2 && cursor.peek().is(Oclock));
+    let clear = if width <= 2 {
+        colon || unit || announced || period_follows(*cursor)
+    } else {
+        cursor.peek().is(Meridiem)
+    };
+    let counts = !colon && cursor.peek().is_unit();
+    if !clear || counts || width > 4 || minute > 59 || cursor.joins_digits(b":.") {
+        return None;
+    }
+    let dial = if width == 2 && hour < 10 { Dial::Certain } else { Dial::Presumed };
+    Clock::new(hour, (minute * 60 + second) as i32, dial)
+}
+
+/// One of `signs`, then two digits below 60.
+fn sixtieths(cursor: &mut Cursor<'_>, signs: &[u8]) -> Option<u32> {
+    let (value @ ..60, 2) = cursor.look(1).digits().filter(|_| cursor.joins_digits(signs))? else {
+        return None;
+    };
+    cursor.at += 2;
+    Some(value)
+}
+
+/// "half past six", "ten to five", "差一刻三点".
+fn minutes_first(cursor: &mut Cursor<'_>) -> Option<Clock> {
+    let (before, first) = (cursor.look(-1), cursor.peek());
+    let less = cursor.skip(Less);
+    let (minutes, named) = minutes(cursor)?;
+    let direction = if less { -1 } else { cursor.eat(Past)? };
+    // "From ten to five" and "10 to 5" are ranges.
+    let range = !named && direction < 0 && (before.is(From) || first.is_digits() || minutes % 5 != 0);
+    let hour = cursor.eat(Noon).map(i32::unsigned_abs);
+    let dial = if hour.is_some() { Dial::Certain } else { Dial::Open };
+    let hour = hour.or_else(|| small(cursor))?;
+    let marked = cursor.skip(Oclock);
+    if range || (less && !marked) || cursor.joins_digits(b":.") || (!marked && cursor.peek().is_countable()) {
+        return None;
+    }
+    Clock::new(hour, direction * minutes * 60, dial)
+}
+
+/// "seven", "7 o'clock", "seven thirty", "7h30", "sept heures moins le quart", "七点零五分".
+fn hour_first(cursor: &mut Cursor<'_>, in_period: bool) -> Option<Clock> {
+    if let Some(hour) = cursor.eat(Noon) {
+        return Clock::new(hour.unsigned_abs(), cursor.attempt(after_hour).unwrap_or(0), Dial::Certain);
+    }
+    let (start, first) = (*cursor, cursor.peek());
+    let hour = small(cursor)?;
+    let padded = first.digits().is_some_and(|(value, width)| width == 2 && value < 10);
+    let mark = cursor.peek();
+    if let Some(presumed_from) = cursor.eat(Oclock) {
+        let seconds = cursor.attempt(after_hour);
+        let compact = seconds.is_some() && mark.shape == Shape::Letters && mark.glued;
+        let presumed = compact || hour >= presumed_from.unsigned_abs();
+        let dial = if presumed { Dial::Presumed } else { Dial::Open };
+        return Clock::new(hour, seconds.unwrap_or(0), if padded { Dial::Certain } else { dial });
+    }
+    let seconds = cursor.attempt(|cursor| {
+        // "Seven oh five" is a time, but "7 5" is two numbers.
+        let spelt = cursor.peek().is_digits() == first.is_digits() && cursor.language.bare_hours;
+        let full = cursor.peek().get(Number).is_none_or(|number| number == 0 || number >= 10);
+        after_hour(cursor).filter(|_| spelt && full)
+    });
+    let before = start.look(-1);
+    let party = before.is(For) && start.look(-2).is(Seat);
+    let announced = before.is(At) || (in_period && before.is_any(&[About, Period]));
+    let spoken = seconds.is_some() && !first.is_digits();
+    let counts = cursor.peek().is_countable() || cursor.peek().is(Month) || cursor.joins_digits(b":.,/");
+    let clear =
+        cursor.peek().is(Meridiem) || (!counts && !party && (announced || spoken || period_follows(*cursor)));
+    Clock::new(hour, seconds.unwrap_or(0), Dial::Open).filter(|_| clear)
+}
+
+/// The seconds that the words after an hour add to it.
+fn after_hour(cursor: &mut Cursor<'_>) -> Option<i32> {
+    let less = cursor.skip(Less);
+    let joined = cursor.skip(And);
+    cursor.skip_if(less && cursor.peek().is(The));
+    let single_digit = cursor.peek().digits().is_some_and(|(_, width)| width == 1);
+    let (minutes, named) = minutes(cursor)?;
+    // In "20h 4 personnes" and "8点两个人", the number belongs to what follows.
+    let next = cursor.peek();
+    let counts =
+        (next.is_countable() && !next.is_unknown()) || next.is_any(&[Month, MonthMark, DayMark, Oclock]);
+    if !named && (joined || counts || cursor.joins_digits(b":/") || (single_digit && !less)) {
+        return None;
+    }
+    let seconds =
+        cursor.attempt(|cursor| small(cursor).filter(|count| *count < 60 && cursor.eat(Duration) == Some(1)));
+    Some(if less { -minutes * 60 } else { minutes * 60 + seconds.unwrap_or(0) as i32 })
+}
+
+/// A number of minutes, and whether the words say that it is one.
+fn minutes(cursor: &mut Cursor<'_>) -> Option<(i32, bool)> {
+    if let Some(minutes) = cursor.eat(Fraction) {
+        return Some((minutes, true));
+    }
+    cursor.skip_if(cursor.peek().get(Number) == Some(0) && cursor.look(1).is(Number));
+    let minutes = small(cursor).filter(|minutes| *minutes < 60)?;
+    Some((minutes as i32, cursor.skip_if(cursor.peek().get(Duration) == Some(60))))
+}
+
+/// Whether "pm" or "in the evening" comes next. "Tonight" does not count: "two tonight" may be people.
+fn period_follows(mut cursor: Cursor<'_>) -> bool {
+    while cursor.skip_if(cursor.peek().is(Link) && !cursor.peek().is(Break)) {}
+    cursor.peek().is_any(&[Meridiem, Period]) && !cursor.peek().is(Day)
+}

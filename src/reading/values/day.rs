@@ -1,0 +1,135 @@
+//! What was said of a day, and the date that this comes to.
+
+use chrono::{Datelike, Months, NaiveDate};
+
+use crate::{flow::Prefer, reading::Reason};
+
+/// The parts of a date. Those that were said must all agree.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct DayParts {
+    /// "tomorrow", "in three days".
+    pub exact: Option<NaiveDate>,
+    /// Below 100 if the century was left out.
+    pub year: Option<i32>,
+    pub month: Option<u32>,
+    pub day: Option<u32>,
+    /// Monday is 0.
+    pub weekday: Option<i32>,
+    pub week: Option<Week>,
+}
+
+/// Which of the days with one name is meant.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Week {
+    /// The one in the Monday-to-Sunday week this far from the present one.
+    Shifted(i32),
+    /// The nearest, ahead (1) or behind (-1).
+    Nearest(i32),
+    /// "vendredi prochain", "last Friday": people mean either of those, so the two must agree.
+    Either(i32),
+}
+
+impl DayParts {
+    /// The date. What is left unsaid is found by going from `from` in the preferred direction.
+    pub fn resolve(self, today: NaiveDate, from: NaiveDate, prefer: Prefer) -> Result<NaiveDate, Reason> {
+        let direction = if prefer == Prefer::Past { -1 } else { 1 };
+        let year = self
+            .year
+            .map(|year| full_year(year, today.year(), prefer).ok_or(Reason::Ambiguous))
+            .transpose()?;
+        let date = match (self.exact, self.day, self.weekday) {
+            (Some(date), ..) => date,
+            (_, Some(day), _) => self.find_day(day, year, from, direction)?,
+            (_, _, Some(weekday)) if self.month.is_none() && year.is_none() => {
+                self.find_weekday(weekday, today, from, direction).ok_or(Reason::Ambiguous)?
+            }
+            _ => return Err(Reason::Ambiguous),
+        };
+        let in_week = |shift| add_days(today, 7 * shift + weekday_of(date) - weekday_of(today)) == Some(date);
+        let agrees = year.is_none_or(|year| year == date.year())
+            && self.month.is_none_or(|month| month == date.month())
+            && self.day.is_none_or(|day| day == date.day())
+            && self.weekday.is_none_or(|weekday| weekday == weekday_of(date))
+            && !matches!(self.week, Some(Week::Shifted(shift)) if !in_week(shift))
+            && (1..=9999).contains(&date.year());
+        if agrees { Ok(date) } else { Err(Reason::Contradiction) }
+    }
+
+    /// Whether it is only "the 12th" or "Friday", which a date already in mind would complete.
+    pub fn is_loose(self) -> bool {
+        Self { day: None, weekday: None, ..self } == Self::default()
+    }
+
+    fn find_day(
+        self,
+        day: u32,
+        year: Option<i32>,
+        from: NaiveDate,
+        direction: i32,
+    ) -> Result<NaiveDate, Reason> {
+        let found = match (year, self.month) {
+            (Some(year), Some(month)) => NaiveDate::from_ymd_opt(year, month, day),
+            (Some(_), None) => return Err(Reason::Ambiguous),
+            // Two leap days can be eight years apart.
+            (None, month) => (0..=8 * 12).find_map(|months| {
+                let date = add_months(from.with_day(1)?, months * direction)?.with_day(day)?;
+                let reached = if direction > 0 { date >= from } else { date <= from };
+                (reached && month.is_none_or(|month| month == date.month())).then_some(date)
+            }),
+        };
+        found.ok_or(Reason::Contradiction)
+    }
+
+    fn find_weekday(
+        self,
+        weekday: i32,
+        today: NaiveDate,
+        from: NaiveDate,
+        direction: i32,
+    ) -> Option<NaiveDate> {
+        let shifted = |shift: i32| add_days(today, 7 * shift + weekday - weekday_of(today));
+        let nearest = |from, direction: i32| {
+            add_days(from, direction * (direction * (weekday - weekday_of(from))).rem_euclid(7))
+        };
+        let beyond = |from, direction| nearest(add_days(from, direction)?, direction);
+        match self.week {
+            None if from == today => nearest(today, direction),
+            None => beyond(from, direction),
+            // "Monday this week", said on a Sunday, may well be tomorrow.
+            Some(Week::Shifted(0)) => shifted(0).filter(|date| direction < 0 || *date >= today),
+            Some(Week::Shifted(shift)) => shifted(shift),
+            Some(Week::Nearest(0)) => {
+                nearest(today, direction).filter(|date| direction > 0 || Some(*date) == shifted(0))
+            }
+            Some(Week::Nearest(way)) => beyond(today, way),
+            Some(Week::Either(shift)) => {
+                shifted(shift).filter(|date| Some(*date) == beyond(today, shift.signum()))
+            }
+        }
+    }
+}
+
+/// A year with its century. Looking ahead, a year far off is in the past all the same, and one between
+/// twenty and fifty years off is not certain.
+fn full_year(year: i32, present: i32, prefer: Prefer) -> Option<i32> {
+    match (year - present).rem_euclid(100) {
+        _ if year >= 100 => Some(year),
+        0 => Some(present),
+        ahead @ ..=20 if prefer == Prefer::Future => Some(present + ahead),
+        ..=50 if prefer == Prefer::Future => None,
+        ahead => Some(present + ahead - 100),
+    }
+}
+
+fn weekday_of(date: NaiveDate) -> i32 {
+    date.weekday().num_days_from_monday() as i32
+}
+
+pub fn add_days(date: NaiveDate, days: i32) -> Option<NaiveDate> {
+    date.checked_add_signed(chrono::TimeDelta::try_days(days.into())?)
+}
+
+pub fn add_months(date: NaiveDate, months: i32) -> Option<NaiveDate> {
+    let distance = Months::new(months.unsigned_abs());
+    if months < 0 { date.checked_sub_months(distance) } else { date.checked_add_months(distance) }
+}

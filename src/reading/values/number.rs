@@ -1,0 +1,187 @@
+//! Numbers in digits, in words, or in both: "1 250,5", "two hundred and six", "3万5".
+
+use crate::reading::text::{Class::*, Cursor, Shape};
+
+/// Up to here, every whole number is exact as a float.
+const LARGEST: f64 = 9e15;
+
+/// Any number, with its sign and its decimals.
+pub fn cardinal(cursor: &mut Cursor<'_>) -> Option<f64> {
+    cursor.attempt(|cursor| {
+        let negative = minus(cursor);
+        let mut size = below(cursor, LARGEST)?;
+        if let Some(exact) = cursor.attempt(|cursor| spoken_decimals(cursor, size)) {
+            size = cursor.eat(Scale).map_or(exact, |scale| multiply(exact, scale));
+        } else if cursor.peek().is(And) && cursor.look(1).is(Half) {
+            cursor.at += 2;
+            size += 0.5;
+        }
+        (size <= LARGEST).then_some(if negative { -size } else { size })
+    })
+}
+
+/// A whole number below a hundred, as in dates and times.
+pub fn small(cursor: &mut Cursor<'_>) -> Option<u32> {
+    if cursor.peek().is_digits() {
+        let (value, _) = cursor.peek().digits().filter(|(_, count)| *count <= 2)?;
+        cursor.advance();
+        return Some(value);
+    }
+    if !cursor.peek().is_any(&[Number, Scale]) {
+        return None;
+    }
+    below(cursor, 11.0).map(|value| value as u32)
+}
+
+/// "third", "twenty-first", "3rd".
+pub fn ordinal(cursor: &mut Cursor<'_>) -> Option<u32> {
+    cursor.attempt(|cursor| {
+        if let Some((value, _)) = cursor.peek().digits() {
+            cursor.advance();
+            let suffix = cursor.advance();
+            return (suffix.is(Nth) && (suffix.glued || !suffix.is(Light))).then_some(value);
+        }
+        let tens = cursor.eat(Number).unwrap_or(0);
+        let units = cursor.eat(Ordinal)?;
+        (tens == 0 || (tens >= 20 && tens % 10 == 0 && units < 10)).then_some((tens + units).unsigned_abs())
+    })
+}
+
+/// Digits that are said one by one, as their value and their count.
+pub fn spoken_digits(cursor: &mut Cursor<'_>) -> (f64, u32) {
+    let (mut value, mut count) = (0.0, 0);
+    while let Some(digit @ ..=9) = cursor.peek().get(Number).filter(|_| count < 12) {
+        cursor.advance();
+        (value, count) = (value * 10.0 + f64::from(digit), count + 1);
+    }
+    (value, count)
+}
+
+/// A dash is a minus only where it cannot be a range's or a list's.
+fn minus(cursor: &mut Cursor<'_>) -> bool {
+    let (before, word) = (cursor.look(-1), cursor.peek());
+    let joins = before.is_numeral() || (word.glued && before.is_alphanumeric());
+    cursor.skip_if(word.is(Minus) && !joins && (!word.is_sign(b"-") || cursor.look(1).glued))
+}
+
+/// A number whose scales are all smaller than `limit`. Each scale multiplies all that came before it,
+/// and is followed by a remainder smaller than itself.
+fn below(cursor: &mut Cursor<'_>, limit: f64) -> Option<f64> {
+    let mut size = in_digits(cursor).or_else(|| in_words(cursor)).or_else(|| before_scale(cursor));
+    let mut last = 0;
+    loop {
+        let word = cursor.peek();
+        let Some(scale) = word.get(Scale).or(word.get(Times).filter(|_| size.is_some())) else { return size };
+        let repeats = scale == last && cursor.look(-1).is(Scale) && scale >= 10_000;
+        if f64::from(scale) >= limit || (scale <= last && !repeats) {
+            return size;
+        }
+        cursor.advance();
+        let takes_more = word.is(Scale) && scale % 10 == 0;
+        let rest = cursor.attempt(|cursor| takes_more.then(|| remainder(cursor, scale.into()))?);
+        size = Some(multiply(size.unwrap_or(1.0), scale) + rest.unwrap_or(0.0));
+        last = scale;
+    }
+}
+
+fn remainder(cursor: &mut Cursor<'_>, scale: f64) -> Option<f64> {
+    let joined = cursor.skip(Joiner) || cursor.skip_if(cursor.peek().get(Number) == Some(0));
+    let start = cursor.at;
+    let rest = cursor.peek().is_numeral().then(|| below(cursor, scale))?.filter(|rest| *rest < scale)?;
+    let clipped = cursor.language.clips_numbers && !joined && cursor.at == start + 1 && rest < 10.0;
+    Some(if clipped { rest * scale / 10.0 } else { rest })
+}
+
+/// Multiplies without the error that a binary fraction leaves in 2.33 × 1000.
+fn multiply(size: f64, scale: i32) -> f64 {
+    let product = size * f64::from(scale);
+    if product < 1e9 { (product * 1e6 + 0.5).floor() / 1e6 } else { (product + 0.5).floor() }
+}
+
+/// The "a" or "half a" of "half a dozen".
+fn before_scale(cursor: &mut Cursor<'_>) -> Option<f64> {
+    cursor.attempt(|cursor| {
+        let article = cursor.skip(Article);
+        let half = cursor.skip(Half);
+        cursor.skip(Article);
+        ((article || half) && cursor.peek().is(Scale)).then_some(if half { 0.5 } else { 1.0 })
+    })
+}
+
+fn in_words(cursor: &mut Cursor<'_>) -> Option<f64> {
+    if cursor.peek().is(Article) && cursor.look(1).is(Half) {
+        return None;
+    }
+    let room = if cursor.peek().is(Score) { 20 } else { 10 };
+    let first = cursor.eat(Number)?;
+    let units = cursor.attempt(|cursor| {
+        let joined = cursor.skip_if(cursor.peek().get(Joiner) == Some(1));
+        let units = cursor.eat(Number).filter(|units| (1..room).contains(units))?;
+        (first >= 20 && first % 10 == 0 && (!joined || units % 10 == 1)).then_some(units)
+    });
+    Some((first + units.unwrap_or(0)).into())
+}
+
+/// Digits with separators. The last one is the decimal mark if it cannot be parting thousands, or if it
+/// is the language's own mark and the only one.
+fn in_digits(cursor: &mut Cursor<'_>) -> Option<f64> {
+    let mark = Shape::Sign(cursor.language.decimal_mark);
+    let opens_with_mark = cursor.peek().shape == mark
+        && cursor.look(1).glued
+        && (!cursor.peek().glued || cursor.look(-1).is(Minus));
+    cursor.attempt(|cursor| {
+        if opens_with_mark {
+            cursor.advance();
+            return decimals(cursor, 0.0);
+        }
+        let Shape::Digits { value, count } = cursor.advance().shape else { return None };
+        let (mut whole, mut separator) = (value as f64, None);
+        // Thousands never start with a zero, or with more than three digits.
+        let groups = count <= 3 && value > 0;
+        loop {
+            let signed = cursor.joins_digits(b".,'");
+            let sign = if signed { cursor.peek().shape } else { Shape::Sign(' ') };
+            let Some((group, width)) = cursor.look(signed.into()).digits().filter(|_| whole < LARGEST) else {
+                break;
+            };
+            let repeats = cursor.look(2).shape == sign && cursor.look(3).is_digits() && cursor.look(3).glued;
+            if groups && width == 3 && separator.map_or(sign != mark || repeats, |first| first == sign) {
+                cursor.at += 1 + usize::from(signed);
+                (whole, separator) = (whole * 1000.0 + f64::from(group), Some(sign));
+            } else {
+                break;
+            }
+        }
+        if cursor.skip_if(cursor.joins_digits(b".,")) {
+            // A second mark makes it a date, a version or a list.
+            return decimals(cursor, whole).filter(|_| !cursor.joins_digits(b".,"));
+        }
+        Some(whole)
+    })
+}
+
+/// `whole` with the digits that come next as its decimals.
+fn decimals(cursor: &mut Cursor<'_>, whole: f64) -> Option<f64> {
+    let Shape::Digits { value, count } = cursor.advance().shape else { return None };
+    with_decimals(whole, value as f64, count)
+}
+
+/// One division of two exact numbers, so that the result is the nearest float to what was written.
+fn with_decimals(whole: f64, decimals: f64, count: u32) -> Option<f64> {
+    let scale = (0..count.min(20)).fold(1.0, |scale, _| scale * 10.0);
+    Some(whole * scale + decimals)
+        .filter(|digits| count <= 15 && *digits <= LARGEST)
+        .map(|digits| digits / scale)
+}
+
+/// "point zero three", "virgule cinquante-deux".
+fn spoken_decimals(cursor: &mut Cursor<'_>, whole: f64) -> Option<f64> {
+    cursor.eat(Point)?;
+    if cursor.peek().is_digits() {
+        return decimals(cursor, whole);
+    }
+    match spoken_digits(cursor) {
+        (_, 0) => with_decimals(whole, in_words(cursor)?, 2),
+        (digits, count) => with_decimals(whole, digits, count),
+    }
+}

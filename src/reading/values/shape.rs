@@ -1,0 +1,87 @@
+//! Finding the text that has a field's pattern or format.
+
+use crate::{
+    flow::Field,
+    reading::text::{Class::*, Shape, Word, narrow, word_at},
+};
+
+/// How many spaces a value may hold, as in "+33 6 12 34 56 78" or a bank account's number.
+const MOST_SPACES: usize = 8;
+
+/// So many digits in a row are a whole number, and what follows a space is not part of it.
+const COMPLETE_DIGITS: u32 = 10;
+
+/// The longest value that starts at `start`, and where it ends.
+pub fn find(field: &Field, text: &str, words: &[Word], start: usize) -> Option<(String, usize)> {
+    let (before, first) = (word_at(words, start.wrapping_sub(1)), word_at(words, start));
+    let opens = !first.glued
+        || before.shape == Shape::Ideographs
+        || before.is_sign(b":,;(\"'<")
+        || before.shape == Shape::Sign('。');
+    if !opens || !(first.is_alphanumeric() || first.is_sign(b"+(#_")) {
+        return None;
+    }
+    let (mut spaces, mut longest) = (0, None);
+    for (at, word) in words.iter().enumerate().skip(start) {
+        spaces += usize::from(at > start && !word.glued);
+        if spaces > MOST_SPACES || word.shape == Shape::Ideographs {
+            break;
+        }
+        let next = word_at(words, at + 1);
+        if !(word.is_alphanumeric() || word.is_sign(b"/=_")) || !ends_before(next, word_at(words, at + 2)) {
+            continue;
+        }
+        let written = text.get(first.start..word.end)?;
+        let counts = spaces > 0
+            && word.is_digits()
+            && (next.is(Meridiem) || (next.is_countable() && !next.is_unknown()));
+        if !is_code(written) || counts {
+            break;
+        }
+        longest = conform(field, written).map(|value| (value, at + 1)).or(longest);
+        if longest.is_some() && matches!(word.shape, Shape::Digits { count: COMPLETE_DIGITS.., .. }) {
+            break;
+        }
+    }
+    longest
+}
+
+/// Whether a value can end where these two words come next.
+fn ends_before(next: &Word, then: &Word) -> bool {
+    let closes = next.is_punctuation() || next.is(Query) || next.is_sign(b">");
+    let parts = next.is_sign(b",;") || next.shape == Shape::Sign('。');
+    !next.glued
+        || next.shape == Shape::Ideographs
+        || parts
+        || (closes && !(then.glued && then.is_alphanumeric()))
+}
+
+/// Whether no piece of a text could be an ordinary word. A loose pattern would match those too.
+fn is_code(text: &str) -> bool {
+    text.split(' ').all(|piece| {
+        let marked =
+            piece.chars().map(narrow).any(|letter| matches!(letter, '0'..='9' | '@' | '/' | '_' | '.'));
+        marked || (piece != "I" && piece != "OK" && !piece.bytes().any(|byte| byte.is_ascii_lowercase()))
+    })
+}
+
+/// The text in a form that the field accepts: as written, or in capitals, or without its separators.
+pub fn conform(field: &Field, written: &str) -> Option<String> {
+    let accepts = |text: &str| {
+        field.format.is_none_or(|format| format.matches(text))
+            && field.pattern.as_ref().is_none_or(|pattern| pattern.matches(text))
+    };
+    let plain: String = written.chars().map(narrow).collect();
+    if accepts(&plain) {
+        return Some(plain);
+    }
+    // Without its separators, a date or a decimal would pass for a number of another kind.
+    let count = |sign: u8| plain.bytes().filter(|byte| *byte == sign).count();
+    let separates =
+        |letter: char| matches!(letter, ' ' | '-' | '(' | ')') || (letter == '.' && count(b'.') > 2);
+    field.pattern.as_ref()?;
+    let compact: String = plain.chars().filter(|letter| !separates(*letter)).collect();
+    [plain.to_ascii_uppercase(), compact.clone(), compact.to_ascii_uppercase()]
+        .into_iter()
+        .find(|text| *text != plain && accepts(text))
+}
