@@ -1,0 +1,76 @@
+import type { AskbackError } from "../../entries/index.js";
+import { h, icon } from "../dom.js";
+import type { Words } from "../words/index.js";
+import { WARNING } from "./icons.js";
+
+/** What the visitor is told of an error, and what they can do about it. */
+interface Explanation {
+  text: string;
+  remedy?: "retry" | "carryOn";
+  /** The site must mend it: its fallback content and the cause are shown too. */
+  fatal?: true;
+}
+
+export function explain({ code, retryAfterMs }: AskbackError, words: Words): Explanation {
+  switch (code) {
+    case "unavailable":
+    case "busy":
+      return {
+        text: retryAfterMs ? words.wait(Math.ceil(retryAfterMs / 1000)) : words.offline,
+        remedy: "retry",
+      };
+    case "too_long":
+      return { text: words.tooLong };
+    case "flow_changed":
+    case "invalid_snapshot":
+      return { text: words.changed, remedy: "carryOn" };
+    case "unknown_run":
+      return { text: words.expired, remedy: "carryOn" };
+    case "origin_not_allowed":
+      return { text: words.forbidden, remedy: "retry", fatal: true };
+    case "wasm_blocked":
+      return { text: words.wasmBlocked, fatal: true };
+    default:
+      return { text: words.broken, remedy: "retry", fatal: true };
+  }
+}
+
+type Action = [label: string, act: () => void];
+
+/** The strip above the text box, for an error or a question about the chat itself. */
+export class Banner {
+  readonly element = h("div", { role: "alert" });
+
+  hide(): void {
+    this.element.replaceChildren();
+  }
+
+  /** `cause` is the engine's own message, which is in English and meant for the site's developer. */
+  error(text: string, action: Action | undefined, cause: string | undefined): void {
+    const prose = h(
+      "div",
+      {},
+      h("p", {}, text),
+      cause && h("slot"),
+      cause && h("small", { lang: "en" }, cause),
+    );
+    const retry = action && button(action, { part: "retry" });
+    this.element.replaceChildren(
+      h("div", { class: "banner danger", part: "error" }, icon(WARNING), prose, retry),
+    );
+  }
+
+  /** Asks before something that cannot be undone, and puts the focus on the safe answer. */
+  confirm(question: string, yes: Action, no: Action): void {
+    const safe = button(no);
+    const main = button(yes, { class: "button main" });
+    this.element.replaceChildren(h("div", { class: "banner question" }, h("div", {}, question), safe, main));
+    safe.focus();
+  }
+}
+
+function button([label, act]: Action, attributes = {}): HTMLElement {
+  const element = h("button", { type: "button", class: "button", ...attributes }, label);
+  element.onclick = act;
+  return element;
+}

@@ -1,0 +1,42 @@
+import type { Turn } from "../../entries/index.js";
+import { BUBBLE, h, icon, set } from "../dom.js";
+import type { Words } from "../words/index.js";
+import { CLOSE, RESTART } from "./icons.js";
+
+/** The heading, the progress, and the buttons that restart and close. */
+export class Header {
+  readonly restart = h("button", { type: "button", class: "icon", part: "restart" }, icon(RESTART));
+  readonly close = h("button", { type: "button", class: "icon", part: "close" }, icon(CLOSE));
+  readonly #heading = h("strong");
+  readonly #status = h("span");
+  readonly #progress = h("div", { class: "progress", part: "progress", role: "progressbar" });
+  readonly element = h(
+    "div",
+    { class: "header", part: "header" },
+    h("div", { class: "avatar" }, h("slot", { name: "avatar" }, icon(BUBBLE))),
+    h("div", { class: "title" }, this.#heading, this.#status),
+    this.restart,
+    this.close,
+    this.#progress,
+  );
+
+  paint(heading: string, turn: Turn | undefined, words: Words): void {
+    const required = turn?.fields.filter((field) => field.required) ?? [];
+    const filled = required.filter((field) => field.value != null).length;
+    const progress = words.progress(filled, required.length);
+    const asking = filled ? progress : words.ready;
+    this.#heading.textContent = heading;
+    this.#status.textContent = { asking, confirming: words.review, done: words.ended }[
+      turn?.state ?? "asking"
+    ];
+    set(this.#progress, {
+      hidden: !required.length,
+      "aria-label": progress,
+      "aria-valuenow": filled,
+      "aria-valuemax": required.length,
+    });
+    this.#progress.style.setProperty("--_filled", `${filled / (required.length || 1)}`);
+    set(this.restart, { "aria-label": words.restart, title: words.restart });
+    set(this.close, { "aria-label": words.close, title: words.close });
+  }
+}

@@ -1,0 +1,7 @@
+/** Outlines for `icon`. */
+export const SEND = "M12 19V5m-6 6 6-6 6 6";
+export const CLOSE = "m6 6 12 12M18 6 6 18";
+export const RESTART = "M4.5 13a7.6 7.6 0 1 0 2-6.2L4 9m0-4.5V9h4.5";
+export const TICK = "m5 12.5 4.5 4.5L19 7.5";
+export const PENCIL = "m4 20 1-4.5L16.5 4 20 7.5 8.5 19zM14 6.5l3.5 3.5";
+export const WARNING = "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zm0 5v4.5m0 3.5h0";
