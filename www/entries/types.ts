@@ -1,0 +1,6 @@
+// What `askback` and `askback/slim` both export, apart from their functions.
+export type { Chat, ConversationOptions, Perform, Reply, Transport, Values } from "../engine/chat.js";
+export type { Choices } from "../engine/choice.js";
+export { AskbackError, type AskbackErrorCode } from "../engine/error.js";
+export type { Flow } from "../generated/flow.js";
+export type { FieldView, Message, Suggestion, Task, TaskResult, Turn } from "../generated/types.js";

@@ -1,0 +1,12 @@
+// The wasm files beside the script: for pages, workers and production bundles, and for Node by path.
+// Under other export conditions, scripts/build-js.mjs puts one of this module's neighbours in its place.
+import { coreLoader } from "../../engine/core.js";
+
+export const loadCore = coreLoader((build) => {
+  // Written out twice, since bundlers copy a file only if its name is a literal.
+  const url =
+    build === "lean" ? new URL("./lean.wasm", import.meta.url) : new URL("./full.wasm", import.meta.url);
+  // Not an import, which a bundler for browsers would try to resolve.
+  const files = url.protocol === "file:" && globalThis.process?.getBuiltinModule?.("node:fs/promises");
+  return files ? files.readFile(url) : url;
+});
