@@ -4,13 +4,24 @@ import type { Answer } from "../session/session.js";
 import type { Words } from "../words/index.js";
 import { controlsFor, ending, showsSummary, spend } from "./controls/index.js";
 import { summary } from "./controls/summary.js";
-import { renderMarkdown } from "./markdown.js";
 
 /** Within this many pixels of the end, the visitor is following the conversation and not reading back. */
 const NEAR_END = 48;
 
+/** Downloaded with the first agent's answer, since a questioner has no use for it. */
+let renderMarkdown: ((text: string) => (Node | string)[]) | undefined;
+
+/** The download that must end before these messages are painted, if any. If it fails, they are shown as written. */
+export function downloadFor(messages: Message[]): Promise<unknown> | undefined {
+  if (renderMarkdown || !messages.some(({ markdown }) => markdown)) return undefined;
+  return import("./markdown.js").then(
+    (module) => (renderMarkdown = module.renderMarkdown),
+    () => (renderMarkdown = (text) => [text]),
+  );
+}
+
 function bubble({ role, text, markdown }: Message): HTMLElement {
-  const content = markdown ? renderMarkdown(text) : [text];
+  const content = (markdown && renderMarkdown?.(text)) || [text];
   return h("div", { class: `message ${role}`, part: `message ${role}`, dir: "auto" }, ...content);
 }
 

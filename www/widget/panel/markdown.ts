@@ -15,7 +15,7 @@ const SPANS = new RegExp(
     .join("|"),
   "g",
 );
-const FENCE = /^\s*```/;
+const FENCE = /^ *`{3,} ?[\w+#-]* *$/;
 const HEADING = /^#{1,6} +/;
 const QUOTE = /^> ?/;
 const ITEM = /^ *(?:[-*+]|(\d{1,9})[.)]) +/;

@@ -14,7 +14,7 @@ import { spoken } from "./controls/choices.js";
 import { fieldInFocus } from "./controls/index.js";
 import { Frame } from "./frame.js";
 import { Header } from "./header.js";
-import { Log } from "./log.js";
+import { downloadFor, Log } from "./log.js";
 
 /** Everything that is downloaded when the widget is opened: joins a session to the parts that paint it. */
 export class Panel {
@@ -154,6 +154,7 @@ export class Panel {
 
   #paint(): void {
     const { messages = [], turn, awaiting, error } = this.#session ?? {};
+    if (downloadFor(messages)?.then(() => this.#paint())) return;
     const words = this.#words;
     const heading = this.#host.getAttribute("heading") ?? words.heading;
     set(this.#element, { lang: words.lang, "aria-label": heading });
