@@ -1,8 +1,8 @@
 // Builds the npm package into dist/, and the demo page into site/, from www/ and the wasm in www/generated/.
-import { cpSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-// @ts-expect-error The analyser has no types for its programmatic entry.
-import { cli as analyse } from "@custom-elements-manifest/analyzer/cli.js";
+// @ts-expect-error Its types describe only its plug-ins.
+import { create as analyse, ts } from "@custom-elements-manifest/analyzer";
 import { build } from "esbuild";
 import { root, run } from "./shell.mjs";
 
@@ -82,17 +82,25 @@ async function buildScripts() {
 
 function buildTypes() {
   run(process.execPath, ["node_modules/typescript/bin/tsc", "--project", "www/entries/tsconfig.types.json"]);
-  for (const file of ["lean.d.ts", "full.d.ts"])
-    cpSync(`www/generated/${file}`, `dist/types/generated/${file}`);
+  // The bindings name Symbol.dispose, which a user's `lib` may lack.
+  for (const file of ["lean.d.ts", "full.d.ts"]) {
+    const types = readFileSync(`www/generated/${file}`, "utf8");
+    writeFileSync(`dist/types/generated/${file}`, `/// <reference lib="esnext.disposable" />\n${types}`);
+  }
 }
 
-async function buildManifest() {
-  const manifest = await analyse({
-    argv: ["analyze", "--quiet", "--globs", "www/widget/element.ts"],
-    noWrite: true,
+function buildManifest() {
+  const source = readFileSync("www/widget/element.ts", "utf8");
+  // Named after the file that users import.
+  const manifest = analyse({
+    modules: [ts.createSourceFile("dist/widget.js", source, ts.ScriptTarget.Latest, true, ts.ScriptKind.TS)],
   });
-  const text = JSON.stringify(manifest, null, 2).replaceAll("www/widget/element.ts", "dist/widget.js");
-  writeFileSync("dist/custom-elements.json", text);
+  const [element] = manifest.modules[0].declarations;
+  element.members = element.members.filter(
+    (/** @type {{ name: string }} */ { name }) => !name.startsWith("#"),
+  );
+  element.superclass = { name: "HTMLElement" };
+  writeFileSync("dist/custom-elements.json", JSON.stringify(manifest, null, 2));
 }
 
 async function buildSite() {
@@ -105,5 +113,5 @@ async function buildSite() {
 for (const folder of ["dist", "site/askback"]) rmSync(folder, { recursive: true, force: true });
 await buildScripts();
 buildTypes();
-await buildManifest();
+buildManifest();
 await buildSite();

@@ -1,5 +1,6 @@
 // The installed browsers, headless, and kept from calling their makers.
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
+import puppeteer from "puppeteer-core";
 import { chromiumPath, firefoxPath } from "../../scripts/setup/browser.mjs";
 
 export const launchChromium = () =>
@@ -14,12 +15,12 @@ export const launchChromium = () =>
     ],
   });
 
-/** A stock Firefox, driven over WebDriver BiDi. */
+/** A Puppeteer browser, since Playwright drives only its own build of Firefox. */
 export const launchFirefox = () =>
-  firefox.launch({
-    channel: "moz-firefox",
+  puppeteer.launch({
+    browser: "firefox",
     executablePath: firefoxPath(),
-    firefoxUserPrefs: {
+    extraPrefsFirefox: {
       "app.normandy.enabled": false,
       "datareporting.policy.dataSubmissionEnabled": false,
       "network.captive-portal-service.enabled": false,
