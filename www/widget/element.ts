@@ -91,7 +91,7 @@ export class AskbackChat extends Base {
   constructor() {
     super();
     adopt(this.#root, css);
-    this.#launcher.onclick = () => (this.#opened ? this.close() : this.open());
+    this.#launcher.addEventListener("click", () => (this.#opened ? this.close() : this.open()));
     this.#root.append(this.#launcher);
     // A property set before the script ran would hide its accessor.
     for (const name of PROPERTIES) {
@@ -186,7 +186,7 @@ export class AskbackChat extends Base {
 
   /** @ignore */
   disconnectedCallback(): void {
-    this.#update();
+    this.#panel?.detach();
   }
 
   /** @ignore */

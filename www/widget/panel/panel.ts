@@ -62,12 +62,17 @@ export class Panel {
 
   /** Follows the element's attributes and properties, once all that a framework sets together has been set. */
   update(): void {
-    if (!this.#host.isConnected) this.#frame.hide();
     queueMicrotask(() => {
       this.#place();
       if (this.#host.isConnected && this.#host.opened) this.#follow();
       this.#paint();
     });
+  }
+
+  /** A modal dialog stops being modal when it leaves the document, even for a move, so it is shown anew. */
+  detach(): void {
+    this.#frame.hide();
+    this.update();
   }
 
   reset(): void {

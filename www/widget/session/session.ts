@@ -76,6 +76,8 @@ export class Session {
   /** Takes the element's present settings, unless they ask for another conversation. */
   adopt(settings: Settings): boolean {
     const { identity, content, basis, shelf } = this.#settings;
+    // The site has replaced its flow on purpose, so there is nothing to carry on.
+    if (content !== settings.content) shelf.clear();
     if (identity !== settings.identity || content !== settings.content) return false;
     if (basis !== settings.basis && !this.answered) return false;
     this.#settings = settings;
@@ -115,7 +117,7 @@ export class Session {
   async poll(): Promise<void> {
     try {
       const turn = await this.#chat?.start();
-      if (turn && !turn.held) this.#accept(turn);
+      if (turn && JSON.stringify(turn) !== JSON.stringify(this.turn)) this.#accept(turn);
     } catch (error) {
       if (error instanceof AskbackError && error.code === "unavailable") return;
       this.error = asAskbackError(error);

@@ -33,7 +33,9 @@ export const keyboardFor = (field: FieldView | undefined): Keyboard =>
 /** A value as an `<input>` takes it. Seconds are left out, or the picker would ask for them. */
 function toControl(field: FieldView, value: unknown): string | undefined {
   if (value == null) return undefined;
-  return hasPicker(field) ? `${value}`.replace(" ", "T").replace(/(\d\d:\d\d):\d\d$/, "$1") : `${value}`;
+  // An input drops line breaks, which would join the words around them.
+  if (!hasPicker(field)) return `${value}`.replace(/[\r\n]+/g, " ");
+  return `${value}`.replace(" ", "T").replace(/(\d\d:\d\d):\d\d$/, "$1");
 }
 
 function fromControl(field: FieldView, input: HTMLInputElement): string | number {
