@@ -37,6 +37,8 @@ pub mod agent;
 mod error;
 pub mod flow;
 mod history;
+#[cfg(feature = "full")]
+pub mod import;
 pub mod json;
 pub mod language;
 pub mod limits;
@@ -47,6 +49,8 @@ mod rules;
 mod run;
 pub mod task;
 pub mod template;
+#[cfg(feature = "full")]
+pub mod transcript;
 #[cfg(target_arch = "wasm32")]
 mod web;
 mod wording;

@@ -3,6 +3,8 @@
 #[cfg(feature = "full")]
 mod authoring;
 mod convert;
+#[cfg(feature = "full")]
+mod importing;
 mod relay;
 mod session;
 

@@ -2,8 +2,10 @@
 
 mod chat;
 mod check;
+mod import;
 mod openapi;
 mod serve;
+mod test;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -28,6 +30,10 @@ enum Command {
     Check(check::Args),
     /// Talk to a flow in the terminal
     Chat(chat::Args),
+    /// Replay saved transcripts against their flow
+    Test(test::Args),
+    /// Make a flow from a schema, a tool, an operation, an elicitation or an export
+    Import(import::Args),
     /// Print the OpenAPI description of the server
     Openapi,
 }
@@ -46,6 +52,8 @@ pub fn run() -> ExitCode {
         Command::Serve(args) => serve::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Chat(args) => chat::run(&args),
+        Command::Test(args) => test::run(&args),
+        Command::Import(args) => import::run(&args),
         Command::Openapi => openapi::run(),
     };
     result.unwrap_or_else(|error| {

@@ -17,6 +17,9 @@ struct Outputs {
     description: flow::Description,
     result: task::TaskResult,
     prompt: task::Prompt,
+    imported: askback::import::Imported,
+    elicitation_result: askback::import::ElicitationResult,
+    mismatch: askback::transcript::Mismatch,
 }
 
 fn main() -> Result<(), Box<dyn Error>> {

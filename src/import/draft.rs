@@ -1,0 +1,130 @@
+//! A flow being written, which keeps only what the flow loader accepts.
+
+use serde_json::json;
+
+use super::{Note, names, refusal};
+use crate::flow::Flow;
+use crate::json::{Map, Value};
+use crate::{Result, limits};
+
+/// Past this many, notes are only counted.
+const NOTES: usize = 200;
+
+/// Keys that an importer proposes for a step or a field. Where two conflict, the earlier one stands.
+pub type Proposal = Vec<(&'static str, Value)>;
+
+/// The flow so far, and the notes on it.
+pub struct Draft {
+    flow: Map,
+    steps: Vec<Value>,
+    notes: Vec<Note>,
+    unlisted_notes: usize,
+}
+
+impl Draft {
+    /// An empty flow, whose id is made from `name`.
+    pub fn new(name: &str) -> Self {
+        let mut flow = Map::new();
+        flow.insert("id".into(), names::identifier(name, "-", "imported").into());
+        Self { flow, steps: Vec::new(), notes: Vec::new(), unlisted_notes: 0 }
+    }
+
+    /// Records something that was left out or changed.
+    pub fn note(&mut self, place: &str, message: impl Into<String>) {
+        if self.notes.len() < NOTES {
+            self.notes.push(Note { place: place.to_owned(), message: message.into() });
+        } else {
+            self.unlisted_notes += 1;
+        }
+    }
+
+    /// Gives the flow a name and a description, where there are any.
+    pub fn describe(&mut self, name: Option<&str>, description: Option<&str>) {
+        for (key, text) in [("name", name), ("description", description)] {
+            self.flow.extend(text.map(|text| (key.to_owned(), text.into())));
+        }
+    }
+
+    /// Declares a name among the flow's `inputs` or `memory`.
+    pub fn declare(&mut self, section: &str, name: &str) {
+        self.flow.entry(section).or_insert_with(|| json!({}))[name] = json!({});
+    }
+
+    /// A field with as many of `rules` as the loader accepts, or none if it refuses the field itself.
+    pub fn field(&mut self, place: &str, name: &str, label: &str, rules: Proposal) -> Option<Value> {
+        let alone = |field: &Value| json!({ "id": "probe", "steps": [{ "id": "probe", "type": "questioner", "fields": [field] }] });
+        self.admit(place, json!({ "name": name, "label": label }), rules, alone)
+    }
+
+    /// Adds a questioner with as many of `settings` as the loader accepts, and says whether it was added.
+    pub fn questioner(&mut self, place: &str, id: &str, settings: Proposal) -> bool {
+        if self.steps.len() == limits::STEPS {
+            self.note(place, format!("Left out: a flow has at most {} steps.", limits::STEPS));
+            return false;
+        }
+        let (flow, steps) = (self.flow.clone(), self.steps.clone());
+        let appended = |step: &Value| with_steps(flow.clone(), steps.iter().chain([step]).cloned().collect());
+        let step = self.admit(place, json!({ "id": id, "type": "questioner" }), settings, appended);
+        step.map(|step| self.steps.push(step)).is_some()
+    }
+
+    /// `base` with each proposed key that leaves the flow around it valid.
+    fn admit(
+        &mut self,
+        place: &str,
+        mut base: Value,
+        proposal: Proposal,
+        around: impl Fn(&Value) -> Value,
+    ) -> Option<Value> {
+        let fault = |candidate: &Value| Flow::from_value(around(candidate)).err();
+        let mut whole = base.clone();
+        for (key, value) in &proposal {
+            whole[key] = value.clone();
+        }
+        if fault(&whole).is_none() {
+            return Some(whole);
+        }
+        if let Some(error) = fault(&base) {
+            self.note(place, format!("Left out ({}).", error.message));
+            return None;
+        }
+        for (key, value) in proposal {
+            let mut candidate = base.clone();
+            candidate[key] = value;
+            match fault(&candidate) {
+                None => base = candidate,
+                Some(error) => self.note(place, format!("\"{key}\" was left out ({}).", error.message)),
+            }
+        }
+        Some(base)
+    }
+
+    /// The flow and its notes.
+    pub fn finish(mut self) -> Result<(Value, Vec<Note>)> {
+        if self.steps.is_empty() {
+            let causes = self.notes.iter().take(5).map(|note| format!(" {}: {}", note.place, note.message));
+            return Err(refusal(format!("Nothing in it can be asked for.{}", causes.collect::<String>())));
+        }
+        if self.steps.iter().any(speaks_chinese) {
+            self.flow.insert("locale".into(), "zh".into());
+        }
+        if self.unlisted_notes > 0 {
+            let message = format!("{} more notes are not listed.", self.unlisted_notes);
+            self.notes.push(Note { place: "…".into(), message });
+        }
+        let flow = with_steps(self.flow, self.steps);
+        Flow::from_value(flow.clone())?;
+        Ok((flow, self.notes))
+    }
+}
+
+fn with_steps(mut flow: Map, steps: Vec<Value>) -> Value {
+    flow.insert("steps".into(), steps.into());
+    flow.into()
+}
+
+/// No format names its language. Chinese shows in the script; French cannot be told from English so surely.
+fn speaks_chinese(step: &Value) -> bool {
+    let labels = super::items(&step["fields"]).iter().map(|field| &field["label"]);
+    labels.chain([&step["question"]]).filter_map(Value::as_str).any(names::is_chinese)
+}

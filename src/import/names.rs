@@ -1,0 +1,64 @@
+//! Names and labels that a flow accepts, made from names that it may not.
+
+use std::collections::BTreeMap;
+
+/// `name` with each run of other characters than ASCII letters, digits, `_` and `-` as one `joint`.
+pub fn identifier(name: &str, joint: &str, fallback: &str) -> String {
+    let allowed = |letter: char| letter.is_ascii_alphanumeric() || letter == '_' || letter == '-';
+    let words: Vec<&str> = name.split(|letter| !allowed(letter)).filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { fallback.to_owned() } else { words.join(joint).chars().take(60).collect() }
+}
+
+/// `checkInDate` or `check_in_date` as `check in date`. Acronyms keep their capitals.
+pub fn label(name: &str) -> String {
+    let mut spaced = String::new();
+    let mut previous = ' ';
+    for letter in name.chars() {
+        if letter.is_uppercase() && previous.is_lowercase() {
+            spaced.push(' ');
+        }
+        spaced.push(if "_-.[]".contains(letter) { ' ' } else { letter });
+        previous = letter;
+    }
+    let word = |word: &str| {
+        if word.chars().any(char::is_lowercase) { word.to_ascii_lowercase() } else { word.to_owned() }
+    };
+    spaced.split_whitespace().map(word).collect::<Vec<_>>().join(" ")
+}
+
+/// Whether a text has Chinese characters.
+pub fn is_chinese(text: &str) -> bool {
+    text.contains(|letter| matches!(letter, '\u{4e00}'..='\u{9fff}'))
+}
+
+/// The first few names, for a message.
+pub fn some(names: &[String]) -> String {
+    const SHOWN: usize = 20;
+    match names.split_at_checked(SHOWN) {
+        Some((shown, rest)) if !rest.is_empty() => format!("{} and {} more", shown.join(", "), rest.len()),
+        _ => names.join(", "),
+    }
+}
+
+/// The names in use, each with the last number that was tried after it.
+#[derive(Default)]
+pub struct Taken(BTreeMap<String, u32>);
+
+impl Taken {
+    /// Starts with names that nothing may have.
+    pub fn but(reserved: &[&str]) -> Self {
+        Self(reserved.iter().map(|name| ((*name).to_owned(), 1)).collect())
+    }
+
+    /// Takes `name`, or else the first of `name_2`, `name_3`… that is free.
+    pub fn claim(&mut self, name: &str) -> String {
+        let mut claimed = name.to_owned();
+        while self.0.contains_key(&claimed) {
+            let count = self.0.entry(name.to_owned()).or_default();
+            *count += 1;
+            claimed = format!("{name}_{count}");
+        }
+        self.0.insert(claimed.clone(), 1);
+        claimed
+    }
+}

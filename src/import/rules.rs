@@ -1,0 +1,201 @@
+//! One property's JSON Schema keywords as a field's type and rules.
+
+use serde_json::json;
+
+use super::draft::Proposal;
+use super::items;
+use super::schema::{Resolver, Schema};
+use crate::json::{self, Value};
+
+/// Keywords that restrict a value in a way that no field rule does.
+const UNCHECKED: [&str; 5] = ["multipleOf", "not", "if", "contains", "contentEncoding"];
+
+/// The keys to propose for a property and remarks on what they miss, or why no field can hold it.
+pub fn of<'a>(schema: &Schema<'a>, resolver: &Resolver<'a>) -> Result<(Proposal, Vec<String>), String> {
+    let mut rules = Rules::default();
+    rules.propose("description", schema.text("description"));
+    if schema.types() == ["array"] || schema.get("items").is_some() {
+        let item = resolver.resolve(schema.get("items").as_slice())?;
+        let choices = choices(&item, resolver)?.ok_or("a field holds a list only of listed choices")?;
+        rules.count(schema, choices.len());
+        rules.scalar(&item, Some(choices))?;
+        rules.propose("multiple", Some(true));
+    } else {
+        rules.scalar(schema, choices(schema, resolver)?)?;
+    }
+    for keyword in UNCHECKED.iter().filter(|keyword| schema.get(keyword).is_some()) {
+        rules.remarks.push(format!("\"{keyword}\" is not checked."));
+    }
+    // An empty default is how many generators write "none".
+    rules.propose(
+        "default",
+        schema.get("default").filter(|value| *value != "" && **value != json!([])).cloned(),
+    );
+    Ok((rules.proposal, rules.remarks))
+}
+
+#[derive(Default)]
+struct Rules {
+    proposal: Proposal,
+    remarks: Vec<String>,
+}
+
+impl Rules {
+    fn propose(&mut self, key: &'static str, value: Option<impl Into<Value>>) {
+        self.proposal.extend(value.map(|value| (key, value.into())));
+    }
+
+    fn scalar(&mut self, schema: &Schema, choices: Option<Vec<Value>>) -> Result<(), String> {
+        let types = schema.types();
+        let kind = match (types.as_slice(), &choices) {
+            ([only], _) => only.as_str(),
+            (_, Some(choices)) => type_of(choices),
+            ([], None) if !schema.alternatives.is_empty() => {
+                return Err("it may have several shapes (\"oneOf\" or \"anyOf\")".into());
+            }
+            ([], None) => "string",
+            ([first, ..], None) => {
+                self.remarks.push(format!("Of its types, only \"{first}\" is accepted."));
+                first
+            }
+        };
+        match kind {
+            "string" | "integer" | "number" | "boolean" if choices.is_some() => {
+                self.propose("type", Some(kind).filter(|kind| *kind != "string"));
+                self.propose("enum", choices);
+                return Ok(());
+            }
+            "string" => self.text(schema)?,
+            "integer" | "number" => {
+                self.propose("type", Some(kind));
+                self.bound(schema, kind == "integer", "min", ["minimum", "exclusiveMinimum"], 1.0);
+                self.bound(schema, kind == "integer", "max", ["maximum", "exclusiveMaximum"], -1.0);
+            }
+            "boolean" => self.propose("type", Some(kind)),
+            "object" => return Err("it is an object with no named properties".into()),
+            _ => return Err(format!("no field has the type \"{kind}\"")),
+        }
+        if !schema.alternatives.is_empty() {
+            self.remarks.push("Its alternatives (\"oneOf\" or \"anyOf\") are not checked.".into());
+        }
+        Ok(())
+    }
+
+    fn text(&mut self, schema: &Schema) -> Result<(), String> {
+        match schema.text("format") {
+            None => {}
+            Some("binary" | "byte") => return Err("it is a file".into()),
+            Some(moment @ ("date" | "time")) => self.propose("type", Some(moment)),
+            Some("date-time") => self.propose("type", Some("datetime")),
+            Some("email" | "idn-email") => self.propose("format", Some("email")),
+            Some("uri" | "url" | "iri") => self.propose("format", Some("url")),
+            Some("phone" | "tel") => self.propose("format", Some("phone")),
+            Some("uuid") => self.propose("format", Some("uuid")),
+            Some("password") => self.remarks.push("It is a password, and a chat shows what is typed.".into()),
+            Some(other) => self.remarks.push(format!("The format \"{other}\" is not checked.")),
+        }
+        self.propose("minLength", schema.get("minLength").filter(|length| **length != 0).cloned());
+        self.propose("maxLength", schema.get("maxLength").cloned());
+        self.propose("pattern", schema.get("pattern").and_then(Value::as_str).map(whole_pattern));
+        Ok(())
+    }
+
+    /// The tightest inclusive bound on one side. `inwards` is 1 for a minimum and -1 for a maximum.
+    fn bound(&mut self, schema: &Schema, whole: bool, key: &'static str, keywords: [&str; 2], inwards: f64) {
+        let [inclusive, exclusive] = keywords;
+        // Before draft 6, as in OpenAPI 3.0, the exclusive keyword is a flag on the other.
+        let flagged = schema.get(exclusive).is_some_and(|flag| flag == true);
+        let limits = |keyword, open| {
+            schema.all(keyword).filter_map(Value::as_f64).map(move |limit| (limit * inwards, open))
+        };
+        let tightest = limits(inclusive, flagged)
+            .chain(limits(exclusive, true))
+            .reduce(|best, other| if other > best { other } else { best });
+        let Some((limit, open)) = tightest else { return };
+        let limit = match (whole, open) {
+            (true, true) => limit.floor() + 1.0,
+            (true, false) => limit.ceil(),
+            (false, _) => limit,
+        };
+        let limit = json::number(limit * inwards);
+        if open && !whole {
+            self.remarks.push(format!("\"{exclusive}\" became \"{key}\", which accepts {limit} itself."));
+        }
+        self.propose(key, Some(limit));
+    }
+
+    fn count(&mut self, schema: &Schema, choices: usize) {
+        let limit = |keyword| schema.get(keyword).and_then(Value::as_u64);
+        if let Some(least) = limit("minItems").filter(|least| *least > 1) {
+            self.remarks.push(format!("\"minItems\" ({least}) is not checked."));
+        }
+        if let Some(most) = limit("maxItems").filter(|most| *most < choices as u64) {
+            self.remarks.push(format!("\"maxItems\" ({most}) is not checked."));
+        }
+    }
+}
+
+/// The choices that a schema lists: in `enum` or `const`, or in alternatives that all do.
+fn choices<'a>(schema: &Schema<'a>, resolver: &Resolver<'a>) -> Result<Option<Vec<Value>>, String> {
+    if let Some(own) = listed(schema, None) {
+        return Ok(Some(own));
+    }
+    let mut all = Vec::new();
+    for alternative in &schema.alternatives {
+        let alternative = resolver.resolve(&[alternative])?;
+        match listed(&alternative, alternative.text("title")) {
+            // The loader refuses a list past its limit; one more than that is enough to make it.
+            Some(choices) if all.len() <= crate::limits::CHOICES => all.extend(choices),
+            Some(_) => break,
+            None => return Ok(None),
+        }
+    }
+    Ok(Some(all).filter(|all| !all.is_empty()))
+}
+
+/// `title` is the label if there is one choice only.
+fn listed(schema: &Schema, title: Option<&str>) -> Option<Vec<Value>> {
+    let values = schema.get("const").map(std::slice::from_ref).or(schema.get("enum").map(items))?;
+    let labels = schema.get("enumNames").or(schema.get("x-enumNames")).map_or(&[][..], items);
+    let choice = |(index, value): (usize, &Value)| {
+        let label = labels.get(index).and_then(Value::as_str).or(title.filter(|_| values.len() == 1));
+        label.map_or_else(|| value.clone(), |label| json!({ "value": value, "label": label }))
+    };
+    // `null` and the empty text stand for "none", which is a field left unfilled.
+    Some(
+        values.iter().enumerate().filter(|(_, value)| !value.is_null() && *value != "").map(choice).collect(),
+    )
+}
+
+fn type_of(choices: &[Value]) -> &'static str {
+    let all = |is: fn(&Value) -> bool| choices.iter().all(|choice| is(choice.get("value").unwrap_or(choice)));
+    let types = [
+        ("integer", Value::is_i64 as fn(&Value) -> bool),
+        ("number", Value::is_number),
+        ("boolean", Value::is_boolean),
+    ];
+    types.into_iter().find(|(_, is)| all(*is)).map_or("string", |(name, _)| name)
+}
+
+/// A JSON Schema pattern may match anywhere in a value, and a field's must match all of it.
+fn whole_pattern(pattern: &str) -> String {
+    const ANYTHING: &str = r"[\s\S]*";
+    let (mut depth, mut in_class, mut escaped, mut forks, mut ends) = (0, false, false, false, false);
+    for letter in pattern.chars() {
+        ends = !escaped && !in_class && letter == '$';
+        match letter {
+            _ if escaped => {}
+            '[' | ']' => in_class = letter == '[',
+            '(' if !in_class => depth += 1,
+            ')' if !in_class => depth -= 1,
+            '|' if !in_class && depth == 0 => forks = true,
+            _ => {}
+        }
+        escaped = !escaped && letter == '\\';
+    }
+    if forks {
+        return format!("{ANYTHING}(?:{pattern}){ANYTHING}");
+    }
+    let open = |anchored| if anchored { "" } else { ANYTHING };
+    format!("{}{pattern}{}", open(pattern.starts_with('^')), open(ends))
+}

@@ -1,0 +1,135 @@
+//! A JSON Schema with its references and compositions resolved, one level deep.
+
+use std::cell::Cell;
+
+use super::items;
+use crate::json::Value;
+
+/// How many schemas one import looks at. References can make a small file stand for billions.
+const VISITS: usize = 20_000;
+/// How many references and compositions may lead to one schema. A cycle of them ends here.
+const HOPS: usize = 16;
+
+/// What one schema says, with what it takes from others merged in.
+#[derive(Default)]
+pub struct Schema<'a> {
+    /// The schemas that apply, the outermost first.
+    layers: Vec<&'a Value>,
+    /// The alternatives of a `oneOf` or `anyOf` that has several besides `null`.
+    pub alternatives: Vec<&'a Value>,
+    /// Whether `null` is allowed, which is how strict tools mark a parameter as optional.
+    pub nullable: bool,
+}
+
+impl<'a> Schema<'a> {
+    /// A keyword's value. The outermost wins, so a description beside a `$ref` replaces its target's.
+    pub fn get(&self, keyword: &str) -> Option<&'a Value> {
+        self.all(keyword).next()
+    }
+
+    /// Every value that a keyword has.
+    pub fn all(&self, keyword: &str) -> impl Iterator<Item = &'a Value> {
+        self.layers.iter().filter_map(move |layer| layer.get(keyword)).filter(|value| !value.is_null())
+    }
+
+    /// The text of a keyword, unless it is blank.
+    pub fn text(&self, keyword: &str) -> Option<&'a str> {
+        self.layers.iter().find_map(|layer| super::text_at(layer, keyword))
+    }
+
+    /// The types other than `null`, in lower case.
+    pub fn types(&self) -> Vec<String> {
+        let names = self.get("type").into_iter().flat_map(one_or_many).filter_map(Value::as_str);
+        names.map(str::to_ascii_lowercase).filter(|name| name != "null").collect()
+    }
+
+    /// The properties, in their order. One that several layers have comes once for each.
+    pub fn properties(&self) -> impl Iterator<Item = (&'a String, &'a Value)> {
+        self.all("properties").filter_map(Value::as_object).flatten()
+    }
+
+    /// Whether a property is required.
+    pub fn requires(&self, name: &str) -> bool {
+        self.all("required").flat_map(items).any(|required| required == name)
+    }
+}
+
+/// Follows `$ref`s inside one document. It fetches nothing.
+pub struct Resolver<'a> {
+    root: &'a Value,
+    visits: Cell<usize>,
+}
+
+impl<'a> Resolver<'a> {
+    /// A resolver for references from `root`, which is `#`.
+    pub fn new(root: &'a Value) -> Self {
+        Self { root, visits: Cell::new(0) }
+    }
+
+    /// Merges the schemas that all apply to one value, or says why they cannot be read.
+    pub fn resolve(&self, schemas: &[&'a Value]) -> Result<Schema<'a>, String> {
+        let mut merged = Schema::default();
+        schemas.iter().try_for_each(|schema| self.merge(schema, &mut merged, 0))?;
+        Ok(merged)
+    }
+
+    /// Whether so much was looked at that nothing more will be.
+    pub fn is_spent(&self) -> bool {
+        self.visits.get() >= VISITS
+    }
+
+    fn merge(&self, schema: &'a Value, merged: &mut Schema<'a>, hops: usize) -> Result<(), String> {
+        if hops > HOPS {
+            return Err("its references form a loop".into());
+        }
+        if self.is_spent() {
+            return Err(format!("the file expands to more than {VISITS} schemas"));
+        }
+        self.visits.set(self.visits.get() + 1);
+        merged.layers.push(schema);
+        merged.nullable |= schema["nullable"] == true
+            || one_or_many(&schema["type"]).iter().any(|name| name == "null")
+            || items(&schema["enum"]).contains(&Value::Null);
+
+        if let Some(reference) = schema["$ref"].as_str() {
+            self.merge(self.target(reference)?, merged, hops + 1)?;
+        }
+        items(&schema["allOf"]).iter().try_for_each(|part| self.merge(part, merged, hops + 1))?;
+        for keyword in ["oneOf", "anyOf"] {
+            let (nulls, others): (Vec<_>, Vec<_>) =
+                items(&schema[keyword]).iter().partition(|other| other["type"] == "null");
+            merged.nullable |= !nulls.is_empty();
+            match others.as_slice() {
+                [only] if only.get("const").is_none() => self.merge(only, merged, hops + 1)?,
+                _ => merged.alternatives.extend(others),
+            }
+        }
+        Ok(())
+    }
+
+    fn target(&self, reference: &str) -> Result<&'a Value, String> {
+        let Some(pointer) = reference.strip_prefix('#') else {
+            return Err(format!("it refers to another file, {reference}"));
+        };
+        (self.root.pointer(&percent_decoded(pointer)))
+            .ok_or_else(|| format!("it refers to {reference}, which is not in the file"))
+    }
+}
+
+fn one_or_many(value: &Value) -> &[Value] {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
+}
+
+/// A `$ref` is a URI, so generators write `Page«Pet»` or `{id}` in it with escapes.
+fn percent_decoded(text: &str) -> String {
+    let mut pieces = text.split('%');
+    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
+    for piece in pieces {
+        let (code, rest) = piece.split_at_checked(2).unwrap_or(("", piece));
+        match u8::from_str_radix(code, 16) {
+            Ok(byte) => bytes.extend([byte].iter().chain(rest.as_bytes())),
+            Err(_) => bytes.extend(b"%".iter().chain(piece.as_bytes())),
+        }
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}

@@ -1,0 +1,46 @@
+//! The importers and the replay of transcripts, for the full build.
+
+use js_sys::{Function, Uint8Array};
+use wasm_bindgen::prelude::*;
+
+use super::convert::{Thrown, from_js, invalid, to_js};
+use super::session::load;
+use crate::moment::Moment;
+use crate::transcript::{self, Transcript};
+use crate::{Result, flow, import};
+
+/// The text of a file, given as text or as bytes.
+fn file_text(file: &JsValue) -> Result<String> {
+    match file.dyn_ref::<Uint8Array>() {
+        Some(bytes) => flow::decode(&bytes.to_vec()),
+        None => file.as_string().ok_or_else(|| invalid("a file is a string, a Uint8Array or parsed JSON")),
+    }
+}
+
+/// What a file comes to, as JSON text: a file may hold integers of any size.
+#[wasm_bindgen(js_name = importFlow)]
+pub fn import_flow(file: &JsValue, part: Option<String>) -> Result<String, Thrown> {
+    let imported = import::import_part(&file_text(file)?, part.as_deref())?;
+    Ok(serde_json::to_string(&imported).unwrap_or_default())
+}
+
+/// The answer to an MCP elicitation. `offset` takes a wall-clock time, and gives its minutes ahead of UTC.
+#[wasm_bindgen(js_name = elicitationResult)]
+pub fn elicitation_result(
+    request: &JsValue,
+    part: Option<String>,
+    output: &JsValue,
+    offset: &Function,
+) -> Result<JsValue, Thrown> {
+    let minutes = |moment| {
+        let minutes = offset.call1(&JsValue::NULL, &Moment::from(moment).text().into());
+        minutes.ok().and_then(|minutes| minutes.as_f64()).unwrap_or_default() as i32
+    };
+    to_js(&import::elicitation_result(&file_text(request)?, part.as_deref(), &from_js(output)?, minutes)?)
+}
+
+/// The first mismatch of a replay, or `null`.
+#[wasm_bindgen(js_name = replayTranscript)]
+pub fn replay_transcript(flow: &JsValue, file: &JsValue) -> Result<JsValue, Thrown> {
+    to_js(&transcript::replay(load(flow)?.into(), &Transcript::from_json(&file_text(file)?)?)?)
+}

@@ -1,0 +1,71 @@
+// Importing other formats, and replaying saved transcripts. All of it needs the full build.
+import type { Flow } from "../generated/flow.js";
+import type { Imported as CoreImported, ElicitationResult, Mismatch } from "../generated/types.js";
+import type { ConversationOptions, Values } from "./chat.js";
+import { wallClock } from "./clock.js";
+import type { LoadCore } from "./core.js";
+import { calling } from "./error.js";
+import { parseFlow } from "./parse.js";
+
+/** A file's text; its bytes, in UTF-8 or UTF-16; or its JSON, already parsed. */
+export type FileSource = string | Uint8Array | object;
+
+export type Imported = Omit<CoreImported, "flow"> & { flow: Flow };
+
+export interface Importing {
+  /** Makes a flow of a file. `part` names the tool, operation, request or workflow, where it has several. */
+  importFlow(file: FileSource, options?: { part?: string }): Promise<Imported>;
+  /**
+   * Answers an MCP elicitation request from the `output` of the flow that was imported from it, or from `null`
+   * if the user left. `timeZone` is the one that the conversation ran in, if not this device's.
+   */
+  elicitationResult(
+    request: FileSource,
+    output: Values | null | undefined,
+    options?: { part?: string; timeZone?: string },
+  ): Promise<ElicitationResult>;
+  /** Replays a saved transcript against a flow, and gives the first difference, or `null`. */
+  replayTranscript(
+    flow: NonNullable<ConversationOptions["flow"]>,
+    transcript: FileSource,
+  ): Promise<Mismatch | null>;
+}
+
+export function importing(loadCore: LoadCore): Importing {
+  return {
+    async importFlow(file, { part } = {}) {
+      const core = await loadCore("full");
+      return JSON.parse(calling(() => core.importFlow(unparsed(file), part)));
+    },
+    async elicitationResult(request, output, { part, timeZone } = {}) {
+      const core = await loadCore("full");
+      const offset = offsetIn(timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone);
+      return calling(() => core.elicitationResult(unparsed(request), part, output, offset));
+    },
+    async replayTranscript(flow, transcript) {
+      const core = await loadCore("full");
+      return calling(() => core.replayTranscript(parseFlow(flow), unparsed(transcript)));
+    },
+  };
+}
+
+function unparsed(file: FileSource): string | Uint8Array {
+  if (file instanceof ArrayBuffer) return new Uint8Array(file);
+  return typeof file === "string" || file instanceof Uint8Array ? file : JSON.stringify(file);
+}
+
+/** For a wall-clock time in a zone, its minutes ahead of UTC. */
+function offsetIn(timeZone: string): (wall: string) => number {
+  let instant = 0;
+  const clock = wallClock(() => new Date(instant).toISOString(), undefined, timeZone);
+  const asUtc = (wall: string) => {
+    const [year = 0, month = 1, ...rest] = wall.split(/\D/).map(Number);
+    return Date.UTC(year, month - 1, ...rest);
+  };
+  const offsetAt = (at: number) => {
+    instant = at;
+    return asUtc(clock()) - at;
+  };
+  // The first guess is wrong only near a change of the clocks, and the second mends it.
+  return (wall) => offsetAt(asUtc(wall) - offsetAt(asUtc(wall))) / 60_000;
+}
