@@ -5,5 +5,5 @@ import { run } from "./shell.mjs";
 
 installPackages();
 useRust();
-for (const part of ["wasm", "js"]) run(process.execPath, [`scripts/build-${part}.mjs`]);
+for (const part of ["wasm", "js", "preview"]) run(process.execPath, [`scripts/build-${part}.mjs`]);
 run("cargo", ["build", "--locked", "--release", "--package", "askback-server"]);

@@ -1,0 +1,32 @@
+/** What the page's address may carry in its fragment: a shared flow, or a preview server's token. */
+
+import { textOfLink } from "./document/link.js";
+import { selection } from "./document/selection.js";
+import { add } from "./document/shelf.js";
+import { tell } from "./parts/notice.js";
+import { modelSource, token } from "./trial/model.js";
+import { t } from "./words/index.js";
+
+/** Takes the fragment out of the address bar, where it would be copied and kept in the history. */
+export async function takeFragment(): Promise<void> {
+  const fragment = new URLSearchParams(location.hash.slice(1));
+  const [shared, given] = [fragment.get("flow"), fragment.get("token")];
+  if (location.hash) history.replaceState(null, "", location.pathname + location.search);
+  if (shared !== null) return openShared(shared);
+  if (given) {
+    token.value = given;
+    modelSource.value = "server";
+  }
+}
+
+async function openShared(packed: string): Promise<void> {
+  // First, since the chat starts by itself and someone else's flow must not spend this visitor's tokens.
+  modelSource.value = "none";
+  try {
+    add(await textOfLink(packed));
+    selection.value = ["steps", 0];
+    tell(t("linkOpened"));
+  } catch {
+    tell(t("linkBroken"), "bad");
+  }
+}

@@ -1,0 +1,226 @@
+import { signal } from "@preact/signals";
+import { CircleCheck, FileUp } from "lucide-preact";
+import { useEffect, useId, useState } from "preact/hooks";
+import type { FileSource, Imported } from "../../engine/importing.js";
+import { importFlow, replayTranscript } from "../../entries/authoring.js";
+import type { Mismatch } from "../../generated/types.js";
+import { at, flow, set, setFlow, text } from "../document/editing.js";
+import {
+  asList,
+  asObject,
+  asText,
+  formatted,
+  freeName,
+  isObject,
+  type Path,
+  parsed,
+} from "../document/json.js";
+import { selected, selection } from "../document/selection.js";
+import { add } from "../document/shelf.js";
+import { stepsOf, withFreeIds } from "../document/steps.js";
+import { Button } from "../parts/buttons.js";
+import { Dialog } from "../parts/dialog.js";
+import { Typed } from "../parts/typed.js";
+import { t } from "../words/index.js";
+
+/** The dialog shows while this is set. `into` is a questioner that asked for fields. */
+export const importing = signal<{ file?: File; into?: Path } | undefined>(undefined);
+
+type Finding =
+  | { kind: "imported"; imported: Imported }
+  | { kind: "replayed"; mismatch: Mismatch | null }
+  /** `mendable` is the text of a flow whose JSON is sound, so that the editor can show its error. */
+  | { kind: "refused"; message: string; mendable?: string };
+
+async function examine(source: File | string, part: string | undefined): Promise<Finding> {
+  let json: ReturnType<typeof parsed>;
+  try {
+    const file: FileSource = typeof source === "string" ? source : new Uint8Array(await source.arrayBuffer());
+    json = parsed(typeof source === "string" ? source : await source.text());
+    if (asObject(json).exchanges)
+      return { kind: "replayed", mismatch: await replayTranscript(text.value, file) };
+    return { kind: "imported", imported: await importFlow(file, { part }) };
+  } catch (error) {
+    const mendable = isObject(json) && "steps" in json && "id" in json ? formatted(json) : undefined;
+    return { kind: "refused", message: (error as Error).message, mendable };
+  }
+}
+
+function close(): void {
+  importing.value = undefined;
+}
+
+function openAsNew(flowText: string): void {
+  add(`${flowText}\n`);
+  selection.value = ["steps", 0];
+  close();
+}
+
+function appendSteps(imported: Imported): void {
+  const [own, other] = [flow.value ?? {}, asObject(imported.flow)];
+  const merged = { ...own };
+  for (const section of ["inputs", "memory"].filter((section) => other[section])) {
+    merged[section] = { ...asObject(other[section]), ...asObject(own[section]) };
+  }
+  const isNew = (tool: unknown) =>
+    !asList(own.tools).some((known) => asObject(known).name === asObject(tool).name);
+  if (other.tools) merged.tools = [...asList(own.tools), ...asList(other.tools).filter(isNew)];
+  setFlow({ ...merged, steps: [...asList(own.steps), ...withFreeIds(own, asList(other.steps))] });
+  selection.value = ["steps", asList(own.steps).length];
+  close();
+}
+
+function appendFields(imported: Imported, into: Path): void {
+  const fields = [...asList(at([...into, "fields"]))];
+  for (const field of stepsOf(asObject(imported.flow)).flatMap(({ step }) =>
+    asList(step.fields).map(asObject),
+  )) {
+    fields.push({
+      ...field,
+      name: freeName(
+        asText(field.name),
+        fields.map((other) => asText(asObject(other).name)),
+      ),
+    });
+  }
+  set([...into, "fields"], fields);
+  close();
+}
+
+export function ImportDialog({ file, into }: { file?: File; into?: Path }) {
+  const [pasted, setPasted] = useState("");
+  const [part, setPart] = useState<string>();
+  const [finding, setFinding] = useState<Finding>();
+  const source = file ?? pasted;
+  useEffect(() => setPart(undefined), [source]);
+  useEffect(() => {
+    let wanted = true;
+    if (source) void examine(source, part).then((found) => wanted && setFinding(found));
+    else setFinding(undefined);
+    return () => {
+      wanted = false;
+    };
+  }, [source, part]);
+
+  const imported = finding?.kind === "imported" ? finding.imported : undefined;
+  const mendable = finding?.kind === "refused" && finding.mendable;
+  const target = into ?? (selected.value?.step.type === "questioner" ? selected.value.path : undefined);
+  const actions = imported ? (
+    <>
+      {target && imported.format !== "flow" && (
+        <Button
+          look={into && "main"}
+          label={t("addFieldsTo", asText(at([...target, "id"])))}
+          onClick={() => appendFields(imported, target)}
+        />
+      )}
+      {flow.value && !into && <Button label={t("appendSteps")} onClick={() => appendSteps(imported)} />}
+      <Button
+        look={into ? undefined : "main"}
+        label={t("openAsNew")}
+        onClick={() => openAsNew(formatted(imported.flow))}
+      />
+    </>
+  ) : (
+    mendable && <Button label={t("openAnyway")} onClick={() => openAsNew(mendable)} />
+  );
+  return (
+    <Dialog title={t("import")} onClose={close} actions={actions}>
+      <label class="drop">
+        <FileUp size={24} aria-hidden />
+        <b>{file?.name ?? t("dropHere")}</b>
+        {!finding && <span class="hint">{t("importFormats")}</span>}
+        <input
+          type="file"
+          class="unseen"
+          onChange={({ currentTarget }) => {
+            importing.value = { into, file: currentTarget.files?.[0] };
+            // So that the same file, once mended, can be chosen again.
+            currentTarget.value = "";
+          }}
+        />
+      </label>
+      {!file && <Typed code rows={4} label={t("orPaste")} value={pasted} onInput={setPasted} />}
+      <div class="stack" role="status">
+        {finding?.kind === "refused" && <p class="warning bad">{finding.message}</p>}
+        {finding?.kind === "replayed" && <Replay mismatch={finding.mismatch} />}
+        {imported && <Report imported={imported} onPart={setPart} />}
+      </div>
+    </Dialog>
+  );
+}
+
+function Report({ imported, onPart }: { imported: Imported; onPart(part: string): void }) {
+  const id = useId();
+  const steps = stepsOf(asObject(imported.flow));
+  const fields = steps.flatMap(({ step }) => asList(step.fields).map(asObject));
+  return (
+    <>
+      <p class="good">
+        <CircleCheck size={16} aria-hidden />
+        {t("importedAs", t(`import.${imported.format}`), steps.length, fields.length)}
+      </p>
+      {imported.parts.length > 1 && (
+        <div class="setting">
+          <label for={id} class="label">
+            {t("part")}
+          </label>
+          <select id={id} value={imported.part} onChange={(event) => onPart(event.currentTarget.value)}>
+            {imported.parts.map((part) => (
+              <option key={part}>{part}</option>
+            ))}
+          </select>
+        </div>
+      )}
+      <div class="buttons">
+        {fields.map(({ label }, index) => (
+          <span key={index} class="tag">
+            {asText(label)}
+          </span>
+        ))}
+      </div>
+      <h3>{t(imported.notes.length ? "notCarried" : "allCarried")}</h3>
+      {imported.notes.length > 0 && (
+        <ul class="notes" lang="en">
+          {imported.notes.map(({ place, message }, index) => (
+            <li key={index}>
+              <code>{place}</code> {message}
+            </li>
+          ))}
+        </ul>
+      )}
+    </>
+  );
+}
+
+function Replay({ mismatch }: { mismatch: Mismatch | null }) {
+  if (!mismatch)
+    return (
+      <p class="good">
+        <CircleCheck size={16} aria-hidden />
+        {t("replayPasses")}
+      </p>
+    );
+  return (
+    <>
+      <p class="warning bad">{t("replayDiffers", mismatch.path)}</p>
+      <span class="label">{t("expected")}</span>
+      <pre>{formatted(mismatch.expected)}</pre>
+      <span class="label">{t("actual")}</span>
+      <pre>{formatted(mismatch.actual)}</pre>
+    </>
+  );
+}
+
+/** Makes the whole page a drop zone. */
+export function acceptDroppedFiles(): void {
+  addEventListener("dragover", (event) => {
+    if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
+  });
+  addEventListener("drop", (event) => {
+    const file = event.dataTransfer?.files[0];
+    if (!file) return;
+    event.preventDefault();
+    importing.value = { ...importing.value, file };
+  });
+}

@@ -1,0 +1,52 @@
+/** The refs in a flow: which to offer, and keeping them right when what they name is renamed. */
+
+import { asList, asObject, asText, isObject, isWithin, type Json, type Path, pathText } from "./json.js";
+import type { Placed } from "./steps.js";
+
+const SYSTEM = "query conversation_history current_time user_id conversation_id dialogue_count".split(" ");
+/** Keys that hold the designer's own data, in which `ref` means nothing. */
+const DATA = ["value", "values", "default", "parameters", "outputSchema", "headers", "messages"];
+/** Keys that hold the designer's own names, which may be any of the above. */
+const NAMES = ["inputs", "outputs", "memory"];
+
+/** A copy with each ref replaced by what `replace` makes of it. */
+export function withRefs(value: Json, replace: (ref: string) => string, holdsNames = false): Json {
+  if (Array.isArray(value)) return value.map((item) => withRefs(item, replace));
+  if (!isObject(value)) return value;
+  const rewritten = (key: string, item: Json): Json => {
+    if (holdsNames) return withRefs(item, replace);
+    if ((key === "ref" || key === "over") && typeof item === "string") return replace(item);
+    return DATA.includes(key) ? item : withRefs(item, replace, NAMES.includes(key));
+  };
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, rewritten(key, item)]));
+}
+
+/** A copy in which refs that start with `from`, such as `booking` or `inputs.rooms`, start with `to`. */
+export function withRefRenamed(value: Json | undefined, from: string, to: string): Json {
+  return withRefs(value ?? null, (ref) => (from && isWithin(ref, from) ? to + ref.slice(from.length) : ref));
+}
+
+function outputsOf({ step }: Placed): string[] {
+  const fields = asList(step.fields).map((field) => asText(asObject(field).name));
+  if (step.type === "questioner") return [...fields, "USER_RESPONSE", "STATUS"];
+  if (step.type === "tool") return ["HTTP_STATUS", "OK"];
+  if (step.type === "repeat") return ["item", "index"];
+  return step.type === "agent" ? ["answer"] : [];
+}
+
+/** The refs worth offering at a place. The core decides which are valid. */
+export function refsAt(flow: Json | undefined, steps: Placed[], place: Path): string[] {
+  const own = steps.findLastIndex(({ path }) => isWithin(pathText(place), pathText(path)));
+  // A repeat's `until` is judged after the steps inside it.
+  const inside = ({ path }: Placed) =>
+    place.includes("until") && isWithin(pathText(path), pathText(steps[own]?.path ?? []));
+  const earlier = steps.filter((step, index) => index < own || inside(step));
+  const declared = (section: string) =>
+    Object.keys(asObject(asObject(flow)[section])).map((name) => `${section}.${name}`);
+  return [
+    ...earlier.flatMap((placed) => outputsOf(placed).map((name) => `${placed.id}.${name}`)),
+    ...declared("inputs"),
+    ...declared("memory"),
+    ...SYSTEM.map((name) => `sys.${name}`),
+  ];
+}

@@ -1,0 +1,160 @@
+import { CircleAlert, CircleCheck, Import, Plus, Redo2, Undo2 } from "lucide-preact";
+import { useEffect, useErrorBoundary } from "preact/hooks";
+import { importing } from "./dialogs/import.js";
+import { checked, fault, flow, flowKey, history, redo, undo } from "./document/editing.js";
+import { pathText } from "./document/json.js";
+import { selected, selection, sought, view } from "./document/selection.js";
+import { stepAround, stepsOf } from "./document/steps.js";
+import { unsaved } from "./document/storage.js";
+import { EXAMPLES, openExample } from "./examples.js";
+import { FlowForm } from "./form/flow.js";
+import { nearestPlace } from "./form/place.js";
+import { StepForm } from "./form/step.js";
+import { JsonView } from "./json-view.js";
+import { addStep } from "./outline.js";
+import { Button, Segments } from "./parts/buttons.js";
+import { language, t } from "./words/index.js";
+
+export function Editor() {
+  const shown = flow.value ? view.value : "json";
+  return (
+    <section class="editor" aria-label={t("edit")}>
+      <div class="bar">
+        <Segments
+          label={t("view")}
+          value={shown}
+          options={[
+            ["form", t("form")],
+            ["json", t("json")],
+          ]}
+          onChange={(next) => {
+            view.value = next;
+          }}
+        />
+        <div class="tools">
+          <Button
+            look="icon"
+            icon={Undo2}
+            label={t("undo")}
+            disabled={!history.value.past.length}
+            onClick={undo}
+          />
+          <Button
+            look="icon"
+            icon={Redo2}
+            label={t("redo")}
+            disabled={!history.value.future.length}
+            onClick={redo}
+          />
+        </div>
+      </div>
+      {shown === "json" ? (
+        <JsonView key={flowKey.value} />
+      ) : (
+        <Form key={`${flowKey.value} ${pathText(selected.value?.path ?? [])} ${language.value}`} />
+      )}
+      <Verdict />
+    </section>
+  );
+}
+
+function Form() {
+  const [error] = useErrorBoundary();
+  useEffect(() => {
+    if (sought.value) focusPlace(sought.value.place);
+    sought.value = undefined;
+  }, [sought.value]);
+  if (error) return <p class="form fault">{`${error}`}</p>;
+  return (
+    <div class="form">
+      {stepsOf(flow.value).length === 0 && <Welcome />}
+      {selected.value ? <StepForm {...selected.value} /> : <FlowForm />}
+    </div>
+  );
+}
+
+/** Opens whatever hides the control for a place, and puts the caret in it. */
+function focusPlace(place: string): void {
+  const nearest = nearestPlace(place);
+  const holder = nearest && document.querySelector(`[data-place="${CSS.escape(nearest)}"]`);
+  if (!holder) {
+    view.value = "json";
+    requestAnimationFrame(() => {
+      sought.value = { place };
+    });
+    return;
+  }
+  for (let fold = holder.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null)
+    fold.open = true;
+  const control = holder.querySelector<HTMLElement>("input, textarea, select, [contenteditable]");
+  holder.scrollIntoView({ block: "nearest" });
+  control?.focus();
+  if (control instanceof HTMLInputElement) control.select();
+}
+
+function Welcome() {
+  return (
+    <div class="welcome">
+      <h2>{t("welcome")}</h2>
+      <p>{t("welcomeText")}</p>
+      <div class="buttons">
+        <Button
+          look="main"
+          icon={Plus}
+          label={t("addQuestioner")}
+          onClick={() => addStep(["steps", 0], "questioner")}
+        />
+        <Button
+          icon={Import}
+          label={t("importFile")}
+          onClick={() => {
+            importing.value = {};
+          }}
+        />
+      </div>
+      <div class="buttons">
+        <span class="hint">{t("orExample")}</span>
+        {EXAMPLES.map((example) => (
+          <Button
+            key={example.title}
+            look="link"
+            label={example.title}
+            onClick={() => openExample(example)}
+          />
+        ))}
+      </div>
+    </div>
+  );
+}
+
+/** The core's verdict, with a way to get to the error. */
+function Verdict() {
+  const found = fault.value;
+  const show = () => {
+    const place = found?.path ?? "";
+    selection.value = stepAround(flow.value, place)?.path ?? [];
+    sought.value = { place };
+  };
+  const isBlank = flow.value && found?.path === "steps" && stepsOf(flow.value).length === 0;
+  return (
+    <div class="verdict" role="status" aria-label={t("verdict")}>
+      {unsaved.value && <p class="warning">{t("unsaved")}</p>}
+      {isBlank && <p>{t("noSteps")}</p>}
+      {found && !isBlank && (
+        <button type="button" class="bad" onClick={show}>
+          <CircleAlert size={15} aria-hidden />
+          <span>
+            {found.path && <code>{found.path} </code>}
+            {found.message}
+          </span>
+        </button>
+      )}
+      {checked.value && !found && (
+        <p class="good">
+          <CircleCheck size={15} aria-hidden />
+          {t(unsaved.value ? "valid" : "validAndSaved")}
+        </p>
+      )}
+    </div>
+  );
+}

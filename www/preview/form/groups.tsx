@@ -1,0 +1,182 @@
+/** What holds controls: sections, and rows that can be added and removed. */
+
+import { ArrowDown, ArrowUp, ChevronRight, Plus, Trash2 } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import { at, flow, set, setCollection, setFlow } from "../document/editing.js";
+import {
+  asList,
+  asObject,
+  freeName,
+  type Json,
+  type Path,
+  pathText,
+  withKeyRenamed,
+  withValue,
+} from "../document/json.js";
+import { sought } from "../document/selection.js";
+import { moved } from "../document/steps.js";
+import { Button } from "../parts/buttons.js";
+import { t } from "../words/index.js";
+import { NameInput } from "./controls.js";
+import { Place } from "./place.js";
+
+export function Section({
+  title,
+  hint,
+  children,
+}: {
+  title: string;
+  hint?: string;
+  children: ComponentChildren;
+}) {
+  return (
+    <section class="section" aria-label={title}>
+      <h3>{title}</h3>
+      {hint && <p class="hint">{hint}</p>}
+      {children}
+    </section>
+  );
+}
+
+interface FoldProps {
+  title: string;
+  /** What is set inside, for when it is closed. */
+  digest?: string;
+  open?: boolean;
+  children: ComponentChildren;
+}
+
+/** Settings that most flows leave alone. */
+export function Fold({ title, digest, open, children }: FoldProps) {
+  const [initially] = useState(open);
+  return (
+    <details class="fold" open={initially}>
+      <summary>
+        <ChevronRight size={14} aria-hidden />
+        <span class="fold-title">{title}</span>
+        <small>{digest}</small>
+      </summary>
+      <div class="stack">{children}</div>
+    </details>
+  );
+}
+
+interface ListProps {
+  path: Path;
+  /** The label of the button that adds an item, and the item. */
+  add: string;
+  fresh(items: Json[]): Json;
+  /** More buttons beside that one. */
+  extra?: ComponentChildren;
+  children(path: Path, tools: ComponentChildren): ComponentChildren;
+}
+
+export function List({ path, add, fresh, extra, children }: ListProps) {
+  const items = asList(at(path));
+  const append = () => {
+    set([...path, items.length], fresh(items));
+    sought.value = { place: pathText([...path, items.length]) };
+  };
+  const tools = (index: number) => (
+    <div class="tools">
+      {items.length > 1 && <Reorder path={[...path, index]} />}
+      <Button
+        look="icon"
+        icon={Trash2}
+        label={t("remove")}
+        onClick={() => setCollection(path, items.toSpliced(index, 1))}
+      />
+    </div>
+  );
+  return (
+    <Place path={path} class="stack tight">
+      {items.map((_, index) => (
+        <Place key={index} path={[...path, index]}>
+          {children([...path, index], tools(index))}
+        </Place>
+      ))}
+      <div class="buttons">
+        <Button look="link" icon={Plus} label={add} onClick={append} />
+        {extra}
+      </div>
+    </Place>
+  );
+}
+
+/** Buttons that move the item at `path` along its list. */
+export function Reorder({ path, onMoved }: { path: Path; onMoved?(path: Path): void }) {
+  const [list, index] = [path.slice(0, -1), Number(path.at(-1))];
+  const moveBefore = (target: number) => () => {
+    const result = moved(flow.value ?? {}, path, [...list, target]);
+    setFlow(result.flow);
+    onMoved?.(result.path);
+  };
+  return (
+    <>
+      <Button
+        look="icon"
+        icon={ArrowUp}
+        label={t("moveUp")}
+        disabled={index === 0}
+        onClick={moveBefore(index - 1)}
+      />
+      <Button
+        look="icon"
+        icon={ArrowDown}
+        label={t("moveDown")}
+        disabled={index === asList(at(list)).length - 1}
+        onClick={moveBefore(index + 2)}
+      />
+    </>
+  );
+}
+
+interface EntriesProps {
+  path: Path;
+  add: string;
+  /** The name and the value of a new entry. */
+  fresh: readonly [string, Json];
+  /** Brings the rest of a flow in line with a renamed entry. */
+  follow?(flow: Json | undefined, from: string, to: string): Json | undefined;
+  /** The flow needs the object even when it is empty. */
+  needed?: boolean;
+  children(path: Path): ComponentChildren;
+}
+
+/** An object whose keys are the designer's own names, as a row for each. */
+export function Entries({ path, add, fresh, follow, needed, children }: EntriesProps) {
+  const names = () => Object.keys(asObject(at(path)));
+  const rename = (from: string, to: string) => {
+    const next = withValue(flow.value, path, withKeyRenamed(asObject(at(path)), from, to));
+    setFlow(follow?.(next, from, to) ?? next, pathText(path));
+  };
+  const append = () => {
+    const entry = [...path, freeName(fresh[0], names())];
+    set(entry, fresh[1]);
+    sought.value = { place: pathText(entry) };
+  };
+  const remove = (name: string) =>
+    (needed ? set : setCollection)(path, withValue(at(path), [name], undefined));
+  return (
+    <Place path={path} class="stack tight">
+      {names().map((name, index) => (
+        <div key={index} class="entry">
+          <NameInput
+            bare
+            path={[...path, name]}
+            label={t("name")}
+            name={() => names()[index] ?? ""}
+            taken={names()}
+            rename={(to) => rename(name, to)}
+          />
+          {children([...path, name])}
+          <Button look="icon" icon={Trash2} label={t("remove")} onClick={() => remove(name)} />
+        </div>
+      ))}
+      <div class="buttons">
+        <Button look="link" icon={Plus} label={add} onClick={append} />
+      </div>
+    </Place>
+  );
+}

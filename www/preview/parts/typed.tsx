@@ -1,0 +1,38 @@
+import { useId } from "preact/hooks";
+
+interface TypedProps {
+  label: string;
+  value: string;
+  hint?: string;
+  placeholder?: string;
+  type?: "password" | "datetime-local";
+  code?: boolean;
+  /** With this, it has several lines. */
+  rows?: number;
+  onInput(typed: string): void;
+}
+
+/** A labelled text box for something that is not part of the flow. */
+export function Typed({ label, hint, type, code, rows, onInput, ...shown }: TypedProps) {
+  const id = useId();
+  const shared = {
+    ...shown,
+    id,
+    class: code ? "code" : undefined,
+    spellcheck: !code,
+    onInput: (event: { currentTarget: { value: string } }) => onInput(event.currentTarget.value),
+  };
+  return (
+    <div class="setting">
+      <label for={id} class="label">
+        {label}
+      </label>
+      {rows ? (
+        <textarea {...shared} rows={rows} />
+      ) : (
+        <input {...shared} type={type as "text"} autocomplete="off" />
+      )}
+      {hint && <p class="hint">{hint}</p>}
+    </div>
+  );
+}

@@ -1,0 +1,136 @@
+/** What is tried, and when it starts again. */
+
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import type { Chat, Reply } from "../../engine/chat.js";
+import { checked, flow, flowKey, text } from "../document/editing.js";
+import { asObject, asText, type Json, type JsonObject, literal } from "../document/json.js";
+import { withRefs } from "../document/refs.js";
+import { pane } from "../document/selection.js";
+import { current } from "../document/shelf.js";
+import { stepsOf } from "../document/steps.js";
+import { modelSource } from "./model.js";
+import { type Plan, Recording } from "./recording.js";
+
+/** How long typing must pause before the chat follows it. */
+const PAUSE_MS = 300;
+
+/** The id of the one step to try, or nothing for the whole flow. */
+export const scope = signal<string | undefined>(undefined);
+export const recording = signal<Recording | undefined>(undefined);
+/** Counts the starts. The widget is reset at each. */
+export const starts = signal(0);
+
+/** The open flow as it last was when it was valid. */
+const valid = signal<JsonObject | undefined>(undefined);
+let next: { recording: Recording; replies: Reply[] } | undefined;
+
+/** A flow of one step. What it takes from other steps becomes an input, for the designer to type. */
+function alone(whole: JsonObject, step: JsonObject): JsonObject {
+  const own = ["inputs", "memory", "sys", ...stepsOf({ steps: [step] }).map(({ id }) => id)];
+  const inputs: JsonObject = { ...asObject(whole.inputs) };
+  const standIn = (ref: string) => {
+    const [root = "", name, ...rest] = ref.split(".");
+    if (own.includes(root)) return ref;
+    const input = `${root}_${name}`.slice(-64);
+    inputs[input] = { description: `${root}.${name}` };
+    return ["inputs", input, ...rest].join(".");
+  };
+  return { ...whole, inputs, steps: [withRefs(step, standIn)] };
+}
+
+export const plan = computed((): Plan | undefined => {
+  if (!valid.value) return undefined;
+  const placed = stepsOf(valid.value).find(({ id }) => id === scope.value);
+  const tried = placed ? alone(valid.value, placed.step) : valid.value;
+  const { inputs, opening, clock } = current.value.setup;
+  const given = Object.entries(inputs).filter(
+    ([name, typed]) => typed && Object.hasOwn(asObject(tried.inputs), name),
+  );
+  const values: [string, Json][] = given.map(([name, typed]) => [name, literal(typed)]);
+  return {
+    flow: tried,
+    step: placed?.id,
+    inputs: Object.fromEntries(values),
+    opening,
+    clock,
+    source: modelSource.value,
+  };
+});
+
+export const isOutdated = computed(
+  () => JSON.stringify(plan.value) !== JSON.stringify(recording.value?.plan),
+);
+
+/** Starting again by itself would lose the designer's replies, or spend tokens at each pause in typing. */
+export const restartsItself = computed(
+  () => (recording.value?.exchanges.value.length ?? 0) < 2 && modelSource.value !== "server",
+);
+
+export const runningStep = computed(() => {
+  const exchanges = recording.value?.exchanges.value ?? [];
+  const seen = exchanges.flatMap(({ calls, outcome }) => [...calls, ...(outcome ? [outcome] : [])]);
+  return asText(seen.at(-1)?.inspection?.step) || undefined;
+});
+
+function begin(fresh: Recording | undefined, replies: Reply[] = []): void {
+  next = fresh && { recording: fresh, replies };
+  batch(() => {
+    recording.value = fresh;
+    starts.value++;
+  });
+}
+
+export function restart(): void {
+  begin(plan.value && new Recording(plan.value));
+}
+
+/** Starts the flow as it is now, and gives it the replies so far. */
+export function replayReplies(): void {
+  const replies = (recording.value?.finished ?? []).slice(1).flatMap(({ reply }) => reply ?? []);
+  begin(plan.value && new Recording(plan.value), replies);
+}
+
+/** Goes back to the turn that ended an exchange. */
+export function goBack(exchange: number): void {
+  const past = recording.value;
+  if (past) begin(new Recording(past.plan, past.finished.slice(0, exchange + 1)));
+}
+
+export function tryStep(id: string | undefined): void {
+  scope.value = id;
+  pane.value = "try";
+  restart();
+}
+
+/** The widget's `connect`. Its own "start again" button calls this with nothing prepared. */
+export function connect(): Promise<Chat> {
+  const { recording: fresh, replies } = next ?? {
+    recording: plan.value && new Recording(plan.value),
+    replies: [],
+  };
+  next = undefined;
+  recording.value = fresh;
+  return fresh?.connect(replies) ?? Promise.reject(new Error("There is no valid flow."));
+}
+
+/** Keeps the trial in step with the editor. */
+export function followEditor(): void {
+  effect(() => {
+    void flowKey.value;
+    untracked(() => {
+      valid.value = undefined;
+      scope.value = undefined;
+      begin(undefined);
+    });
+  });
+  effect(() => {
+    if (checked.value?.text === text.value && !checked.value.fault) valid.value = flow.value;
+  });
+  effect(() => {
+    if (!plan.value || !isOutdated.value) return;
+    if (!recording.value) return untracked(restart);
+    if (!restartsItself.value) return;
+    const timer = setTimeout(restart, PAUSE_MS);
+    return () => clearTimeout(timer);
+  });
+}

@@ -1,0 +1,48 @@
+/** Who stands in for the model: nobody, a server started with `--preview`, or the designer. */
+
+import type { Input } from "../../generated/input.js";
+import type { ModelRequest, Task } from "../../generated/types.js";
+import { asObject, asText, type Json } from "../document/json.js";
+import { kept, oneOf } from "../document/storage.js";
+import { t } from "../words/index.js";
+
+// These are kept for one tab only, so that a link opened in another finds no server to call.
+export const modelSource = kept("model", oneOf("none", "self", "server"), "sessionStorage");
+export const endpoint = kept("endpoint", asText, "sessionStorage");
+export const token = kept("token", asText, "sessionStorage");
+
+/** The server serves this page one folder below its root. */
+export const ownServer = new URL("..", location.href).href;
+
+/** The answer and its tokens, or nothing if the model failed. It throws if the server could not try. */
+async function post(route: string, body: unknown, signal?: AbortSignal) {
+  const base = endpoint.value.trim() || ownServer;
+  const unavailable = (cause: string) =>
+    Object.assign(new Error(cause), { code: "unavailable", retryable: true });
+  const headers = { authorization: `Bearer ${token.value.trim()}`, "content-type": "application/json" };
+  const request = { method: "POST", headers, body: JSON.stringify(body), signal };
+  const response = await fetch(`${base.replace(/\/+$/, "")}/v1/preview/${route}`, request).catch(() => {
+    throw unavailable(t("serverUnreachable", base));
+  });
+  const answer: Json | undefined = await response.json().catch(() => undefined);
+  const { code, message } = asObject(asObject(answer).error);
+  if (response.ok && answer) return { answer, tokens: Number(response.headers.get("askback-tokens")) };
+  if (code === "model_failed") return undefined;
+  if (response.status === 401) throw unavailable(t("serverToken"));
+  throw unavailable(message && response.status !== 404 ? asText(message) : t("serverNoPreview", base));
+}
+
+export async function runTask(flow: Json, task: Task, signal: AbortSignal): Promise<Input> {
+  const done = await post("tasks", { flow, task }, signal);
+  return done
+    ? { type: "taskDone", result: asObject(done.answer), tokens: done.tokens }
+    : { type: "taskFailed" };
+}
+
+export async function callModel(
+  request: Pick<ModelRequest, "system" | "messages">,
+  signal?: AbortSignal,
+): Promise<Input> {
+  const done = await post("model", request, signal);
+  return done ? ({ ...asObject(done.answer), type: "modelReplied" } as Input) : { type: "modelFailed" };
+}

@@ -1,0 +1,34 @@
+/** The interface's words. A language is a file here and a line in {@link LANGUAGES}. */
+
+import { kept } from "../document/storage.js";
+import { en } from "./en.js";
+import { fr } from "./fr.js";
+import { zh } from "./zh.js";
+
+export type Word = keyof typeof en;
+
+export const LANGUAGES = {
+  en: { name: "English", words: en },
+  fr: { name: "Français", words: fr },
+  zh: { name: "中文", words: zh },
+};
+export type Language = keyof typeof LANGUAGES;
+
+function isLanguage(code: unknown): code is Language {
+  return typeof code === "string" && Object.hasOwn(LANGUAGES, code);
+}
+
+export const language = kept<Language>(
+  "language",
+  (stored) => [stored, ...navigator.languages.map((tag) => tag.slice(0, 2))].find(isLanguage) ?? "en",
+);
+
+/** A text in the interface's language, with `{0}`, `{1}`… filled in. */
+export function t(word: Word, ...values: (string | number)[]): string {
+  return LANGUAGES[language.value].words[word].replace(/\{(\d)\}/g, (_, index) => `${values[index]}`);
+}
+
+/** The text for a key that is only known at run time, if there is one. */
+export function maybe(word: string): string | undefined {
+  return Object.hasOwn(en, word) ? t(word as Word) : undefined;
+}
