@@ -1,15 +1,17 @@
 //! Reading a reply without a model: certain, or not at all.
 //!
 //! A reply goes one way through the folders here. `text` cuts it into words with classes. `values` has
-//! the grammar of numbers, moments, choices and shapes. `filling` finds their spans and gives each to
-//! one field. `sense` then accounts for every word that is left: one that is not harmless may be a
-//! negation, a doubt or another field's value, so nothing is taken.
+//! the grammar of numbers, moments, choices and shapes, and `spans` finds them in the reply. `filling`
+//! gives each span to one field. `sense` then accounts for every word that is left: one that is not
+//! harmless may be a negation, a doubt or another field's value, so nothing is taken.
 
 mod filling;
+mod found;
 mod outcome;
 mod profile;
 mod reply;
 mod sense;
+mod spans;
 mod text;
 mod values;
 
@@ -44,16 +46,16 @@ impl Reader {
 
     /// Reads one reply. An exit is reported whether or not the step allows it.
     pub fn read(&self, reply: &str, situation: &Situation<'_>) -> Reading {
-        let reply = Reply::new(self, reply.trim(), situation);
-        if let Some(value) = filling::whole_reply(&reply) {
+        let mut reply = Reply::new(self, reply.trim(), situation);
+        if let Some(value) = spans::whole_reply(&reply) {
             return Reading::Settled(Settled { values: vec![value], ..Settled::default() });
         }
-        let spans = filling::find_spans(&reply);
-        match sense::settle(&reply, &spans) {
+        spans::find(&mut reply);
+        match sense::settle(&reply) {
             Ok(settled) => Reading::Settled(settled),
             Err(reason) => Reading::Unsettled {
                 reason: if reply.awaits_free_text() { Reason::FreeText } else { reason },
-                hints: filling::hints(&reply, &spans),
+                hints: spans::hints(&reply),
             },
         }
     }

@@ -3,7 +3,7 @@
 use super::{
     text::{
         Class::{self, *},
-        Lexicon, Shape, Word, word_at,
+        Lexicon, Run, Shape, Word,
     },
     values::choices::{Choices, number_in},
 };
@@ -63,21 +63,20 @@ impl Profile {
             || (!choices.is_empty() && choices.iter().all(|choice| number_in(&choice.value).is_some()));
         let mut counted = counted_in(&description);
         counted.extend(label.iter().filter(|word| word.is_countable() && !word.is(Counter)));
-        let sizes = (mask_of(&label, MEASURES) | mask_of(&description, MEASURES)) & SIZES;
+        let sizes = (label.mask(MEASURES) | description.mask(MEASURES)) & SIZES;
         let measures = if takes_number { sizes } else { kind_of(field) };
         let roles = match roles_in(&label) {
-            0 => mask_of(&description, ROLES),
+            0 => description.mask(ROLES),
             roles => roles,
         };
-        // One always leaves the first place and arrives at the second, though not so with dates.
-        let places = if measures & (DATE | TIME) == 0 { roles >> 2 } else { 0 };
+        let roles = if measures & (DATE | TIME) == 0 { as_places(roles) } else { roles };
         let choices = Choices::new(field, &label, lexicon);
-        Self { label, description, counted, takes_number, measures, roles: roles | places, choices }
+        Self { label, description, counted, takes_number, measures, roles, choices }
     }
 
     /// Whether the word at `at` is one that sets this field's label apart from others of its kind.
     pub fn is_named_by(&self, words: &[Word], at: usize) -> bool {
-        let word = word_at(words, at);
+        let word = words.at(at);
         !word.is_slight()
             && !word.is_any(&[Date, Time, Quantity, Want, Have])
             && echoes(&self.label, words, at)
@@ -124,14 +123,15 @@ fn implied_role(index: usize, stated: &[(u32, u32)]) -> u32 {
     }
 }
 
-pub fn mask_of(words: &[Word], classes: &[Class]) -> u32 {
-    words.iter().fold(0, |mask, word| mask | word.mask(classes))
+/// One always leaves the first place and arrives at the second, though not so with dates.
+pub fn as_places(roles: u32) -> u32 {
+    roles | (u32::from(roles & DEPART != 0) * START) | (u32::from(roles & ARRIVE != 0) * END)
 }
 
 /// The roles that a label or a question speaks of. A "to" counts only where it is no infinitive's.
 pub fn roles_in(words: &[Word]) -> u32 {
     let role = |(at, word): (usize, &Word)| {
-        let next = word_at(words, at + 1);
+        let next = words.at(at + 1);
         let dangles = next.shape == Shape::Edge || next.is_any(&[Break, Query, Proper, Date, Time]);
         let ends = word
             .get(To)
@@ -157,16 +157,15 @@ pub fn counted_in(words: &[Word]) -> Vec<Word> {
 /// Whether `source` has the word at `at`. An unlisted ideograph is seldom a word, so one of its
 /// neighbours must be there with it.
 pub fn echoes(source: &[Word], words: &[Word], at: usize) -> bool {
-    let word = word_at(words, at);
-    let before = word_at(words, at.wrapping_sub(1));
+    let word = words.at(at);
+    let before = words.before(at);
     let stands_alone = word.shape != Shape::Ideographs
         || !word.senses.is_empty()
         || source.len() == 1
         || before.is_numeral()
         || before.is_any(&[Counter, Not]);
     let same = |there: usize, here: usize| {
-        word_at(source, there).shape != Shape::Edge
-            && word_at(source, there).root == word_at(words, here).root
+        source.at(there).shape != Shape::Edge && source.at(there).root == words.at(here).root
     };
     (0..source.len()).any(|there| {
         same(there, at)

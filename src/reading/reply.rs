@@ -3,39 +3,65 @@
 use std::cell::OnceCell;
 
 use super::{
-    Phase, Reader, Situation,
+    Phase, Range, Reader, Situation,
+    found::Found,
     profile::{Profile, roles_in},
-    text::{Class, Cursor, Word, word_at},
+    text::{Class, Cursor, Run, Word},
+    values::{position::Position, when::When},
 };
 use crate::{
-    flow::Field,
-    json::{self, Value},
-    moment::Moment,
+    flow::{Field, FieldType},
+    json::Value,
+    language::Language,
 };
 
 /// A longer reply is never wholly accounted for, so the rest of it is not worth the time.
-const MOST_TOKENS: usize = 400;
+const MOST_TOKENS: usize = 300;
 
 pub struct Reply<'a> {
     pub text: &'a str,
     pub words: Vec<Word>,
     /// Whether the words are all of the text.
     pub complete: bool,
+    pub spans: Vec<Span>,
+    /// The choices and the shaped texts that the spans are.
+    pub listed: Vec<Listed>,
+    pub targets: Vec<Target<'a>>,
     pub reader: &'a Reader,
     pub situation: &'a Situation<'a>,
-    pub targets: Vec<Target<'a>>,
     question: OnceCell<Vec<Word>>,
 }
 
 /// A field, as it stands for this reply.
-#[derive(Clone, Copy)]
 pub struct Target<'a> {
     pub index: usize,
     pub field: &'a Field,
     pub profile: &'a Profile,
+    pub range: Option<&'a Range>,
+    /// The value that it already has.
+    pub known: Option<&'a Value>,
     /// Whether the open question asks for it.
     pub asked: bool,
     pub in_focus: bool,
+}
+
+/// A run of words that could be a value, with each thing that it could be.
+#[derive(Clone, Copy, Default)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+    /// The first field whose choice or shaped text it is.
+    pub listed_by: Option<usize>,
+    pub when: Option<When>,
+    pub number: Option<f64>,
+    pub position: Option<Position>,
+}
+
+/// One field's reading of the span at `start`. A name of several choices has no value.
+pub struct Listed {
+    pub start: usize,
+    pub field: usize,
+    pub value: Option<Found>,
 }
 
 impl<'a> Reply<'a> {
@@ -43,28 +69,37 @@ impl<'a> Reply<'a> {
         let mut words = Vec::with_capacity(24);
         let complete = reader.lexicon.cut(text, MOST_TOKENS, &mut words);
         let asked = if situation.phase == Phase::Asking { situation.asked } else { &[] };
-        let target = |(index, (field, profile))| Target {
-            index,
-            field,
-            profile,
-            asked: asked.contains(&index),
-            in_focus: asked.first() == Some(&index),
-        };
-        let targets = reader.fields.iter().zip(&reader.profiles).enumerate().map(target).collect();
-        Self { text, words, complete, reader, situation, targets, question: OnceCell::new() }
+        let mut targets = Vec::with_capacity(reader.fields.len());
+        for (field, profile) in reader.fields.iter().zip(&reader.profiles) {
+            let index = targets.len();
+            targets.push(Target {
+                index,
+                field,
+                profile,
+                range: situation.ranges.get(index),
+                known: situation.values.get(&field.name).filter(|value| !value.is_null()),
+                asked: asked.contains(&index),
+                in_focus: asked.first() == Some(&index),
+            });
+        }
+        let (spans, listed, question) = Default::default();
+        Self { text, words, complete, spans, listed, targets, reader, situation, question }
     }
 
+    #[inline(never)]
     pub fn word(&self, at: usize) -> &Word {
-        word_at(&self.words, at)
+        self.words.at(at)
     }
 
     /// The word before the one at `at`.
+    #[inline(never)]
     pub fn before(&self, at: usize) -> &Word {
-        self.word(at.wrapping_sub(1))
+        self.words.before(at)
     }
 
-    pub fn between(&self, start: usize, end: usize) -> &[Word] {
-        self.words.get(start..end).unwrap_or_default()
+    #[inline(never)]
+    pub fn has(&self, classes: &[Class]) -> bool {
+        self.words.has(classes)
     }
 
     /// The user's own text for a run of words.
@@ -72,18 +107,30 @@ impl<'a> Reply<'a> {
         self.text.get(self.word(start).start..self.before(end).end).unwrap_or_default()
     }
 
-    pub fn has(&self, classes: &[Class]) -> bool {
-        self.words.iter().any(|word| word.is_any(classes))
+    pub fn language(&self) -> &'static Language {
+        self.reader.lexicon.language
     }
 
     pub fn cursor(&self, at: usize) -> Cursor<'_> {
-        Cursor { words: &self.words, at, language: self.reader.lexicon.language }
+        Cursor { words: &self.words, at, language: self.language() }
+    }
+
+    /// The span that the word at `at` is part of.
+    #[inline(never)]
+    pub fn span_at(&self, at: usize) -> Option<&Span> {
+        self.spans.iter().find(|span| (span.start..span.end).contains(&at))
+    }
+
+    /// Whether a span names a time of day.
+    pub fn has_clock(&self) -> bool {
+        self.spans.iter().any(Span::has_clock)
     }
 
     pub fn is_confirming(&self) -> bool {
         self.situation.phase == Phase::Confirming
     }
 
+    #[inline(never)]
     pub fn focus(&self) -> Option<&Target<'a>> {
         self.targets.iter().find(|target| target.in_focus)
     }
@@ -92,18 +139,19 @@ impl<'a> Reply<'a> {
         self.focus().is_some_and(|focus| focus.field.is_free_text())
     }
 
-    /// Whether a field holds any of these measures.
+    pub fn awaits_boolean(&self) -> bool {
+        self.focus().is_some_and(Target::is_boolean)
+    }
+
+    /// Whether a field holds all of these measures.
     pub fn wants(&self, measures: u32) -> bool {
-        self.targets.iter().any(|target| target.profile.measures & measures != 0)
+        self.targets.iter().any(|target| target.profile.measures & measures == measures)
     }
 
     /// The words of the question, which most replies are read without.
+    #[inline(never)]
     pub fn question(&self) -> &[Word] {
         self.question.get_or_init(|| self.reader.lexicon.words(self.situation.question))
-    }
-
-    pub fn question_has(&self, classes: &[Class]) -> bool {
-        self.question().iter().any(|word| word.is_any(classes))
     }
 
     /// Whether the question speaks of a field, by its label or by its role.
@@ -112,43 +160,27 @@ impl<'a> Reply<'a> {
         roles_in(question) & target.profile.roles != 0
             || (0..question.len()).any(|at| target.profile.is_named_by(question, at))
     }
+}
 
-    /// The value that a field already has.
-    pub fn known(&self, target: &Target<'_>) -> Option<&'a Value> {
-        self.situation.values.get(&target.field.name).filter(|value| !value.is_null())
+impl Target<'_> {
+    pub fn is_boolean(&self) -> bool {
+        self.field.kind == FieldType::Boolean
     }
 
-    /// Whether a field already has this value, or a moment of which it is half.
-    pub fn repeats(&self, target: &Target<'_>, value: &Value) -> bool {
-        self.known(target)
-            .is_some_and(|known| json::same(known, value) || covers(moment_in(known), moment_in(value)))
-    }
-
-    /// Whether a value is within a field's bounds, as far as the two can be compared.
-    pub fn fits(&self, target: &Target<'_>, value: &Value) -> bool {
-        let ordered = |low: &Value, high: &Value| match (low.as_f64(), high.as_f64()) {
-            (Some(low), Some(high)) => low <= high,
-            _ => match (moment_in(low), moment_in(high)) {
-                (low, high) if low.date.is_some() != high.date.is_some() => true,
-                (low, high) if low.time.is_some() != high.time.is_some() => low.date <= high.date,
-                (low, high) => low <= high,
-            },
-        };
-        self.situation.ranges.get(target.index).is_none_or(|range| {
-            range.min.as_ref().is_none_or(|min| ordered(min, value))
-                && range.max.as_ref().is_none_or(|max| ordered(value, max))
-        })
+    /// Whether it holds any of these measures.
+    pub fn holds(&self, measures: u32) -> bool {
+        self.profile.measures & measures != 0
     }
 }
 
-/// The moment that a value is. It has neither half if the value is no moment.
-pub fn moment_in(value: &Value) -> Moment {
-    value.as_str().and_then(Moment::parse).unwrap_or_default()
-}
+impl Span {
+    pub fn has_clock(&self) -> bool {
+        self.when.is_some_and(|when| when.clock.is_some() && !when.is_present())
+    }
 
-/// Whether `part` says something, and nothing that `whole` does not.
-pub fn covers(whole: Moment, part: Moment) -> bool {
-    part != Moment::default()
-        && (part.date.is_none() || part.date == whole.date)
-        && (part.time.is_none() || part.time == whole.time)
+    /// Whether it is a word such as "one" or "now", which is as often no value at all.
+    pub fn is_weak(&self, reply: &Reply<'_>) -> bool {
+        let article = self.number == Some(1.0) && reply.word(self.start).is(Class::Article);
+        (article && self.listed_by.is_none()) || self.when.is_some_and(|when| when.is_present())
+    }
 }

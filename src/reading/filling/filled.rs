@@ -1,75 +1,111 @@
-//! The values taken so far, and the words that they account for.
+//! The values taken so far, and the words that are left.
 
 use crate::{
-    json::{self, Value},
+    json::Value,
     moment::Moment,
     reading::{
         Reason,
-        reply::{Reply, Target, moment_in},
+        found::Found,
+        reply::{Reply, Target},
+        text::{
+            Class::{self, *},
+            Word,
+        },
     },
 };
 
-/// What became of a word.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Use {
-    /// It has still to be accounted for.
-    Free,
-    Value,
-    /// It looked like a value and is none, as an article is.
-    Ignored,
-}
-
 pub struct Filled<'a> {
-    pub values: Vec<(Target<'a>, Value)>,
-    uses: Vec<Use>,
-    last_measures: u32,
+    pub reply: &'a Reply<'a>,
+    /// A `multiple` field is here once for each of its choices.
+    pub values: Vec<(&'a Target<'a>, Found)>,
+    /// The reply's words, each in its place. Those of a value have become `Taken`.
+    pub rest: Vec<Word>,
 }
 
 impl<'a> Filled<'a> {
-    pub fn new(words: usize) -> Self {
-        Self { values: Vec::new(), uses: vec![Use::Free; words], last_measures: 0 }
+    pub fn new(reply: &'a Reply<'a>) -> Self {
+        Self { reply, values: Vec::new(), rest: reply.words.clone() }
     }
 
-    pub fn value_of(&self, field: usize) -> Option<&Value> {
-        self.values.iter().find(|(target, _)| target.index == field).map(|(_, value)| value)
+    #[inline(never)]
+    pub fn value_of(&self, target: &Target<'_>) -> Option<Found> {
+        self.values.iter().find(|(filled, _)| filled.index == target.index).map(|(_, value)| *value)
     }
 
-    pub fn use_of(&self, at: usize) -> Use {
-        self.uses.get(at).copied().unwrap_or(Use::Ignored)
+    pub fn has(&self, target: &Target<'_>) -> bool {
+        self.value_of(target).is_some()
     }
 
-    pub fn mark(&mut self, start: usize, end: usize, used: Use) {
-        self.uses.get_mut(start..end).unwrap_or_default().fill(used);
+    /// Whether a field is asked for and still has no value.
+    pub fn awaits(&self, target: &Target<'_>) -> bool {
+        target.asked && !self.has(target)
     }
 
-    /// What the field that was last given a value holds.
-    pub fn last_measures(&self) -> u32 {
-        self.last_measures
+    /// Marks words as those of a value.
+    pub fn take(&mut self, start: usize, end: usize) {
+        self.reclass(start, end, &[(Taken, 0)]);
+    }
+
+    /// Marks words that looked like a value and mean nothing, as an article does.
+    pub fn ignore(&mut self, start: usize, end: usize) {
+        self.reclass(start, end, &[(Light, 0)]);
+    }
+
+    /// Marks words that are no value, but that a negation could be about: "not now".
+    pub fn pass_over(&mut self, start: usize, end: usize) {
+        self.reclass(start, end, &[(Filler, 0)]);
+    }
+
+    fn reclass(&mut self, start: usize, end: usize, senses: &'static [(Class, i32)]) {
+        for word in self.rest.get_mut(start..end).unwrap_or_default() {
+            (word.root, word.senses) = (0, senses);
+        }
     }
 
     /// Gives a field a value. A second one must be the same, the other half, or one more for a list.
-    pub fn put(&mut self, reply: &Reply<'_>, target: Target<'a>, value: Value) -> Result<(), Reason> {
-        self.last_measures = target.profile.measures;
-        let Some((_, held)) = self.values.iter_mut().find(|(filled, _)| filled.index == target.index) else {
-            // Whether the list is to be added to or replaced is for a model to say.
-            if target.field.multiple && !target.asked && reply.known(&target).is_some() {
-                return Err(Reason::Ambiguous);
+    pub fn put(&mut self, target: &'a Target<'a>, value: Found) -> Result<(), Reason> {
+        let is_list = target.field.multiple;
+        // Whether a list is to be added to or replaced is for a model to say.
+        if is_list && !target.asked && target.known.is_some() {
+            return Err(Reason::Ambiguous);
+        }
+        let held = self
+            .values
+            .iter_mut()
+            .find(|(filled, held)| filled.index == target.index && (!is_list || *held == value));
+        match (held, value) {
+            (None, _) => self.values.push((target, value)),
+            (Some((_, Found::Moment(old))), Found::Moment(new)) if agree(*old, new) => {
+                *old = Moment { date: old.date.or(new.date), time: old.time.or(new.time) };
             }
-            let listed = target.field.multiple && !value.is_array();
-            self.values.push((target, if listed { Value::Array(vec![value]) } else { value }));
-            return Ok(());
-        };
-        let (old, new) = (moment_in(held), moment_in(&value));
-        match held {
-            Value::Array(_) if value.is_array() => return Err(Reason::Ambiguous),
-            Value::Array(items) if !items.iter().any(|item| json::same(item, &value)) => items.push(value),
-            Value::Array(_) => {}
-            _ if json::same(held, &value) => {}
-            _ if old.date.xor(new.date).is_some() && old.time.xor(new.time).is_some() => {
-                *held = Moment { date: old.date.or(new.date), time: old.time.or(new.time) }.text().into();
-            }
+            (Some((_, held)), _) if *held == value => {}
             _ => return Err(Reason::Ambiguous),
         }
         Ok(())
     }
+
+    /// The values as JSON, by field index.
+    pub fn output(&self) -> Vec<(usize, Value)> {
+        let mut output = Vec::new();
+        for target in &self.reply.targets {
+            let mut items = Vec::new();
+            for (_, found) in self.values.iter().filter(|(filled, _)| filled.index == target.index) {
+                match found.value(self.reply, target) {
+                    Value::Array(every) => items = every,
+                    value => items.push(value),
+                }
+            }
+            let value = if target.field.multiple && !items.is_empty() {
+                Some(Value::Array(items))
+            } else {
+                items.pop()
+            };
+            output.extend(value.map(|value| (target.index, value)));
+        }
+        output
+    }
+}
+
+fn agree(one: Moment, other: Moment) -> bool {
+    one.date.or(other.date) == other.date.or(one.date) && one.time.or(other.time) == other.time.or(one.time)
 }

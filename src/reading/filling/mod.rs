@@ -1,117 +1,115 @@
-//! Giving each value in a reply to exactly one field.
+//! Giving each span of a reply to exactly one field.
 
+mod bare;
 mod counts;
 mod cues;
 mod filled;
-mod hints;
+mod kinship;
 mod moments;
 mod offers;
-mod ranges;
-mod spans;
-mod whole;
+mod picks;
 
-pub use counts::counts_by_name;
-pub use filled::{Filled, Use};
-pub use hints::hints;
-pub use spans::{Span, find_spans};
-pub use whole::whole_reply;
+pub use filled::Filled;
+pub use kinship::counts_by_name;
 
-use self::{counts::Count, offers::Offer};
+use self::{counts::Count, offers::Offers};
 use super::{
     Reason,
     profile::{DATE, TIME},
-    reply::{Reply, Target},
-    text::Class::*,
+    reply::{Reply, Span},
+    text::{Class::*, Run},
     values::when::{Origin, When},
 };
 
+/// No reply with more values is certain, and comparing them all with each other would be slow.
+const MOST_SPANS: usize = 32;
+
 /// Fills fields from the spans. It fails if a span has no field, or more than one.
-pub fn fill<'a>(reply: &Reply<'a>, spans: &[Span<'a>]) -> Result<Filled<'a>, Reason> {
-    let mut filled = Filled::new(reply.words.len());
-    // "One" and "now" are often no values at all, which shows best once the others have their fields.
-    for last in [false, true] {
-        for (index, span) in spans.iter().enumerate().filter(|(_, span)| span.is_weak(reply) == last) {
-            let mut lead = span.start;
-            while reply.before(lead).is_any(&[The, At, Link, For]) && !reply.before(lead).is(Break) {
-                lead -= 1;
+pub fn fill<'a>(reply: &'a Reply<'a>) -> Result<Filled<'a>, Reason> {
+    if reply.spans.len() > MOST_SPANS {
+        return Err(Reason::Ambiguous);
+    }
+    let mut filled = Filled::new(reply);
+    // Whether "one" or "now" is a value shows best once the others have their fields.
+    for weak in [false, true] {
+        for span in reply.spans.iter().filter(|span| span.is_weak(reply) == weak) {
+            let lead = reply.words.skip_back(span.start, &[The, At, For]);
+            if reply.before(lead).is(Instead) {
+                filled.ignore(lead - 1, span.end);
+            } else {
+                fill_from(span, &mut filled)?;
             }
-            let withdrawn = reply.before(lead).is(Instead);
-            let used = !withdrawn && fill_from(reply, spans, index, &mut filled)?;
-            let start = if withdrawn { lead - 1 } else { span.start };
-            filled.mark(start, span.end, if used { Use::Value } else { Use::Ignored });
         }
     }
     moments::pick_slots(&mut filled)?;
     Ok(filled)
 }
 
-/// Says whether the span gave a value. One that gives none must be harmless.
-fn fill_from<'a>(
-    reply: &Reply<'a>,
-    spans: &[Span<'a>],
-    index: usize,
-    filled: &mut Filled<'a>,
-) -> Result<bool, Reason> {
-    let span = spans.get(index).ok_or(Reason::Ambiguous)?;
-    let mut offers = offers::listed(reply, spans, span);
-    let count = Count::of(reply, spans, span);
+fn fill_from(span: &Span, filled: &mut Filled<'_>) -> Result<(), Reason> {
+    let reply = filled.reply;
+    let mut offers = Offers::default();
+    picks::offer(reply, span, &mut offers);
+    let count = Count::of(reply, span);
     if let Some(count) = &count {
         count.offer(filled, &mut offers)?;
     }
-    let take = |offers: Vec<Offer<'a>>, filled: &mut Filled<'a>| -> Result<bool, Reason> {
-        let Some(offer) = offers::choose(reply, spans, index, offers, filled)? else { return Ok(false) };
-        filled.put(reply, offer.target, offer.value?)?;
-        Ok(true)
+    let taken = match &span.when {
+        Some(when) => fill_moment(span, when, &mut offers, filled)?,
+        None => offers.settle(span, filled)?.is_some(),
     };
-    let Some(when) = span.when else {
-        let used = take(offers, filled)?;
-        if let Some(count) = count.as_ref().filter(|_| used) {
-            count.mark_unit(filled);
+    if taken {
+        filled.take(span.start, span.end);
+        if let Some(unit) = count.and_then(|count| count.unit).filter(|at| !reply.word(*at).is_unknown()) {
+            filled.take(unit, unit + 1);
         }
-        return if used || count.is_some_and(|count| count.is_article()) {
-            Ok(used)
-        } else {
-            Err(Reason::Ambiguous)
-        };
-    };
-    let (mut used, mut lost) = (false, false);
-    for half in halves(reply, &when, filled) {
-        // The span's other readings compete with its first half, and rule out the second if they win.
-        let mut offers = std::mem::take(&mut offers);
-        moments::offer(reply, &when, half, filled, &mut offers);
-        let took = take(offers, filled)?;
-        if took && filled.last_measures() & (DATE | TIME) == 0 {
-            return Ok(true);
-        }
-        (used, lost) = (used || took, lost || !took);
+    } else if span.when.is_some() {
+        filled.pass_over(span.start, span.end);
+    } else if count.is_some_and(|count| count.is_article()) {
+        filled.ignore(span.start, span.end);
+    } else {
+        return Err(Reason::Ambiguous);
     }
-    match when.origin {
-        Origin::Present if !used => Ok(false),
-        // A part of the day alone has gone to the reply's time of day.
-        Origin::Named if !used && !lost && spans.iter().any(Span::has_clock) => Ok(false),
-        Origin::Named | Origin::SameDay if lost => Err(Reason::Ambiguous),
-        _ if used => Ok(true),
-        _ if !lost && take(offers, filled)? => Ok(true),
-        _ => Err(Reason::Ambiguous),
-    }
+    Ok(())
 }
 
-/// The halves of a moment that need a field.
-fn halves(reply: &Reply<'_>, when: &When, filled: &Filled<'_>) -> Vec<u32> {
-    let awaited = |half: u32| {
-        let open = |target: &&Target<'_>| {
-            target.profile.measures & half != 0 && filled.value_of(target.index).is_none()
-        };
-        reply.targets.iter().filter(open).any(|target| target.asked)
-    };
-    let needed = |half: &u32| match (when.origin, *half) {
-        (Origin::Present, half) => awaited(half),
-        // Only a field that holds both halves wants the start's day again.
-        (Origin::SameDay, DATE) => {
-            reply.targets.iter().any(|target| target.profile.measures & (DATE | TIME) == DATE | TIME)
+/// Finds a field for each half of a moment. Says whether it gave a value: "now" need not.
+fn fill_moment<'a>(
+    span: &Span,
+    when: &When,
+    offers: &mut Offers<'a>,
+    filled: &mut Filled<'a>,
+) -> Result<bool, Reason> {
+    let (mut taken, mut lost) = (false, false);
+    for half in [DATE, TIME] {
+        if needs_field(when, half, filled) {
+            // The span's other readings compete with its first half, and rule out the second if they win.
+            moments::offer(when, half, filled, offers);
+            match offers.settle(span, filled)? {
+                Some(target) if !target.holds(half) => return Ok(true),
+                Some(_) => taken = true,
+                None => lost = true,
+            }
         }
-        (_, DATE) => when.has_day(),
-        _ => when.clock.is_some(),
+    }
+    taken |= offers.settle(span, filled)?.is_some();
+    // A part of the day that stands alone has gone to the reply's one time of day.
+    let lends_period = when.period.is_some() && filled.reply.has_clock();
+    let is_whole = match when.origin {
+        Origin::Present => true,
+        Origin::Counted | Origin::CountedFromDay => taken,
+        Origin::Named | Origin::SameDay => !lost && (taken || lends_period),
     };
-    [DATE, TIME].into_iter().filter(needed).collect()
+    if is_whole { Ok(taken) } else { Err(Reason::Ambiguous) }
+}
+
+fn needs_field(when: &When, half: u32, filled: &Filled<'_>) -> bool {
+    match when.origin {
+        Origin::Present => {
+            filled.reply.targets.iter().any(|target| target.holds(half) && filled.awaits(target))
+        }
+        // Only a field that holds both halves wants the start's day again.
+        Origin::SameDay if half == DATE => filled.reply.wants(DATE | TIME),
+        _ if half == DATE => when.has_day(),
+        _ => when.clock.is_some(),
+    }
 }

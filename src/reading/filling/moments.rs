@@ -2,167 +2,126 @@
 
 use chrono::{Datelike, NaiveDate, NaiveTime, Timelike};
 
-use super::{Filled, offers::Offer};
+use super::{Filled, offers::Offers};
 use crate::{
     flow::Prefer,
-    json::Value,
     moment::Moment,
     reading::{
         Reason,
+        found::{Found, covers, moment_in},
         profile::{DATE, END, LENGTH, START, TIME},
-        reply::{Reply, Target, covers, moment_in},
-        text::Class::Duration,
+        reply::Target,
+        text::{Class::Duration, Run},
         values::{
             choices,
-            clock::{Dial, time_of},
+            clock::{Dial, HOUR, time_of},
+            day::add_days,
             when::{Origin, When},
         },
     },
 };
 
 /// An end that is said without its year is at most this long after the start.
-const LONGEST_STAY_DAYS: i64 = 183;
+const LONGEST_STAY_DAYS: i32 = 183;
 
-/// Offers one half of a moment to the fields that hold such a half, and that have no better offer.
-pub fn offer<'a>(
-    reply: &Reply<'a>,
-    when: &When,
-    half: u32,
-    filled: &Filled<'_>,
-    offers: &mut Vec<Offer<'a>>,
-) {
-    for target in &reply.targets {
-        let measures = target.profile.measures;
-        let borrowed = when.origin == Origin::SameDay && half == DATE && measures & TIME == 0;
-        if measures & half != 0 && !borrowed && !offers.iter().any(|offer| offer.target.index == target.index)
-        {
-            let moment = if half == DATE {
-                date_for(reply, when, target, filled).map(|date| Moment { date: Some(date), time: None })
-            } else {
-                time_for(reply, when, target, filled).map(|time| Moment { date: None, time: Some(time) })
-            };
-            offers.push(Offer {
-                target: *target,
-                value: moment.map(|moment| moment.text().into()),
-                bare: false,
-            });
-        }
+/// Offers one half of a moment to the fields that hold such a half.
+pub fn offer<'a>(when: &When, half: u32, filled: &Filled<'a>, offers: &mut Offers<'a>) {
+    let borrowed = when.origin == Origin::SameDay && half == DATE;
+    for target in
+        filled.reply.targets.iter().filter(|target| target.holds(half) && (!borrowed || target.holds(TIME)))
+    {
+        offers.add(target, half_for(when, half, target, filled), false);
     }
+}
+
+pub fn half_for(when: &When, half: u32, target: &Target<'_>, filled: &Filled<'_>) -> Result<Found, Reason> {
+    Ok(Found::Moment(match half {
+        DATE => Moment { date: Some(date_for(when, target, filled)?), time: None },
+        _ => Moment { date: None, time: Some(time_for(when, target, filled)?) },
+    }))
 }
 
 /// Turns what was said of a listed moment into that choice: "Friday at 3" is the one slot that has both.
 pub fn pick_slots(filled: &mut Filled<'_>) -> Result<(), Reason> {
-    for (target, value) in &mut filled.values {
-        let listed = target.field.choices();
-        if target.profile.measures & (DATE | TIME) != 0 && !listed.is_empty() {
-            let said = value.as_array_mut().map(|items| items.iter_mut().collect::<Vec<_>>());
-            match said {
-                Some(items) => items.into_iter().try_for_each(|item| pick_slot(target, item))?,
-                None => pick_slot(target, value)?,
-            }
+    for (target, value) in filled.values.iter_mut().filter(|(target, _)| target.field.has_enum()) {
+        if let Found::Moment(said) = *value {
+            let slot =
+                choices::only(target.field.choices(), &|choice| covers(moment_in(Some(&choice.value)), said));
+            *value = Found::Choice(slot.ok_or(Reason::Ambiguous)?);
         }
     }
     Ok(())
 }
 
-fn pick_slot(target: &Target<'_>, value: &mut Value) -> Result<(), Reason> {
-    let (listed, said) = (target.field.choices(), moment_in(value));
-    let index =
-        choices::only(listed, &|choice| choice.value == *value || covers(moment_in(&choice.value), said));
-    *value = index.and_then(|index| listed.get(index)).ok_or(Reason::Ambiguous)?.value.clone();
-    Ok(())
+/// A field's date, from this reply or from before.
+fn date_of(target: &Target<'_>, filled: &Filled<'_>) -> Option<NaiveDate> {
+    match filled.value_of(target) {
+        Some(Found::Moment(Moment { date: Some(date), .. })) => Some(date),
+        _ => moment_in(target.known).date,
+    }
 }
 
-/// What is known of the start, if `target` is an end.
-fn start_of(reply: &Reply<'_>, target: &Target<'_>, filled: &Filled<'_>) -> Moment {
+fn date_for(when: &When, target: &Target<'_>, filled: &Filled<'_>) -> Result<NaiveDate, Reason> {
+    let (targets, today) = (&filled.reply.targets, filled.reply.situation.now.date());
     let is_start = |other: &&Target<'_>| {
-        target.profile.roles & END != 0
-            && other.profile.roles & START != 0
-            && other.index != target.index
-            && other.profile.measures == target.profile.measures
+        other.profile.roles & (START | END) == START && other.profile.measures == target.profile.measures
     };
-    let value = reply
-        .targets
+    let start = targets
         .iter()
         .find(is_start)
-        .and_then(|start| filled.value_of(start.index).or(reply.known(start)));
-    value.map(moment_in).unwrap_or_default()
-}
-
-fn date_for(
-    reply: &Reply<'_>,
-    when: &When,
-    target: &Target<'_>,
-    filled: &Filled<'_>,
-) -> Result<NaiveDate, Reason> {
-    let today = reply.situation.now.date();
-    let start = start_of(reply, target, filled).date;
-    let has_length = || {
-        reply.targets.iter().any(|other| {
-            other.profile.takes_number
-                && (other.profile.measures & LENGTH != 0
-                    || other.profile.counted.iter().any(|word| word.is(Duration)))
-        })
+        .filter(|_| target.profile.roles & END != 0)
+        .and_then(|start| date_of(start, filled));
+    let is_length = |other: &Target<'_>| {
+        other.profile.takes_number && (other.holds(LENGTH) || other.profile.counted.has(&[Duration]))
     };
     match (when.origin, start) {
         (Origin::SameDay, Some(start)) => return Ok(start),
         // "Three days later" may count from the start.
         (Origin::Counted, Some(start)) if start != today => return Err(Reason::Ambiguous),
-        (Origin::CountedFromDay, _) if has_length() => return Err(Reason::Ambiguous),
+        (Origin::CountedFromDay, _) if targets.iter().any(is_length) => return Err(Reason::Ambiguous),
+        (_, Some(start)) => {
+            let after_start = when.day.resolve(today, start, Prefer::Future).ok();
+            if let Some(date) = after_start.filter(|date| Some(*date) <= add_days(start, LONGEST_STAY_DAYS)) {
+                return Ok(date);
+            }
+        }
         _ => {}
     }
-    let after_start = start.and_then(|start| {
-        let date = when.day.resolve(today, start, Prefer::Future).ok()?;
-        ((date - start).num_days() <= LONGEST_STAY_DAYS).then_some(date)
-    });
-    let date = after_start.map_or_else(|| when.day.resolve(today, today, target.field.prefer), Ok)?;
+    let date = when.day.resolve(today, today, target.field.prefer)?;
     // Correcting a date in June, "the 12th" may well be in June.
-    let drifts =
-        reply.known(target).and_then(|known| moment_in(known).date).is_some_and(|known| match when.day.day {
-            Some(_) => known.with_day(1) != date.with_day(1),
-            None => (date - known).num_days().abs() > 6,
-        });
-    if drifts && when.day.is_loose() && after_start.is_none() { Err(Reason::Ambiguous) } else { Ok(date) }
+    let drifts = moment_in(target.known).date.is_some_and(|known| match when.day.day {
+        Some(_) => (known.year(), known.month()) != (date.year(), date.month()),
+        None => !(add_days(known, -6)..=add_days(known, 6)).contains(&Some(date)),
+    });
+    if drifts && when.day.is_loose() { Err(Reason::Ambiguous) } else { Ok(date) }
 }
 
-fn time_for(
-    reply: &Reply<'_>,
-    when: &When,
-    target: &Target<'_>,
-    filled: &Filled<'_>,
-) -> Result<NaiveTime, Reason> {
+fn time_for(when: &When, target: &Target<'_>, filled: &Filled<'_>) -> Result<NaiveTime, Reason> {
     let clock = when.clock.ok_or(Reason::Ambiguous)?;
     let [written, other] = clock.readings();
-    let known = reply.known(target).map(moment_in).unwrap_or_default();
-    let date = filled.value_of(target.index).and_then(|value| moment_in(value).date).or(known.date);
-    let possible = |seconds: u32| {
-        let said = Moment { date, time: time_of(seconds) };
-        let listed = target.field.choices();
-        reply.fits(target, &said.text().into())
-            && (listed.is_empty() || listed.iter().any(|choice| covers(moment_in(&choice.value), said)))
+    let is_possible = |seconds: u32| {
+        let (said, slots) =
+            (Moment { date: date_of(target, filled), time: time_of(seconds) }, target.field.choices());
+        Found::Moment(said).fits(target)
+            && (slots.is_empty() || slots.iter().any(|slot| covers(moment_in(Some(&slot.value)), said)))
     };
-    let seconds = match (when.period, clock.dial) {
-        (Some(_), _) => clock.within(when.period).ok_or(Reason::Contradiction)?,
-        (None, Dial::Open) => match (possible(written), possible(other)) {
-            (true, false) => written,
-            (false, true) => other,
-            _ => return Err(Reason::Ambiguous),
-        },
+    let is_nearer = |known: NaiveTime| {
+        other.abs_diff(known.num_seconds_from_midnight())
+            < written.abs_diff(known.num_seconds_from_midnight())
+    };
+    let seconds = match clock.dial {
+        _ if when.period.is_some() => clock.within(when.period).ok_or(Reason::Contradiction)?,
+        Dial::Open if is_possible(written) == is_possible(other) => return Err(Reason::Ambiguous),
+        Dial::Open if is_possible(other) => other,
         // Correcting 19:00, "7:30" is hardly in the morning.
-        (None, Dial::Presumed) if known.time.is_some_and(|known| is_nearer(other, written, known)) => {
+        Dial::Presumed if moment_in(target.known).time.is_some_and(is_nearer) => {
             return Err(Reason::Ambiguous);
         }
-        (None, _) => written,
+        _ => written,
     };
     // "Friday at midnight" may be either end of Friday.
-    let midnight = seconds < 3600
-        && when.has_day()
-        && when.origin == Origin::Named
-        && (when.period.is_none() || clock.dial == Dial::Certain)
-        && when.day.day.is_none();
-    time_of(seconds).filter(|_| !midnight).ok_or(Reason::Ambiguous)
-}
-
-fn is_nearer(one: u32, other: u32, time: NaiveTime) -> bool {
-    one.abs_diff(time.num_seconds_from_midnight()) < other.abs_diff(time.num_seconds_from_midnight())
+    let is_midnight = seconds < HOUR && clock.dial == Dial::Certain && when.origin == Origin::Named;
+    time_of(seconds)
+        .filter(|_| !(is_midnight && when.has_day() && when.day.day.is_none()))
+        .ok_or(Reason::Ambiguous)
 }

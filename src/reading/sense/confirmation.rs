@@ -1,70 +1,71 @@
 //! A reply to the summary: a yes, a no, a correction, or the name of what to correct.
 
-use super::{answer, stance::Stance};
+use super::{clause::has_only, stance::Stance};
 use crate::reading::{
-    Intent, Reason, Settled,
-    filling::{Filled, Use, counts_by_name},
+    Intent, Reason,
+    filling::{Filled, counts_by_name},
     profile::{MEASURES, echoes},
-    reply::{Reply, Target},
-    text::Class::{self, *},
+    reply::Target,
+    text::{
+        Class::{self, *},
+        Run,
+    },
 };
 
-pub fn conclude(reply: &Reply<'_>, mut filled: Filled<'_>, stance: &Stance) -> Result<Settled, Reason> {
-    let is_free = |at: &usize| filled.use_of(*at) == Use::Free;
-    let has_free =
-        |classes: &[Class]| (0..reply.words.len()).filter(is_free).any(|at| reply.word(at).is_any(classes));
-    let faults = has_free(&[Bad, Not]);
-    let changes = has_free(&[Change]);
-    let adds = has_free(&[But, Also]);
-    let named = named_field(reply, &filled);
-    let only_names = (0..reply.words.len()).filter(is_free).all(|at| {
-        let word = reply.word(at);
-        word.is_slight()
-            || word.is_any(&[No, Not, Bad, Good, Yes, Want, Change, But, Request, Query, Errand, Quantity])
-            || reply.targets.iter().any(|target| naming(reply, target, at) > 0)
-    });
-    // "Change the name to Will" holds a value, though each of its words is harmless.
-    let dangles = (1..reply.words.len()).any(|at| {
-        reply.word(at).is(To) && reply.targets.iter().any(|target| naming(reply, target, at - 1) > 0)
-    });
+/// What a refusal may be made of, besides the names of fields.
+const REFUSING: &[Class] = &[No, Not, Bad, Good, Yes, Want, Change, Request, Query, Errand, Quantity];
+
+/// The intent, and the field to revise. Only the values that change anything stay in `filled`.
+pub fn conclude(filled: &mut Filled<'_>, stance: &Stance) -> Result<(Intent, Option<usize>), Reason> {
+    let reply = filled.reply;
     let gave_values = !filled.values.is_empty();
-    filled.values.retain(|(target, value)| !reply.repeats(target, value));
-    if !filled.values.is_empty() {
+    let changes = filled.rest.has(&[Change]);
+    if !filled.values.iter().all(|(target, value)| value.repeats(reply, target)) {
         // "The date is wrong, and make it three people" leaves the date to be changed too.
-        return if faults && !matches!(named, Ok(None)) {
-            Err(Reason::Ambiguous)
-        } else {
-            Ok(answer(filled))
-        };
+        if filled.rest.has(&[Bad, Not]) && named_field(filled)?.is_some() {
+            return Err(Reason::Ambiguous);
+        }
+        filled.values.retain(|(target, value)| !value.repeats(reply, target));
+        return Ok((Intent::Answer, None));
     }
-    let settled = |intent, revise| Ok(Settled { intent, values: Vec::new(), revise });
-    match stance.verdict {
-        _ if stance.mixed => Err(Reason::Contradiction),
-        Some(true) if !changes && !adds => settled(Intent::Confirm, None),
-        _ if gave_values || !only_names || dangles => Err(Reason::Ambiguous),
-        None if reply.has(&[Good, Query]) && !changes => Err(Reason::Ambiguous),
-        verdict => match named? {
-            Some(field) if verdict != Some(true) || changes => settled(Intent::Deny, Some(field)),
-            None if verdict == Some(false) || (changes && verdict.is_none()) => settled(Intent::Deny, None),
-            _ => Err(Reason::Ambiguous),
-        },
+    filled.values.clear();
+    if stance.is_mixed {
+        return Err(Reason::Contradiction);
     }
+    if stance.verdict == Some(true) && !changes && !filled.rest.has(&[But, Also]) {
+        return Ok((Intent::Confirm, None));
+    }
+    let rest = &filled.rest;
+    let is_name = |at: usize| reply.targets.iter().any(|target| naming(filled, target, at) > 0);
+    // "Change the name to Will" holds a value, though each of its words is harmless.
+    let dangles = (1..rest.len()).any(|at| rest.at(at).is(To) && is_name(at - 1));
+    if gave_values || dangles || !has_only(rest, 0, REFUSING, &is_name) {
+        return Err(Reason::Ambiguous);
+    }
+    let field = named_field(filled)?;
+    let refuses = match stance.verdict {
+        Some(false) => true,
+        Some(true) => changes && field.is_some(),
+        None => changes || (field.is_some() && !rest.has(&[Good, Query, Want])),
+    };
+    if refuses { Ok((Intent::Deny, field)) } else { Err(Reason::Ambiguous) }
 }
 
-/// The field without a value that the free words name best.
-fn named_field(reply: &Reply<'_>, filled: &Filled<'_>) -> Result<Option<usize>, Reason> {
-    let free: Vec<_> = (0..reply.words.len()).filter(|at| filled.use_of(*at) == Use::Free).collect();
-    let score = |target: &Target<'_>| free.iter().map(|at| naming(reply, target, *at)).sum::<u32>();
-    let candidates = || reply.targets.iter().filter(|target| filled.value_of(target.index).is_none());
-    let Some(best) = candidates().max_by_key(|target| score(target)).filter(|best| score(best) > 0) else {
-        return Ok(None);
+/// The field with no new value that the words left name best.
+fn named_field(filled: &Filled<'_>) -> Result<Option<usize>, Reason> {
+    let places = || 0..filled.rest.len();
+    let score = |target: &Target<'_>| {
+        if filled.has(target) { 0 } else { places().map(|at| naming(filled, target, at)).sum() }
     };
+    let targets = &filled.reply.targets;
+    let most = targets.iter().fold(1, |most: u32, target| most.max(score(target)));
+    let Some(best) = targets.iter().find(|target| score(target) == most) else { return Ok(None) };
     // Another field is named too if it does as well, or has a word that the best one lacks.
-    let rivals = |other: &Target<'_>| {
-        score(other) == score(best)
-            || free.iter().any(|at| naming(reply, other, *at) > 0 && naming(reply, best, *at) == 0)
+    let is_rival = |other: &Target<'_>| {
+        score(other) == most
+            || places().any(|at| naming(filled, other, at) > 0 && naming(filled, best, at) == 0)
     };
-    if candidates().any(|other| other.index != best.index && rivals(other)) {
+    if targets.iter().any(|other| other.index != best.index && score(other) > 0 && is_rival(other)) {
         Err(Reason::Ambiguous)
     } else {
         Ok(Some(best.index))
@@ -72,10 +73,13 @@ fn named_field(reply: &Reply<'_>, filled: &Filled<'_>) -> Result<Option<usize>, 
 }
 
 /// 2 for a word of a field's label, and 1 for another word for what it holds.
-fn naming(reply: &Reply<'_>, target: &Target<'_>, at: usize) -> u32 {
-    let (word, profile) = (reply.word(at), target.profile);
-    let in_label =
-        !word.is_slight() && !word.is_any(&[Want, Have, Change]) && echoes(&profile.label, &reply.words, at);
-    let akin = word.mask(MEASURES) & profile.measures != 0 || counts_by_name(target, word);
-    if in_label { 2 } else { akin.into() }
+fn naming(filled: &Filled<'_>, target: &Target<'_>, at: usize) -> u32 {
+    let word = filled.rest.at(at);
+    if !word.is_slight()
+        && !word.is_any(&[Want, Have, Change])
+        && echoes(&target.profile.label, &filled.rest, at)
+    {
+        return 2;
+    }
+    (target.holds(word.mask(MEASURES)) || counts_by_name(target, word)).into()
 }

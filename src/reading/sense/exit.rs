@@ -1,52 +1,40 @@
 //! Quitting, which is judged on the whole reply.
 
-use crate::{
-    flow::FieldType,
-    reading::{
-        Phase,
-        filling::Span,
-        profile::echoes,
-        reply::Reply,
-        text::{Class::*, Word},
-    },
+use super::clause::{clause_end, has_only};
+use crate::reading::{
+    Phase,
+    profile::echoes,
+    reply::Reply,
+    text::{Class::*, Run, Word},
 };
 
-pub fn is_exit(reply: &Reply<'_>, spans: &[Span<'_>]) -> bool {
-    let names_errand = reply.has(&[Errand]);
-    let is_stop = |word: &Word| word.get(Stop).is_some_and(|sort| sort < 2 || names_errand);
-    let Some(at) = reply.words.iter().position(is_stop) else { return false };
-    // "The last stop" and "no cancel" are not orders.
-    let is_order = !reply.before(at).is_any(&[The, Article, Shift, No])
+pub fn is_exit(reply: &Reply<'_>) -> bool {
+    let words = &reply.words;
+    let Some(at) = words.find(&[Stop]) else { return false };
+    let (sort, names_errand) = (reply.word(at).get(Stop), reply.has(&[Errand]));
+    let in_question = echoes(reply.question(), words, at);
+    // "The last stop" and "no cancel" are no orders.
+    let is_order = (sort < Some(2) || names_errand)
+        && !reply.before(at).is_any(&[The, Article, Shift, No])
         && (reply.has(&[Request]) || !reply.has(&[Query]));
     // "Cancel my order" may be what the user came for.
-    let is_subject = names_errand
-        && (reply.awaits_free_text()
-            || reply.situation.phase == Phase::Opening
-            || echoes(reply.question(), &reply.words, at));
-    let is_answer = reply.targets.iter().any(|target| {
-        let offered = target.in_focus && target.field.kind == FieldType::Boolean;
-        echoes(&target.profile.label, &reply.words, at)
-            || (offered
-                && (reply.word(at).get(Stop) == Some(1) || echoes(reply.question(), &reply.words, at)))
-    });
-    let has_value = spans.iter().any(|span| !span.listed.is_empty());
-    is_order
-        && !is_subject
-        && !is_answer
-        && !has_value
-        && reply.words.split(|word| word.is_any(&[Break, And])).all(supports_exit)
+    let is_subject =
+        names_errand && (reply.awaits_free_text() || reply.situation.phase == Phase::Opening || in_question);
+    let is_answer = !reply.listed.is_empty()
+        || (reply.awaits_boolean() && (sort == Some(1) || in_question))
+        || reply.targets.iter().any(|target| echoes(&target.profile.label, words, at));
+    let mut start = 0;
+    while start < words.len() && supports_exit(words.part(start, clause_end(words, start))) {
+        start = clause_end(words, start);
+    }
+    is_order && !is_subject && !is_answer && start == words.len()
 }
 
 /// Whether a clause says to stop, or gives a reason such as "I don't need it".
 fn supports_exit(clause: &[Word]) -> bool {
-    let has = |class| clause.iter().any(|word| word.is(class));
-    let harmless = |word: &Word| {
-        word.is_any(&[Light, Polite, Want, Request, Query, Errand, Stop, Now, But, Final])
-            && !word.is(Propose)
-    };
-    if has(Stop) {
-        clause.iter().all(harmless)
-    } else {
-        (has(Not) || !has(Want)) && clause.iter().all(|word| harmless(word) || word.is_any(&[No, Not]))
-    }
+    let stops = clause.has(&[Stop]);
+    let refuses = !stops && clause.has(&[No, Not]);
+    let is_refusal = |at| refuses && clause.at(at).is_any(&[No, Not, Good]);
+    (stops || refuses || !clause.has(&[Want]))
+        && has_only(clause, 0, &[Want, Request, Query, Errand, Stop, Now, Final], &is_refusal)
 }

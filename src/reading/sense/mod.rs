@@ -3,85 +3,74 @@
 mod account;
 mod clause;
 mod confirmation;
+mod doubt;
 mod exit;
+mod negation;
 mod stance;
+mod subject;
 
 use self::stance::Stance;
 use super::{
     Intent, Phase, Reason, Settled,
-    filling::{self, Filled, Span},
+    filling::{self, Filled},
+    found::Found,
     reply::{Reply, Target},
-    text::Class::*,
+    text::{Class::Mind, Run},
 };
-use crate::flow::FieldType;
 
 /// What the reply says, if all of it is accounted for.
-pub fn settle<'a>(reply: &Reply<'a>, spans: &[Span<'a>]) -> Result<Settled, Reason> {
+pub fn settle<'a>(reply: &'a Reply<'a>) -> Result<Settled, Reason> {
     if !reply.complete {
         return Err(Reason::UnknownWords);
     }
-    if exit::is_exit(reply, spans) {
+    if exit::is_exit(reply) {
         return Ok(Settled { intent: Intent::Exit, ..Settled::default() });
     }
-    account::rule_out_doubt(reply, spans)?;
-    let mut filled = filling::fill(reply, spans)?;
-    let stance = Stance::of(reply, &mut filled)?;
-    if reply.is_confirming() {
-        account::check(reply, &filled)?;
-        return confirmation::conclude(reply, filled, &stance);
+    if doubt::is_doubtful(reply) {
+        return Err(Reason::Doubt);
     }
-    apply_verdict(reply, &stance, &mut filled)?;
-    account::check(reply, &filled)?;
-    let greets = reply.situation.phase == Phase::Opening && account::says_nothing(reply);
-    if filled.values.is_empty() && !greets {
-        return Err(Reason::UnknownWords);
+    let mut filled = filling::fill(reply)?;
+    let stance = Stance::of(&mut filled)?;
+    if let Some(verdict) = stance.verdict.filter(|_| !reply.is_confirming()) {
+        apply_verdict(verdict, &stance, &mut filled)?;
     }
-    Ok(answer(filled))
-}
-
-fn answer(filled: Filled<'_>) -> Settled {
-    Settled {
-        values: filled.values.into_iter().map(|(target, value)| (target.index, value)).collect(),
-        ..Settled::default()
-    }
+    account::check(&filled)?;
+    let (intent, revise) = match reply.situation.phase {
+        Phase::Confirming => confirmation::conclude(&mut filled, &stance)?,
+        _ if !filled.values.is_empty() => (Intent::Answer, None),
+        Phase::Opening if account::says_nothing(&filled) => (Intent::Answer, None),
+        _ => return Err(Reason::UnknownWords),
+    };
+    Ok(Settled { intent, values: filled.output(), revise })
 }
 
 /// Gives a yes or a no to the field that was asked for. With no such field, it only leads in the values.
-fn apply_verdict<'a>(reply: &Reply<'a>, stance: &Stance, filled: &mut Filled<'a>) -> Result<(), Reason> {
-    let Some(verdict) = stance.verdict else { return Ok(()) };
-    let mut booleans: Vec<&Target<'a>> = reply
-        .targets
-        .iter()
-        .filter(|target| target.asked && target.field.kind == FieldType::Boolean)
-        .collect();
-    let focus_answered = reply.focus().is_none_or(|focus| filled.value_of(focus.index).is_some());
-    if booleans.iter().any(|target| filled.value_of(target.index).is_some_and(|value| *value == verdict)) {
+fn apply_verdict(verdict: bool, stance: &Stance, filled: &mut Filled<'_>) -> Result<(), Reason> {
+    let reply = filled.reply;
+    let booleans = || reply.targets.iter().filter(|target| target.asked && target.is_boolean());
+    if booleans().any(|target| filled.value_of(target) == Some(Found::Truth(verdict))) {
         return Ok(());
     }
-    if booleans.iter().any(|target| reply.question_names(target)) {
-        booleans.retain(|target| reply.question_names(target));
-    } else {
-        booleans.retain(|target| target.in_focus);
-    }
-    match booleans.as_slice() {
-        // Otherwise the yes may accept a value that the question put forward.
-        [] if focus_answered => Ok(()),
-        [target] => {
-            let corrects = filled
-                .values
-                .iter()
-                .any(|(other, _)| !other.asked && (!verdict || reply.known(other).is_some()));
-            if corrects
-                || stance.may_decline
-                || reply.question_has(&[Mind])
-                || (!target.in_focus
-                    && !focus_answered
-                    && filled.values.is_empty()
-                    && reply.focus().is_some_and(|focus| reply.question_names(focus)))
+    let any_named = booleans().any(|target| reply.question_names(target));
+    let mut meant =
+        booleans().filter(|target| if any_named { reply.question_names(target) } else { target.in_focus });
+    let awaited = reply.focus().filter(|focus| !filled.has(focus));
+    match (meant.next(), meant.next()) {
+        // With the field in focus unanswered, the yes may accept a value that the question put forward.
+        (None, _) if awaited.is_none() => Ok(()),
+        (Some(target), None) => {
+            let corrects =
+                |(other, _): &(&Target<'_>, Found)| !other.asked && (!verdict || other.known.is_some());
+            let may_be_for_focus =
+                awaited.is_some_and(|focus| !target.in_focus && reply.question_names(focus));
+            if stance.may_decline
+                || may_be_for_focus
+                || filled.values.iter().any(corrects)
+                || reply.question().has(&[Mind])
             {
                 return Err(Reason::Ambiguous);
             }
-            filled.put(reply, **target, verdict.into())
+            filled.put(target, Found::Truth(verdict))
         }
         _ => Err(Reason::Ambiguous),
     }

@@ -1,23 +1,24 @@
 //! Yes, no and negation, clause by clause.
 
-use super::clause::Clause;
-use crate::{
-    flow::FieldType,
-    json::Value,
-    reading::{
-        Reason,
-        filling::{Filled, Use, counts_by_name},
-        profile::{MEASURES, echoes},
-        reply::{Reply, Target},
-        text::{
-            Class::{self, *},
-            Word,
-        },
+use super::{
+    clause::{clause_end, has_only},
+    negation::{find_negator, is_plain_negation, negates},
+    subject::Subject,
+};
+use crate::reading::{
+    Reason,
+    filling::Filled,
+    found::Found,
+    profile::echoes,
+    reply::{Reply, Target},
+    text::{
+        Class::{self, *},
+        Run, Word,
     },
 };
 
-/// What a negation may stand among and still be a plain no. Other verbs make it "I can't tell".
-const NEGATABLE: &[Class] = &[Light, Want, Not, No, Without, With, Add, Good, Yes, Errand, Change];
+/// What praise may stand among and still be a yes. "Find a good hotel" approves of nothing.
+const APPROVING: &[Class] = &[Want, Good, Sure, Content, Errand, Request, No, Bad];
 
 #[derive(Default)]
 pub struct Stance {
@@ -26,293 +27,166 @@ pub struct Stance {
     /// Whether its yes is an "I'm fine", which to an offer may be a no.
     pub may_decline: bool,
     /// Whether it has both a yes and a no.
-    pub mixed: bool,
-    negated: bool,
-    has_values: bool,
+    pub is_mixed: bool,
+    /// Whether an earlier clause had a negation.
+    after_negation: bool,
+    after_values: bool,
+}
+
+/// What a clause comes to, besides its verdict.
+enum Outcome<'a> {
+    Nothing,
+    /// Its one word is the verdict.
+    Curt,
+    /// It gives its subject a value.
+    Fills(Subject<'a>, Found),
 }
 
 impl Stance {
     /// Weighs each clause, and fills the fields that are named with or without a negation.
-    pub fn of<'a>(reply: &Reply<'a>, filled: &mut Filled<'a>) -> Result<Self, Reason> {
-        let mut stance = Self::default();
-        let mut awaits_value = false;
-        for clause in Clause::all_of(reply, filled) {
-            if let Some(at) = clause.find(&[But]) {
-                // In "any day but Friday", it excludes.
-                let before = reply.before(at);
-                if at > 0
-                    && filled.use_of(at - 1) == Use::Free
-                    && !before.is_any(&[Break, Polite, Yes, No, Good, But])
-                {
-                    return Err(Reason::Negation);
-                }
-                awaits_value = true;
+    pub fn of(filled: &mut Filled<'_>) -> Result<Self, Reason> {
+        let reply = filled.reply;
+        let (mut stance, mut start, mut owes_value) = (Self::default(), 0, false);
+        while start < filled.rest.len() {
+            let end = clause_end(&filled.rest, start);
+            let clause = filled.rest.part(start, end);
+            // In "any day but Friday", it excludes.
+            if clause.at(0).get(But) == Some(1)
+                && start > 0
+                && !filled.rest.before(start).is_any(&[Taken, Break, Polite, Yes, No, Good])
+            {
+                return Err(Reason::Negation);
             }
-            let count = filled.values.len();
-            stance.weigh(reply, &clause, filled)?;
-            let has_values = clause.values.is_some() || filled.values.len() > count;
-            awaits_value &= !has_values;
-            stance.has_values |= has_values;
+            owes_value |= clause.at(0).is(But);
+            match stance.weigh(reply, clause)? {
+                Outcome::Nothing => {}
+                Outcome::Curt => filled.ignore(start, end),
+                Outcome::Fills(subject, value) => {
+                    let added = clause.find(&[Add]).unwrap_or(subject.at);
+                    filled.take(start + added, start + added + 1);
+                    filled.take(start + subject.at, start + subject.at + 1);
+                    filled.put(subject.target, value)?;
+                }
+            }
+            if filled.rest.part(start, end).has(&[Taken]) {
+                (owes_value, stance.after_values) = (false, true);
+            }
+            start = end;
         }
         let refuses_summary =
             reply.is_confirming() && (stance.verdict == Some(false) || reply.has(&[Change]));
-        if (awaits_value && !refuses_summary) || (stance.mixed && !reply.is_confirming()) {
+        if (owes_value && !refuses_summary) || (stance.is_mixed && !reply.is_confirming()) {
             return Err(Reason::Contradiction);
         }
-        if stance.verdict.is_some() && reply.has(&[Query]) && !stance.has_values {
+        if stance.verdict.is_some() && !stance.after_values && reply.has(&[Query]) {
             Err(Reason::Doubt)
         } else {
             Ok(stance)
         }
     }
 
-    fn weigh<'a>(
-        &mut self,
-        reply: &Reply<'a>,
-        clause: &Clause,
-        filled: &mut Filled<'a>,
-    ) -> Result<(), Reason> {
-        let subject = subject_of(reply, clause)?;
-        let is_negator = |(at, word): &&(usize, Word)| {
-            let beside_subject =
-                subject.as_ref().is_some_and(|subject| *at > subject.at || *at + 1 == subject.at);
-            word.get(Not) == Some(1) || word.is(Without) || (word.is(No) && beside_subject)
+    fn weigh<'a>(&mut self, reply: &'a Reply<'a>, clause: &[Word]) -> Result<Outcome<'a>, Reason> {
+        let subject = Subject::of(reply, clause)?;
+        let negator = find_negator(clause, subject.as_ref())?;
+        // At confirmation, a bare label asks for a change.
+        let is_chosen = clause.has(&[With, Want, Add, Yes]);
+        let is_revised =
+            reply.is_confirming() && negator.is_none() && (!is_chosen || clause.has(&[Change, Bad]));
+        let Some(subject) = subject.filter(|_| !is_revised) else {
+            let Some(at) = negator else { return self.weigh_verdict(reply, clause) };
+            if !clause.at(at).is(Not) || !is_plain_negation(reply, clause, 0, None) {
+                return Err(Reason::Negation);
+            }
+            self.after_negation = true;
+            return self.say(false);
         };
-        let mut negators = clause.words.iter().filter(is_negator);
-        let negator = negators.next().map(|(at, _)| *at);
-        let half_said =
-            negator.is_none() && clause.words.iter().any(|(_, word)| word.is(Not) && !word.is(Curt));
-        if negators.next().is_some() || half_said || (negator.is_some() && clause.has(&[Bad, Sure])) {
-            return Err(Reason::Negation);
-        }
-        match (subject, negator) {
-            (Some(subject), _) => self.fill_subject(reply, clause, &subject, negator, filled)?,
-            (None, Some(at)) => {
-                let has_value =
-                    clause.values.is_some() || reply.word(at).is(Without) && !reply.word(at).is(Not);
-                if has_value || clause.has(&[Change]) || !is_plain_negation(reply, clause, 0) {
-                    return Err(Reason::Negation);
-                }
-                self.negated = true;
-                return self.say(false);
-            }
-            (None, None) => return self.weigh_verdict(reply, clause, filled),
-        }
-        match clause.find(&[No]).filter(|at| Some(*at) != negator) {
-            Some(_) => self.say(false),
-            None => Ok(()),
-        }
-    }
-
-    fn fill_subject<'a>(
-        &mut self,
-        reply: &Reply<'a>,
-        clause: &Clause,
-        subject: &Subject<'a>,
-        negator: Option<usize>,
-        filled: &mut Filled<'a>,
-    ) -> Result<(), Reason> {
-        let chosen = clause.has(&[With, Want, Add, Yes]);
-        let certain = match negator {
-            Some(at) => {
-                let after_values = clause.values.map_or(0, |(_, last)| last + 1);
-                let scope =
-                    if reply.word(at).is_any(&[No, Without]) { at.min(subject.at) } else { after_values };
-                let faults =
-                    reply.is_confirming() && clause.has(&[Good, The, Change]) && !clause.has(&[Want]);
-                after_values <= at.min(subject.at) && is_plain_negation(reply, clause, scope) && !faults
-            }
-            // At confirmation, a bare label asks for a change.
-            None if reply.is_confirming() && (!chosen || clause.has(&[Change, Bad])) => {
-                return self.weigh_verdict(reply, clause, filled);
-            }
+        let is_certain = match negator {
+            Some(at) => negates(reply, clause, at, &subject),
             // "No breakfast and parking" may refuse both, and "I have insurance" asks for none.
             None => {
-                (chosen || !self.negated)
+                (is_chosen || !self.after_negation)
                     && !clause.has(&[Bad])
-                    && (!clause.has(&[Have]) || owning_is_asked(reply, Some(&subject.target)))
+                    && (!clause.has(&[Have]) || owning_is_asked(reply, subject.target))
             }
         };
         let value =
-            if subject.target.profile.takes_number { Value::from(0) } else { negator.is_none().into() };
-        if !certain || reply.has(&[Propose]) || !reply.fits(&subject.target, &value) {
+            if subject.target.is_boolean() { Found::Truth(negator.is_none()) } else { Found::Number(0.0) };
+        if !is_certain || reply.has(&[Propose]) || !value.fits(subject.target) {
             return Err(Reason::Negation);
         }
-        self.negated |= negator.is_some();
-        for (at, _) in clause.words.iter().filter(|(at, word)| word.is(Add) || *at == subject.at) {
-            filled.mark(*at, at + 1, Use::Value);
+        if clause.find(&[No]).is_some_and(|at| Some(at) != negator) {
+            self.say(false)?;
         }
-        filled.put(reply, subject.target, value)
+        self.after_negation |= negator.is_some();
+        Ok(Outcome::Fills(subject, value))
     }
 
-    /// Weighs a clause with no negation.
-    fn weigh_verdict(
-        &mut self,
-        reply: &Reply<'_>,
-        clause: &Clause,
-        filled: &mut Filled<'_>,
-    ) -> Result<(), Reason> {
+    /// Weighs a clause with no negation and no subject.
+    fn weigh_verdict<'a>(&mut self, reply: &Reply<'_>, clause: &[Word]) -> Result<Outcome<'a>, Reason> {
         let refusal = clause.find(&[No, Bad]);
-        if let Some((first, _)) = clause.values {
-            return match refusal {
-                // "No make it Friday" corrects, but "no Friday" may exclude.
-                Some(at) => {
-                    let next = reply.word(at + 1);
-                    let leads_in = reply.is_confirming()
-                        || (at + 1 < first
-                            && next.is_any(&[Change, Want, Light])
-                            && !next.is_any(&[Link, The, Article]));
-                    if at > first || clause.has(&[Bad]) || !leads_in {
-                        Err(Reason::Negation)
-                    } else {
-                        self.say(false)
-                    }
-                }
-                None if clause.find(&[Yes]).is_some_and(|at| at < first) => self.say(true),
-                None => Ok(()),
+        if let Some(value) = clause.find(&[Taken]) {
+            let Some(at) = refusal else {
+                return if clause.part(0, value).has(&[Yes]) { self.say(true) } else { Ok(Outcome::Nothing) };
+            };
+            // "No make it Friday" corrects, but "no Friday" may exclude.
+            let next = clause.at(at + 1);
+            let leads_in = reply.is_confirming()
+                || (next.is_any(&[Change, Want, Light]) && !next.is_any(&[Link, The, Article]));
+            return if leads_in && !clause.has(&[Bad]) && !clause.part(value, clause.len()).has(&[No]) {
+                self.say(false)
+            } else {
+                Err(Reason::Negation)
             };
         }
-        let mut said = clause.words.iter().filter(|(_, word)| !word.is_any(&[Polite, Break]));
-        if let (Some((at, word)), None) = (said.next(), said.next())
-            && let Some(verdict) = word.get(Curt)
+        let first = clause.skip(0, &[Polite, Break]);
+        if let Some(verdict) =
+            clause.at(first).get(Curt).filter(|_| clause.skip(first + 1, &[Polite]) == clause.len())
         {
-            filled.mark(*at, at + 1, Use::Ignored);
-            return self.say(verdict == 1);
+            return self.say(verdict == 1).map(|_| Outcome::Curt);
         }
         if refusal.is_some() {
             self.say(false)?;
         }
-        // "A good restaurant" approves of nothing.
-        let praises = |(at, word): &(usize, Word)| {
-            word.is_any(&[Good, Sure, Content]) && !reply.word(at + 1).is_any(&[Noun, Seat])
-        };
-        let is_plain = |at: usize, word: &Word| {
-            word.is_any(&[Light, Want, Good, Sure, Content, Errand, Request, No, Bad, Now])
-                || (reply.is_confirming() && word.is(Filler))
-                || (!reply.is_confirming() && echoes(reply.question(), &reply.words, at))
-        };
-        let approves = clause.words.iter().any(praises) && clause.is_only(&is_plain);
-        let wants = !reply.is_confirming()
-            && refusal.is_none()
-            && self.verdict.is_none()
-            && reply.focus().is_some_and(|focus| focus.field.kind == FieldType::Boolean)
-            && {
-                let owns = clause.has(&[Have]) && owning_is_asked(reply, None);
-                (clause.has(&[Want]) || owns)
-                    && clause.is_only(&|_, word| word.is_any(&[Light, Want]) || (owns && word.is(Have)))
-            };
         let agrees = clause.has(&[Yes]);
-        if agrees || (approves && !(refusal.is_some() && clause.has(&[Sure]))) || wants {
+        let wants = self.verdict.is_none()
+            && reply.focus().is_some_and(|focus| focus.is_boolean() && accepts_offer(reply, clause, focus));
+        if agrees || wants || approves(reply, clause, refusal.is_some()) {
             self.may_decline = clause.has(&[Content]) && !agrees && self.verdict.is_none();
-            self.say(true)?;
+            return self.say(true);
         }
-        Ok(())
+        Ok(Outcome::Nothing)
     }
 
-    fn say(&mut self, verdict: bool) -> Result<(), Reason> {
+    fn say<'a>(&mut self, verdict: bool) -> Result<Outcome<'a>, Reason> {
         // "Friday? No." takes the value back.
-        if !verdict && self.has_values {
+        if !verdict && self.after_values {
             return Err(Reason::Negation);
         }
-        self.mixed |= self.verdict == Some(!verdict);
+        self.is_mixed |= self.verdict == Some(!verdict);
         self.verdict = Some(verdict);
-        Ok(())
+        Ok(Outcome::Nothing)
     }
 }
 
-/// A yes/no field that a clause names, or a count that it says there are none of.
-struct Subject<'a> {
-    target: Target<'a>,
-    at: usize,
-}
-
-fn subject_of<'a>(reply: &Reply<'a>, clause: &Clause) -> Result<Option<Subject<'a>>, Reason> {
-    let mut found = None;
-    for target in &reply.targets {
-        let at = if target.field.kind == FieldType::Boolean {
-            mention(target, clause)
-        } else {
-            absence(reply, target, clause)
-        };
-        if let Some(at) = at {
-            let inverted = target.profile.label.iter().any(|word| word.is_any(&[No, Not, Without]));
-            if found.replace(Subject { target: *target, at }).is_some()
-                || (inverted && !target.profile.takes_number)
-            {
-                return Err(Reason::Ambiguous);
-            }
-        }
-    }
-    Ok(found)
-}
-
-/// Where a clause has all of a label's telling words: those that no list has, or else all its nouns.
-fn mention(target: &Target<'_>, clause: &Clause) -> Option<usize> {
-    let label = &target.profile.label;
-    let has_unknown = label.iter().any(Word::is_unknown);
-    let tells = |word: &&Word| {
-        if has_unknown {
-            word.is_unknown()
-        } else {
-            !word.is_slight() && !word.is_any(&[Want, Have, With, Add, Query])
-        }
+/// "That sounds great". Beside a refusal, "for sure" only stresses it.
+fn approves(reply: &Reply<'_>, clause: &[Word], refuses: bool) -> bool {
+    let Some(at) = clause.find(if refuses { &[Good, Content] } else { &[Good, Content, Sure] }) else {
+        return false;
     };
-    let place =
-        |named: &Word| clause.words.iter().find(|(_, word)| word.root == named.root).map(|(at, _)| *at);
-    label.iter().filter(tells).try_for_each(|named| place(named).map(drop))?;
-    label
-        .iter()
-        .filter(|word| {
-            !word.is_slight() && !word.is_any(&[Want, Have, With, Add, Query, Filler, Good]) || tells(word)
-        })
-        .filter_map(place)
-        .min()
+    let is_in_place = |at| {
+        if reply.is_confirming() { clause.at(at).is(Filler) } else { echoes(reply.question(), clause, at) }
+    };
+    !clause.at(at + 1).is_any(&[Noun, Seat]) && has_only(clause, 0, APPROVING, &is_in_place)
 }
 
-/// "No children", "sans enfant", "没有孩子".
-fn absence(reply: &Reply<'_>, target: &Target<'_>, clause: &Clause) -> Option<usize> {
-    let mut at = target
-        .profile
-        .takes_number
-        .then(|| clause.words.iter().rfind(|(_, word)| word.is_any(&[No, Not, Without])))??
-        .0
-        + 1;
-    while reply.word(at).is_any(&[Of, Have, Want, With]) {
-        at += 1;
-    }
-    let word = reply.word(at);
-    let is_free = clause.words.iter().any(|(free, _)| *free == at);
-    (is_free && counts_by_name(target, word) && !word.is_unit() && !reply.word(at + 1).is(Quantity))
-        .then_some(at)
-}
-
-/// Whether the words from `scope` on leave a negation nothing else to be about.
-fn is_plain_negation(reply: &Reply<'_>, clause: &Clause, scope: usize) -> bool {
-    clause.is_only(&|at, word| {
-        let labels = |target: &Target<'_>| {
-            let in_play = reply.is_confirming()
-                || target.field.kind == FieldType::Boolean
-                || counts_by_name(target, word);
-            in_play
-                && (echoes(&target.profile.label, &reply.words, at)
-                    || counts_by_name(target, word)
-                    || word.mask(MEASURES) & target.profile.measures != 0)
-        };
-        let offered = reply.focus().is_some_and(|focus| focus.field.kind == FieldType::Boolean);
-        let none_owned =
-            word.is(Have) && reply.targets.iter().any(|target| absence(reply, target, clause).is_some());
-        at < scope
-            || word.is_any(NEGATABLE)
-            || none_owned
-            || reply.targets.iter().any(labels)
-            || (offered && echoes(reply.question(), &reply.words, at))
-    })
+/// "I want it", "要", and "I have" where that is the question.
+fn accepts_offer(reply: &Reply<'_>, clause: &[Word], focus: &Target<'_>) -> bool {
+    let verbs: &[Class] = if owning_is_asked(reply, focus) { &[Want, Have] } else { &[Want] };
+    clause.has(verbs) && has_only(clause, 0, verbs, &|_| false)
 }
 
 /// Whether the question is if the user has something, and not if they want it.
-fn owning_is_asked(reply: &Reply<'_>, target: Option<&Target<'_>>) -> bool {
-    let in_question = target.is_none_or(|target| target.asked)
-        && reply.question_has(&[Have])
-        && !reply.question_has(&[Want]);
-    in_question || target.is_some_and(|target| target.profile.label.iter().any(|word| word.is(Have)))
+fn owning_is_asked(reply: &Reply<'_>, target: &Target<'_>) -> bool {
+    target.profile.label.has(&[Have])
+        || (target.asked && reply.question().has(&[Have]) && !reply.question().has(&[Want]))
 }

@@ -19,6 +19,8 @@ macro_rules! classes {
 classes! {
     // Words that carry no value.
 
+    /// In no list: the words of a value become this once a field has taken it.
+    Taken
     /// Grammar that changes nothing, even beside a negation: "it", "is", "really".
     Light
     /// Greetings, thanks and hesitations.
@@ -35,6 +37,8 @@ classes! {
     Term
     /// A label's word for a proper name or a place, which no everyday noun can be the value of.
     Proper
+    /// A label's word for a category, which any everyday noun can be the value of.
+    Kind
 
     // The joints of a sentence.
 
@@ -42,7 +46,7 @@ classes! {
     Break
     /// "and".
     And
-    /// "but", "wait": a value must follow.
+    /// "but", "wait": a value must follow. 1 if it can also mean "except".
     But
     /// "also": beside a yes to the summary, it asks for more.
     Also
@@ -56,7 +60,7 @@ classes! {
     For
     /// "of".
     Of
-    /// The definite article.
+    /// The definite article, or a possessive.
     The
     /// "that", which makes a pronoun of "one".
     Points

@@ -1,6 +1,6 @@
 //! A place among the words, for the small parsers that read values.
 
-use super::{Class, Word, word_at};
+use super::{Class, Run, Word};
 use crate::language::Language;
 
 #[derive(Debug, Clone, Copy)]
@@ -13,16 +13,19 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     /// The next word.
+    #[inline(never)]
     pub fn peek(&self) -> &'a Word {
-        word_at(self.words, self.at)
+        self.words.at(self.at)
     }
 
     /// The word `distance` after the next one, or before it.
+    #[inline(never)]
     pub fn look(&self, distance: isize) -> &'a Word {
-        word_at(self.words, self.at.wrapping_add_signed(distance))
+        self.words.at(self.at.wrapping_add_signed(distance))
     }
 
     /// Steps over the next word.
+    #[inline(never)]
     pub fn advance(&mut self) -> &'a Word {
         self.at += 1;
         self.look(-1)
@@ -42,6 +45,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Steps over the next word if it is in `class`, and says whether it did.
+    #[inline(never)]
     pub fn skip(&mut self, class: Class) -> bool {
         self.eat(class).is_some()
     }

@@ -10,7 +10,7 @@ use super::{
     fold::fold_into,
     table::{Table, hash, mix},
     tokens::tokenize,
-    word::{Sense, Shape, Word, word_at},
+    word::{Run, Sense, Shape, Word},
 };
 use crate::language::{COMMON_WORDS, LANGUAGES, Language};
 
@@ -60,7 +60,7 @@ impl Lexicon {
         while let Some(mut word) = words.get(read).copied() {
             word.root = word.key;
             if let Some((last, entry)) = self.longest_phrase(words, read) {
-                word.end = word_at(words, last).end;
+                word.end = words.at(last).end;
                 entry.describe(&mut word);
                 read = last;
             } else if word.shape == Shape::Letters {
@@ -85,7 +85,7 @@ impl Lexicon {
     fn longest_phrase(&self, tokens: &[Word], first: usize) -> Option<(usize, &Entry)> {
         let (mut phrase, mut longest) = (0, None);
         for place in first..tokens.len() {
-            phrase = mix(phrase, word_at(tokens, place).key);
+            phrase = mix(phrase, tokens.at(place).key);
             let Some(entry) = self.entry(phrase) else { break };
             if !entry.senses.is_empty() {
                 longest = Some((place, entry));

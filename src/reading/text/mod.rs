@@ -13,4 +13,4 @@ pub use cursor::Cursor;
 pub use fold::{fold, narrow};
 pub use lexicon::Lexicon;
 pub use table::{Table, mix};
-pub use word::{Shape, Word, word_at};
+pub use word::{Run, Shape, Word};

@@ -39,9 +39,77 @@ pub struct Word {
 
 static EDGE: Word = Word { start: 0, end: 0, shape: Shape::Edge, glued: false, key: 0, root: 0, senses: &[] };
 
-/// The word at `index`, or the edge, so that looking around needs no checks.
-pub fn word_at(words: &[Word], index: usize) -> &Word {
-    words.get(index).unwrap_or(&EDGE)
+/// Words in a row. Past either end lies the edge, so that looking around needs no checks.
+pub trait Run {
+    fn at(&self, index: usize) -> &Word;
+    fn before(&self, index: usize) -> &Word;
+    /// The words from `start` up to `end`, or none if those are the wrong way round.
+    fn part(&self, start: usize, end: usize) -> &[Word];
+    /// The index of the first word in any of `classes`.
+    fn find(&self, classes: &[Class]) -> Option<usize>;
+    fn has(&self, classes: &[Class]) -> bool;
+    /// Whether every word is in one of `classes`.
+    fn is_only(&self, classes: &[Class]) -> bool;
+    /// The first index from `index` on whose word is in none of `classes`.
+    fn skip(&self, index: usize, classes: &[Class]) -> usize;
+    /// The same, going back: where the words of `classes` before `index` begin.
+    fn skip_back(&self, index: usize, classes: &[Class]) -> usize;
+    /// The union of the words' masks.
+    fn mask(&self, classes: &[Class]) -> u32;
+}
+
+// These are called from hundreds of places, and inlined they would add kilobytes to the download.
+impl Run for [Word] {
+    #[inline(never)]
+    fn at(&self, index: usize) -> &Word {
+        self.get(index).unwrap_or(&EDGE)
+    }
+
+    #[inline(never)]
+    fn before(&self, index: usize) -> &Word {
+        self.get(index.wrapping_sub(1)).unwrap_or(&EDGE)
+    }
+
+    #[inline(never)]
+    fn part(&self, start: usize, end: usize) -> &[Word] {
+        self.get(start..end).unwrap_or_default()
+    }
+
+    #[inline(never)]
+    fn find(&self, classes: &[Class]) -> Option<usize> {
+        self.iter().position(|word| word.is_any(classes))
+    }
+
+    #[inline(never)]
+    fn has(&self, classes: &[Class]) -> bool {
+        self.iter().any(|word| word.is_any(classes))
+    }
+
+    #[inline(never)]
+    fn is_only(&self, classes: &[Class]) -> bool {
+        self.skip(0, classes) == self.len()
+    }
+
+    #[inline(never)]
+    fn skip(&self, mut index: usize, classes: &[Class]) -> usize {
+        while self.at(index).is_any(classes) {
+            index += 1;
+        }
+        index
+    }
+
+    #[inline(never)]
+    fn skip_back(&self, mut index: usize, classes: &[Class]) -> usize {
+        while self.before(index).is_any(classes) {
+            index -= 1;
+        }
+        index
+    }
+
+    #[inline(never)]
+    fn mask(&self, classes: &[Class]) -> u32 {
+        self.iter().fold(0, |mask, word| mask | word.mask(classes))
+    }
 }
 
 impl Word {
@@ -50,12 +118,14 @@ impl Word {
         self.senses.iter().find(|sense| sense.0 == class).map(|sense| sense.1)
     }
 
+    #[inline(never)]
     pub fn is(&self, class: Class) -> bool {
-        self.get(class).is_some()
+        self.senses.iter().any(|sense| sense.0 == class)
     }
 
+    #[inline(never)]
     pub fn is_any(&self, classes: &[Class]) -> bool {
-        self.mask(classes) != 0
+        self.senses.iter().any(|sense| classes.contains(&sense.0))
     }
 
     /// One bit for each of at most 32 classes, set if the word is in it.
@@ -75,6 +145,11 @@ impl Word {
             Shape::Digits { value, count: count @ ..=9 } => Some((value as u32, count)),
             _ => None,
         }
+    }
+
+    /// The number that it is by itself.
+    pub fn small_number(&self) -> Option<u32> {
+        self.digits().map(|(value, _)| value).or(self.get(Number).map(i32::unsigned_abs))
     }
 
     pub fn is_digits(&self) -> bool {

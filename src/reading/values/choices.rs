@@ -3,7 +3,7 @@
 use crate::{
     flow::{Choice, Field},
     json::{self, Value},
-    reading::text::{Class::*, Lexicon, Table, Word, fold, mix, word_at},
+    reading::text::{Class::*, Lexicon, Run, Shape, Table, Word, fold, mix},
 };
 
 /// In a longer list, a part of a label is too likely to mean something else.
@@ -82,7 +82,7 @@ impl Choices {
     /// The longest name that starts at `start`, and where it ends. It never stops inside a code.
     pub fn find(&self, words: &[Word], start: usize) -> Option<(Match, usize)> {
         let inside_code = |at: usize| {
-            let (before, word) = (word_at(words, at.wrapping_sub(1)), word_at(words, at));
+            let (before, word) = (words.before(at), words.at(at));
             word.glued
                 && word.is_alphanumeric()
                 && before.is_alphanumeric()
@@ -134,8 +134,10 @@ impl Choices {
     }
 
     fn note_numbers(&mut self, label: &[Word], count: usize) {
-        for word in label {
-            let number = word.digits().map(|(value, _)| value).or(word.get(Number).map(i32::unsigned_abs));
+        for (at, word) in label.iter().enumerate() {
+            // The 三 of 三亚 is no number.
+            let in_name = word.shape == Shape::Ideographs && label.at(at + 1).is_unknown();
+            let number = word.small_number().filter(|_| !in_name);
             self.has_numbers |=
                 !word.is(Article) && number.is_some_and(|number| number as usize <= count.max(9));
             self.has_ordinals |= word.is(Ordinal) || (word.is(Nth) && word.glued);

@@ -5,19 +5,19 @@ use chrono::NaiveTime;
 use super::number::small;
 use crate::reading::text::{Class::*, Cursor, Shape};
 
-const HOUR: u32 = 3600;
-const HALF_DAY: u32 = 12 * HOUR;
+pub const HOUR: u32 = 3600;
+pub const HALF_DAY: u32 = 12 * HOUR;
 
 /// A time as it was said, before the part of the day is applied.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy)]
 pub struct Clock {
     /// Since midnight.
     pub seconds: u32,
     pub dial: Dial,
 }
 
-/// How sure it is that a time is on the 24-hour clock.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// How sure it is that a time is on the 24-hour clock, the surest first.
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
 pub enum Dial {
     /// "19:30", "07:30", "noon".
     Certain,
@@ -28,7 +28,7 @@ pub enum Dial {
 }
 
 /// The first and last hours of a part of the day.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy)]
 pub struct Hours(u32, u32);
 
 impl Hours {
@@ -67,7 +67,12 @@ impl Clock {
 
     /// The reading that falls in a part of the day, or the time as written if none was named.
     pub fn within(self, period: Option<Hours>) -> Option<u32> {
-        self.readings().into_iter().find(|seconds| period.is_none_or(|period| period.holds(*seconds)))
+        self.reading(&|seconds| period.is_none_or(|period| period.holds(seconds)))
+    }
+
+    /// The first reading that passes `test`.
+    pub fn reading(self, test: &dyn Fn(u32) -> bool) -> Option<u32> {
+        self.readings().into_iter().find(|seconds| test(*seconds))
     }
 
     /// Reads a time. `in_period` says that a part of the day was named just before.

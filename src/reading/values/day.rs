@@ -5,7 +5,7 @@ use chrono::{Datelike, Months, NaiveDate};
 use crate::{flow::Prefer, reading::Reason};
 
 /// The parts of a date. Those that were said must all agree.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct DayParts {
     /// "tomorrow", "in three days".
     pub exact: Option<NaiveDate>,
@@ -19,7 +19,7 @@ pub struct DayParts {
 }
 
 /// Which of the days with one name is meant.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy)]
 pub enum Week {
     /// The one in the Monday-to-Sunday week this far from the present one.
     Shifted(i32),
@@ -57,7 +57,7 @@ impl DayParts {
 
     /// Whether it is only "the 12th" or "Friday", which a date already in mind would complete.
     pub fn is_loose(self) -> bool {
-        Self { day: None, weekday: None, ..self } == Self::default()
+        self.exact.is_none() && self.year.is_none() && self.month.is_none() && self.week.is_none()
     }
 
     fn find_day(

@@ -10,11 +10,12 @@ pub fn cardinal(cursor: &mut Cursor<'_>) -> Option<f64> {
     cursor.attempt(|cursor| {
         let negative = minus(cursor);
         let mut size = below(cursor, LARGEST)?;
-        if let Some(exact) = cursor.attempt(|cursor| spoken_decimals(cursor, size)) {
+        let and_a_half =
+            |cursor: &mut Cursor<'_>| (cursor.skip(And) && cursor.skip(Half)).then_some(size + 0.5);
+        if let Some(exact) =
+            cursor.attempt(|cursor| spoken_decimals(cursor, size)).or_else(|| cursor.attempt(and_a_half))
+        {
             size = cursor.eat(Scale).map_or(exact, |scale| multiply(exact, scale));
-        } else if cursor.peek().is(And) && cursor.look(1).is(Half) {
-            cursor.at += 2;
-            size += 0.5;
         }
         (size <= LARGEST).then_some(if negative { -size } else { size })
     })
@@ -73,7 +74,7 @@ fn below(cursor: &mut Cursor<'_>, limit: f64) -> Option<f64> {
         let word = cursor.peek();
         let Some(scale) = word.get(Scale).or(word.get(Times).filter(|_| size.is_some())) else { return size };
         let repeats = scale == last && cursor.look(-1).is(Scale) && scale >= 10_000;
-        if f64::from(scale) >= limit || (scale <= last && !repeats) {
+        if f64::from(scale) >= limit || (scale <= last && !repeats) || size == Some(0.0) {
             return size;
         }
         cursor.advance();

@@ -2,7 +2,7 @@
 
 use crate::{
     flow::Field,
-    reading::text::{Class::*, Shape, Word, narrow, word_at},
+    reading::text::{Class::*, Run, Shape, Word, narrow},
 };
 
 /// How many spaces a value may hold, as in "+33 6 12 34 56 78" or a bank account's number.
@@ -11,9 +11,9 @@ const MOST_SPACES: usize = 8;
 /// So many digits in a row are a whole number, and what follows a space is not part of it.
 const COMPLETE_DIGITS: u32 = 10;
 
-/// The longest value that starts at `start`, and where it ends.
-pub fn find(field: &Field, text: &str, words: &[Word], start: usize) -> Option<(String, usize)> {
-    let (before, first) = (word_at(words, start.wrapping_sub(1)), word_at(words, start));
+/// Where the longest value that starts at `start` ends.
+pub fn find(field: &Field, text: &str, words: &[Word], start: usize) -> Option<usize> {
+    let (before, first) = (words.before(start), words.at(start));
     let opens = !first.glued
         || before.shape == Shape::Ideographs
         || before.is_sign(b":,;(\"'<")
@@ -27,8 +27,8 @@ pub fn find(field: &Field, text: &str, words: &[Word], start: usize) -> Option<(
         if spaces > MOST_SPACES || word.shape == Shape::Ideographs {
             break;
         }
-        let next = word_at(words, at + 1);
-        if !(word.is_alphanumeric() || word.is_sign(b"/=_")) || !ends_before(next, word_at(words, at + 2)) {
+        let next = words.at(at + 1);
+        if !(word.is_alphanumeric() || word.is_sign(b"/=_")) || !ends_before(next, words.at(at + 2)) {
             continue;
         }
         let written = text.get(first.start..word.end)?;
@@ -38,7 +38,7 @@ pub fn find(field: &Field, text: &str, words: &[Word], start: usize) -> Option<(
         if !is_code(written) || counts {
             break;
         }
-        longest = conform(field, written).map(|value| (value, at + 1)).or(longest);
+        longest = conform(field, written).map(|_| at + 1).or(longest);
         if longest.is_some() && matches!(word.shape, Shape::Digits { count: COMPLETE_DIGITS.., .. }) {
             break;
         }
@@ -57,7 +57,7 @@ fn ends_before(next: &Word, then: &Word) -> bool {
 }
 
 /// Whether no piece of a text could be an ordinary word. A loose pattern would match those too.
-fn is_code(text: &str) -> bool {
+pub fn is_code(text: &str) -> bool {
     text.split(' ').all(|piece| {
         let marked =
             piece.chars().map(narrow).any(|letter| matches!(letter, '0'..='9' | '@' | '/' | '_' | '.'));

@@ -13,7 +13,7 @@ use crate::{
     language::DateOrder,
     reading::text::{
         Class::{self, *},
-        Cursor,
+        Cursor, Word,
     },
 };
 
@@ -25,7 +25,7 @@ const MONTH: i32 = 30 * DAY;
 const YEAR: i32 = 365 * DAY;
 
 /// What was said of a moment.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct When {
     pub day: DayParts,
     pub clock: Option<Clock>,
@@ -73,7 +73,20 @@ impl When {
     }
 
     pub fn has_day(&self) -> bool {
-        self.day != DayParts::default()
+        self.day.day.is_some() || self.day.weekday.is_some() || !self.day.is_loose()
+    }
+
+    pub fn is_present(&self) -> bool {
+        self.origin == Origin::Present
+    }
+
+    /// Most words start no part of a moment, and this spares them the parsers.
+    pub fn may_start_with(word: &Word) -> bool {
+        const OPENERS: &[Class] = &[
+            Number, Scale, Ordinal, Article, Half, Now, Day, Weekday, Month, Shift, Coming, Within, Duration,
+            Noon, Fraction, Less, Period, Meridiem,
+        ];
+        word.is_digits() || word.is_any(OPENERS)
     }
 
     /// Whether the dash at `cursor` is that of "March 5-12" and not that of "5-Mar-12".
@@ -84,12 +97,7 @@ impl When {
     }
 
     fn add_part(&mut self, cursor: &mut Cursor<'_>, now: NaiveDateTime, order: DateOrder) -> Option<()> {
-        // Most words start no part, and this spares them the parsers.
-        const OPENERS: &[Class] = &[
-            Number, Scale, Ordinal, Article, Half, Now, Day, Weekday, Month, Shift, Coming, Within, Duration,
-            Noon, Fraction, Less, Period, Meridiem,
-        ];
-        if !cursor.peek().is_digits() && !cursor.peek().is_any(OPENERS) {
+        if !Self::may_start_with(cursor.peek()) {
             return None;
         }
         (cursor.attempt(|cursor| self.add_digit_date(cursor, order)))
@@ -177,7 +185,7 @@ impl When {
     /// "now", "tomorrow", "evening", and "tonight", which is two of those.
     fn add_word(&mut self, cursor: &mut Cursor<'_>, now: NaiveDateTime) -> Option<()> {
         let word = cursor.advance();
-        if word.is(Now) && *self == Self::default() {
+        if word.is(Now) && !self.has_day() && self.clock.is_none() {
             self.set_instant(now, Origin::Present);
             return Some(());
         }
@@ -207,7 +215,7 @@ impl When {
             smallest = unit;
         }
         let from_day = cursor.attempt(|cursor| {
-            cursor.eat(From).filter(|_| !lasts)?;
+            cursor.eat(From).or_else(|| cursor.eat(Past).filter(|way| *way > 0)).filter(|_| !lasts)?;
             cursor.eat(Now).or_else(|| cursor.eat(Day).filter(|_| smallest >= DAY))
         });
         let direction = f64::from(cursor.eat(Later).or(before).or(from_day.map(|_| 1))?);
@@ -245,6 +253,10 @@ impl When {
 fn duration(cursor: &mut Cursor<'_>, above: i32) -> Option<(f64, i32)> {
     cursor.skip_if(above < i32::MAX && cursor.peek().is(And));
     let whole = if cursor.look(1).is(Half) && cursor.peek().is(Article) { None } else { cardinal(cursor) };
+    // "9点30分" is a time, and not 9.3 minutes.
+    if cursor.look(-2).is(Oclock) && cursor.look(-2).is(Point) {
+        return None;
+    }
     let article = whole.is_none() && cursor.skip(Article);
     cursor.skip(Counter);
     let half = cursor.skip(Half);
@@ -252,9 +264,10 @@ fn duration(cursor: &mut Cursor<'_>, above: i32) -> Option<(f64, i32)> {
     let mut count = if half { whole.unwrap_or(0.0) + 0.5 } else { whole.or(article.then_some(1.0))? };
     let mark = cursor.peek();
     let unit = cursor.eat(Duration).filter(|unit| *unit < above && *unit != NIGHT)?;
-    if cursor.peek().is(And) && cursor.look(1).is(Half) {
+    let extra = if cursor.look(1).is(Half) { Some(30) } else { cursor.look(1).get(Fraction) };
+    if let Some(sixtieths) = extra.filter(|_| cursor.peek().is(And)) {
         cursor.at += 2;
-        count += 0.5;
+        count += f64::from(sixtieths) / 60.0;
     } else if let Some((minutes @ ..60, 2)) =
         cursor.peek().digits().filter(|_| mark.is(Oclock) && !cursor.look(1).is(Duration))
     {
