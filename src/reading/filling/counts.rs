@@ -39,7 +39,8 @@ impl<'a> Count<'a> {
         let padded = matches!(first.shape, Shape::Digits { count: 5.., .. })
             && reply.written(span.start, span.end).starts_with('0');
         // "At 7", "le 7" and "7号" count nothing.
-        let is_moment = span.when.is_some() && (self.unit.is_none() || before.is_any(&[At, OnThe]));
+        let is_moment =
+            span.when.is_some() && (reply.before(span.end).is(Item) || before.is_any(&[At, OnThe]));
         // "- 4" may be negative, or an item of a list.
         let dashed = span.start == 1 && before.is(Minus);
         let points = before.is_any(&[Shift, Good, Points])

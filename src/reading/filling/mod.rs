@@ -80,8 +80,8 @@ fn fill_moment<'a>(
     filled: &mut Filled<'a>,
 ) -> Result<bool, Reason> {
     let (mut taken, mut lost) = (false, false);
-    for half in [DATE, TIME] {
-        if needs_field(when, half, filled) {
+    for (half, needed) in [(DATE, needs_field(when, DATE, filled)), (TIME, needs_field(when, TIME, filled))] {
+        if needed {
             // The span's other readings compete with its first half, and rule out the second if they win.
             moments::offer(when, half, filled, offers);
             match offers.settle(span, filled)? {

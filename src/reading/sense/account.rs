@@ -8,7 +8,7 @@ use crate::reading::{
     reply::Target,
     text::{
         Class::{self, *},
-        Run,
+        Run, Word,
     },
 };
 
@@ -37,7 +37,7 @@ pub fn check(filled: &Filled<'_>) -> Result<(), Reason> {
         }
         let objection = match word.is_any(THINGS) || word.get(Person) == Some(0) {
             true if is_added => Reason::UnknownWords,
-            true if may_be_free_text(filled) => Reason::FreeText,
+            true if may_be_free_text(filled, word) => Reason::FreeText,
             false if !word.is_any(HARMLESS) => Reason::UnknownWords,
             _ => continue,
         };
@@ -60,12 +60,13 @@ fn takes_everyday_words(target: &Target<'_>) -> bool {
     target.field.is_free_text() && !target.profile.label.has(&[Proper, Phone, Email])
 }
 
-fn may_be_free_text(filled: &Filled<'_>) -> bool {
+fn may_be_free_text(filled: &Filled<'_>, thing: &Word) -> bool {
+    let has_kinds = thing.is(Noun) && !thing.is(Seat);
     let opening = filled.reply.situation.phase == Phase::Opening;
     let is_open = |target: &Target<'_>| {
         target.asked
             || (opening && target.field.required)
-            || (target.known.is_none() && target.profile.label.has(&[Kind]))
+            || (has_kinds && target.known.is_none() && target.profile.label.has(&[Kind]))
     };
     filled.reply.targets.iter().any(|target| takes_everyday_words(target) && is_open(target))
 }
