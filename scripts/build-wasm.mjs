@@ -1,5 +1,5 @@
 // Builds the lean and the full wasm, their bindings, and the TypeScript types, into www/generated/.
-import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { compile } from "json-schema-to-typescript";
@@ -7,6 +7,16 @@ import { useRust, WASM } from "./setup/rust.mjs";
 import { root, run, target } from "./shell.mjs";
 
 const generated = join(root, "www/generated");
+
+/** Beside `-Oz`, these make the file compress better, which is what a visitor downloads. */
+const OPTIMISATIONS = [
+  "-Oz",
+  "--one-caller-inline-max-function-size=30",
+  "--low-memory-unused",
+  "--zero-filled-memory",
+  "--reorder-functions-by-name",
+  "--strip-producers",
+];
 
 /** @param {string} path */
 const changed = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -35,14 +45,27 @@ function buildWasm(build) {
     build,
   ]);
   const wasmOpt = join(root, "node_modules/binaryen/bin/wasm-opt");
-  run(process.execPath, [
-    wasmOpt,
-    "-Oz",
-    "--strip-producers",
-    join(generated, `${build}_bg.wasm`),
-    "-o",
-    optimised,
-  ]);
+  run(process.execPath, [wasmOpt, ...OPTIMISATIONS, join(generated, `${build}_bg.wasm`), "-o", optimised]);
+}
+
+/** A module for each language, with the files that the lean build leaves out, and an index of them. */
+function buildLanguages() {
+  const folder = join(root, "src/language");
+  const codes = readdirSync(folder).filter((name) => !name.includes("."));
+  for (const code of codes) {
+    const exports = ["messages", "words"].map((name) => {
+      const lines = readFileSync(join(folder, code, `${name}.txt`), "utf8").split("\n");
+      const text = lines.filter((line) => line && !line.startsWith("#")).join("\n");
+      return `export const ${name}: string = ${JSON.stringify(text)};\n`;
+    });
+    writeFileSync(join(generated, `words-${code}.ts`), exports.join(""));
+  }
+  const entries = codes.map((code) => `  ["${code}", () => import("./words-${code}.js")],\n`).join("");
+  const type = "Map<string, () => Promise<{ messages: string; words: string }>>";
+  writeFileSync(
+    join(generated, "languages.ts"),
+    `export const languages: ${type} = new Map([\n${entries}]);\n`,
+  );
 }
 
 /**
@@ -72,4 +95,5 @@ useRust();
 mkdirSync(generated, { recursive: true });
 buildWasm("lean");
 buildWasm("full");
+buildLanguages();
 await buildTypes();

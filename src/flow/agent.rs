@@ -5,10 +5,11 @@ use schemars::JsonSchema;
 use super::{
     Bindings, ModelSettings,
     node::Node,
+    refusal::Result,
     scope::Scope,
     tool::{json_schema, tool_name},
 };
-use crate::{Result, json::Value};
+use crate::json::Value;
 
 /// Lets a model answer, with tools and clarification questions.
 #[derive(Debug, Clone, JsonSchema)]
@@ -77,10 +78,10 @@ impl Agent {
     pub(super) const KEYS: &str =
         "system inputs model tools maxTurns retries publish outputSchema clarification";
 
-    pub(super) fn parse(node: &Node<'_>, scope: &mut Scope) -> Result<Self> {
+    pub(super) fn parse(node: Node<'_>, scope: &mut Scope) -> Result<Self> {
         let mut tools = Vec::new();
         for tool in node.items_of("tools")? {
-            let name = tool_name(&tool, scope)?;
+            let name = tool_name(tool, scope)?;
             if tools.contains(&name) {
                 return Err(tool.refuse("is listed twice; remove one"));
             }
@@ -102,7 +103,7 @@ impl Agent {
 }
 
 impl Clarification {
-    fn parse(node: &Node<'_>) -> Result<Self> {
+    fn parse(node: Node<'_>) -> Result<Self> {
         node.only("enabled maxQuestions")?;
         let default = Self::default();
         Ok(Self {

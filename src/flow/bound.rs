@@ -2,9 +2,8 @@
 
 use chrono::{Months, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Timelike};
 
-use super::{FieldType, Reference, node::Node, scope::Scope};
+use super::{FieldType, Reference, node::Node, refusal::Result, scope::Scope};
 use crate::{
-    Result,
     json::{self, Map, Value},
     moment::Moment,
 };
@@ -36,7 +35,7 @@ pub(super) enum End {
 const DAY_MINUTES: i64 = 24 * 60;
 
 impl Bound {
-    pub fn parse(node: &Node<'_>, kind: FieldType, scope: &mut Scope) -> Result<Self> {
+    pub fn parse(node: Node<'_>, kind: FieldType, scope: &mut Scope) -> Result<Self> {
         if !kind.is_number() && !kind.is_moment() {
             return Err(
                 node.refuse("is for numbers, dates and times; set \"type\", or use minLength and maxLength")
@@ -107,7 +106,7 @@ fn moment(value: &Value) -> Option<Moment> {
 }
 
 impl Shift {
-    fn parse(node: &Node<'_>, kind: FieldType) -> Result<Self> {
+    fn parse(node: Node<'_>, kind: FieldType) -> Result<Self> {
         if kind.is_number() {
             return node.value.as_f64().map(Self::Amount).ok_or_else(|| node.expected("a number"));
         }

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{FieldType, Reference, node::Node, scope::Scope};
+use super::{FieldType, Reference, node::Node, refusal::Result, scope::Scope};
 use crate::{
-    Result,
     json::{self, Map, Value},
     limits,
 };
@@ -35,7 +34,7 @@ enum Author {
 }
 
 impl Choices {
-    pub fn parse(node: &Node<'_>, kind: FieldType, scope: &mut Scope) -> Result<Self> {
+    pub fn parse(node: Node<'_>, kind: FieldType, scope: &mut Scope) -> Result<Self> {
         if node.value.is_object() {
             return Reference::parse_wrapped(node, scope).map(Self::Ref);
         }
@@ -55,16 +54,16 @@ impl Choice {
 
     /// Reads a list of choices that was given at run time, in any form that `enum` takes. Errors name
     /// it `path`. With no `kind`, the values stay as they are.
-    pub fn list(value: &Value, kind: Option<FieldType>, path: &str) -> Result<Arc<[Self]>> {
-        list(&Node::new(value, path), kind, Author::Run)
+    pub fn list(value: &Value, kind: Option<FieldType>, path: &str) -> crate::Result<Arc<[Self]>> {
+        list(Node::new(value), kind, Author::Run).map_err(|refusal| refusal.locate(value, path))
     }
 
-    fn parse(node: &Node<'_>, kind: Option<FieldType>, author: Author) -> Result<Self> {
+    fn parse(node: Node<'_>, kind: Option<FieldType>, author: Author) -> Result<Self> {
         let detailed = node.value.is_object();
         if detailed && author == Author::Flow {
             node.only("value label synonyms")?;
         }
-        let written = if detailed { &node.require("value")? } else { node };
+        let written = if detailed { node.require("value")? } else { node };
         let value = match kind {
             Some(kind) => kind.cast(written.value).filter(|value| !kind.is_half(value)),
             None => Some(written.value.clone()),
@@ -79,13 +78,12 @@ impl Choice {
     }
 }
 
-fn list(node: &Node<'_>, kind: Option<FieldType>, author: Author) -> Result<Arc<[Choice]>> {
-    let split: Value;
+fn list(node: Node<'_>, kind: Option<FieldType>, author: Author) -> Result<Arc<[Choice]>> {
     let items = match node.value {
-        Value::Null => Vec::new(),
+        Value::Null => return Ok(Vec::new().into()),
         Value::String(text) => {
-            split = text.split([',', '，']).filter(|part| !part.trim().is_empty()).collect();
-            Node::new(&split, &node.path).items()?
+            let parts = text.split([',', '，']).filter(|part| !part.trim().is_empty()).collect();
+            return list(Node::new(&parts), kind, author).map_err(|refusal| refusal.moved(node.value));
         }
         Value::Array(_) => node.items()?,
         _ => return Err(node.expected("a list, or one text with commas")),
@@ -96,7 +94,7 @@ fn list(node: &Node<'_>, kind: Option<FieldType>, author: Author) -> Result<Arc<
     let mut seen = Map::new();
     let mut choices = Vec::new();
     for item in items {
-        let choice = Choice::parse(&item, kind, author)?;
+        let choice = Choice::parse(item, kind, author)?;
         if seen.insert(json::text(&choice.value, ""), Value::Null).is_none() {
             choices.push(choice);
         } else if author == Author::Flow {

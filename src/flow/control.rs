@@ -4,9 +4,8 @@ use std::cmp::Ordering;
 
 use schemars::JsonSchema;
 
-use super::{Reference, Step, node::Node, scope::Scope};
+use super::{Reference, Step, node::Node, refusal::Result, scope::Scope};
 use crate::{
-    Result,
     json::{self, Value},
     limits,
 };
@@ -88,26 +87,26 @@ enum Operator {
 }
 
 impl Branch {
-    pub(super) fn parse(node: &Node<'_>, depth: usize, scope: &mut Scope) -> Result<Self> {
+    pub(super) fn parse(node: Node<'_>, depth: usize, scope: &mut Scope) -> Result<Self> {
         scope.add_step(node, Some(Vec::new()))?;
         let mut cases = Vec::new();
         for case in node.require("cases")?.items()? {
             case.only("when steps")?;
-            let when = Condition::parse(&case.require("when")?, scope)?;
-            cases.push(Case { when, steps: Step::parse_list(&case, "steps", depth + 1, scope)? });
+            let when = Condition::parse(case.require("when")?, scope)?;
+            cases.push(Case { when, steps: Step::parse_list(case, "steps", depth + 1, scope)? });
         }
         Ok(Self { cases, otherwise: Step::parse_list(node, "otherwise", depth + 1, scope)? })
     }
 }
 
 impl Repeat {
-    pub(super) fn parse(node: &Node<'_>, depth: usize, scope: &mut Scope) -> Result<Self> {
+    pub(super) fn parse(node: Node<'_>, depth: usize, scope: &mut Scope) -> Result<Self> {
         let extent = match (node.count("times", 1..=limits::STEPS_PER_TURN)?, node.get("over")) {
             (Some(times), None) => Extent::Times(times),
             (None, Some(over)) if over.value.is_object() => {
-                Extent::Over(Reference::parse_wrapped(&over, scope)?)
+                Extent::Over(Reference::parse_wrapped(over, scope)?)
             }
-            (None, Some(over)) => Extent::Over(Reference::parse(&over, scope)?),
+            (None, Some(over)) => Extent::Over(Reference::parse(over, scope)?),
             _ => return Err(node.refuse("a repeat takes either \"times\" or \"over\"")),
         };
         scope.add_step(node, Some(vec!["item".to_owned(), "index".to_owned()]))?;
@@ -120,10 +119,10 @@ impl Repeat {
 }
 
 impl Condition {
-    fn parse(node: &Node<'_>, scope: &mut Scope) -> Result<Self> {
+    fn parse(node: Node<'_>, scope: &mut Scope) -> Result<Self> {
         use Operator::{Above, AtLeast, AtMost, Below, Empty, Equal, In, Unequal};
         node.only("ref op value")?;
-        let reference = Reference::parse(&node.require("ref")?, scope)?;
+        let reference = Reference::parse(node.require("ref")?, scope)?;
         node.require("op")?;
         let operators = [Equal, Unequal, Below, AtMost, Above, AtLeast, In, Empty];
         let op = node.keyword("op", "== != < <= > >= in empty", &operators)?.unwrap_or(Equal);

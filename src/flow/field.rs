@@ -9,11 +9,11 @@ use super::{
     Choice, FieldType, Format, Pattern, Reference,
     bound::{Bound, End},
     choice::Choices,
-    node::{Node, refusal},
+    node::Node,
+    refusal::Result,
     scope::Scope,
 };
 use crate::{
-    Result,
     json::{Map, Value},
     limits,
 };
@@ -127,7 +127,7 @@ impl Field {
     }
 
     /// This field with its references replaced by their values in `refs`. A `null` bound is no bound.
-    pub fn resolve(&self, refs: &Map) -> Result<Self> {
+    pub fn resolve(&self, refs: &Map) -> crate::Result<Self> {
         let found = |reference: &Reference| refs.get(reference.text()).unwrap_or(&Value::Null);
         let mut field = self.clone();
         if let Some(reference) = self.choices_ref() {
@@ -136,18 +136,17 @@ impl Field {
         }
         for bound in [&mut field.min, &mut field.max] {
             let Some(Bound::Ref(reference)) = bound else { continue };
-            *bound =
-                match found(reference) {
-                    Value::Null => None,
-                    value => Some(Bound::Value(Bound::fixed(value, self.kind).ok_or_else(|| {
-                        Node::new(value, reference.text()).expected(self.kind.expectation())
-                    })?)),
-                };
+            *bound = match found(reference) {
+                Value::Null => None,
+                value => Some(Bound::Value(Bound::fixed(value, self.kind).ok_or_else(|| {
+                    Node::new(value).expected(self.kind.expectation()).locate(value, reference.text())
+                })?)),
+            };
         }
         Ok(field)
     }
 
-    pub(super) fn parse(node: &Node<'_>, scope: &mut Scope) -> Result<Self> {
+    pub(super) fn parse(node: Node<'_>, scope: &mut Scope) -> Result<Self> {
         node.only(
             "name label description required default invalidMessage type enum restricted multiple \
              min max minLength maxLength pattern format prefer",
@@ -155,7 +154,7 @@ impl Field {
         let kind = node.keyword("type", FieldType::WORDS, &FieldType::ALL)?.unwrap_or_default();
         let lengths = 0..=limits::REPLY_CHARS as u32;
         let field = Self {
-            name: node.require("name")?.name()?.to_owned(),
+            name: node.name("name")?.to_owned(),
             label: node.require("label")?.filled_text()?.to_owned(),
             description: node.optional_text("description")?,
             required: node.flag("required", true)?,
@@ -187,7 +186,7 @@ impl Field {
     }
 
     /// Refuses keys that do not go together.
-    fn check_combination(&self, node: &Node<'_>) -> Result<()> {
+    fn check_combination(&self, node: Node<'_>) -> Result<()> {
         let (min, max) = self.bounds(&Map::new(), None);
         let crossed = min
             .zip(max)
@@ -218,21 +217,14 @@ impl Field {
     }
 
     /// Refuses a `{ "field" }` bound that names no other field of a comparable type.
-    pub(super) fn check_links(&self, path: &str, fields: &[Self]) -> Result<()> {
+    pub(super) fn check_links(&self, node: Node<'_>, fields: &[Self]) -> Result<()> {
         let family = |kind: FieldType| (kind.is_number(), kind.is_moment(), kind == FieldType::Time);
         let comparable = |other: &&Self| {
             other.name != self.name && family(other.kind) == family(self.kind) && !other.multiple
         };
-        let names: Vec<&str> = fields.iter().filter(comparable).map(|other| other.name.as_str()).collect();
-        for (key, bound) in [("min", &self.min), ("max", &self.max)] {
-            if let Some(Bound::Field { name, .. }) = bound
-                && !names.contains(&name.as_str())
-            {
-                return Err(refusal(
-                    &format!("{path}.{key}.field"),
-                    &super::unknown("comparable field", name, &names),
-                ));
-            }
+        for link in ["min", "max"].into_iter().filter_map(|key| node.get(key)?.get("field")) {
+            let names = &mut fields.iter().filter(comparable).map(|other| other.name.as_str());
+            link.among("comparable field", link.text()?, names)?;
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! From a file's bytes to JSON, however an editor saved it.
 
-use super::{Flow, node::refusal};
+use super::{Flow, invalid};
 use crate::{Result, limits};
 
 /// A file's text: UTF-8, or UTF-16 as Windows saves it, without its byte order mark.
@@ -15,7 +15,7 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
         [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => wide(u16::from_be_bytes),
         _ => String::from_utf8(bytes.to_vec()).ok(),
     };
-    let text = text.ok_or_else(|| refusal("", "the file is neither UTF-8 nor UTF-16; save it as UTF-8"))?;
+    let text = text.ok_or_else(|| invalid("the file is neither UTF-8 nor UTF-16; save it as UTF-8"))?;
     Ok(text.trim_start_matches('\u{feff}').to_owned())
 }
 
@@ -32,7 +32,7 @@ impl Flow {
                 () if error.is_eof() => "is cut short",
                 () => "is not valid JSON",
             };
-            refusal("", &format!("the flow {fault}: {error}"))
+            invalid(&format!("the flow {fault}: {error}"))
         })?)
     }
 }

@@ -1,8 +1,7 @@
 //! The built-in texts of a flow's language, with the flow's replacements.
 
-use super::node::{Node, unknown};
+use super::{node::Node, refusal::Result};
 use crate::{
-    Result,
     json::{Map, Value},
     language::Locale,
 };
@@ -17,7 +16,7 @@ pub struct Messages {
 impl Messages {
     /// The built-in texts of a language.
     pub fn new(locale: &Locale) -> Self {
-        let entries = locale.language().messages.lines().filter_map(|line| line.split_once(" = "));
+        let entries = locale.language().texts.messages().lines().filter_map(|line| line.split_once(" = "));
         // Quotes protect the spaces at the edges of a text.
         Self {
             built_in: entries.map(|(key, text)| (key, text.trim_matches('"'))).collect(),
@@ -25,16 +24,12 @@ impl Messages {
         }
     }
 
-    pub(super) fn parse(flow: &Node<'_>, locale: &Locale) -> Result<Self> {
+    pub(super) fn parse(flow: Node<'_>, locale: &Locale) -> Result<Self> {
         let mut messages = Self::new(locale);
         for (key, node) in flow.entries_of("messages")? {
-            let keys = messages.keys();
-            if !keys.contains(&key) {
-                return Err(node.refuse(&unknown("message", key, &keys)));
-            }
-            let known: Vec<&str> = places(messages.get(key)).collect();
-            if let Some(place) = places(node.text()?).find(|place| !known.contains(place)) {
-                return Err(node.refuse(&unknown("placeholder", place, &known)));
+            node.among("message", key, &mut messages.keys().into_iter())?;
+            for place in places(node.text()?) {
+                node.among("placeholder", place, &mut places(messages.get(key)))?;
             }
             messages.replaced.insert(key.to_owned(), node.value.clone());
         }

@@ -16,6 +16,7 @@ mod messages;
 mod node;
 mod questioner;
 mod reference;
+mod refusal;
 mod schema;
 mod scope;
 mod step;
@@ -26,7 +27,7 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 
-pub(crate) use self::node::unknown;
+pub(crate) use self::refusal::unknown;
 #[cfg(feature = "full")]
 pub use self::{
     agent::{Agent, Clarification, Publish},
@@ -109,27 +110,28 @@ impl Flow {
     /// Checks a flow.
     pub fn from_value(source: Value) -> Result<Self> {
         if json::deeper_than(&source, limits::JSON_DEPTH) {
-            return Err(node::refusal(
-                "",
-                &format!("a flow nests at most {} levels deep", limits::JSON_DEPTH),
-            ));
+            return Err(invalid(&format!("a flow nests at most {} levels deep", limits::JSON_DEPTH)));
         }
         if json::size(&source) > limits::FLOW_BYTES {
             return Err(too_large());
         }
-        let root = Node::new(&source, "");
-        if !source.is_object() {
+        let flow = Self::parse(Node::new(&source)).map_err(|refusal| refusal.locate(&source, ""))?;
+        Ok(Self { source, ..flow })
+    }
+
+    fn parse(root: Node<'_>) -> refusal::Result<Self> {
+        if !root.value.is_object() {
             return Err(root.refuse("a flow is an object with an \"id\" and \"steps\""));
         }
         root.only("$schema id name description locale timeZone inputs memory messages tools public steps")?;
         root.optional_text("$schema")?;
-        let id = root.require("id")?.name()?.to_owned();
+        let id = root.name("id")?.to_owned();
         let locale = root.optional("locale", parse_locale)?.unwrap_or_default();
-        let (inputs, memory) = (defaults(&root, "inputs")?, defaults(&root, "memory")?);
+        let (inputs, memory) = (defaults(root, "inputs")?, defaults(root, "memory")?);
         let scope = &mut Scope::new(&inputs, &memory);
         #[cfg(not(feature = "full"))]
-        if let Some(tool) = root.items_of("tools")?.first() {
-            return Err(step::needs_full(tool));
+        if let Some(tool) = root.items_of("tools")?.next() {
+            return Err(refusal::Refusal::needs_full(tool.value));
         }
         root.require_items("steps")?;
         Ok(Self {
@@ -137,16 +139,16 @@ impl Flow {
             name: root.optional_text("name")?,
             description: root.optional_text("description")?,
             time_zone: root.optional("timeZone", Node::filled_text)?.map(str::to_owned),
-            messages: Messages::parse(&root, &locale)?,
+            messages: Messages::parse(root, &locale)?,
             locale,
             inputs,
             memory,
             #[cfg(feature = "full")]
-            tools: Tool::parse_all(&root, scope)?,
+            tools: Tool::parse_all(root, scope)?,
             public: root.flag("public", false)?,
-            steps: Step::parse_list(&root, "steps", 1, scope)?,
-            version: json::fingerprint(&source),
-            source,
+            steps: Step::parse_list(root, "steps", 1, scope)?,
+            version: json::fingerprint(root.value),
+            source: Value::Null,
         })
     }
 
@@ -216,10 +218,15 @@ impl Flow {
 }
 
 fn too_large() -> Error {
-    node::refusal("", "a flow is at most 1 MiB")
+    invalid("a flow is at most 1 MiB")
 }
 
-fn parse_locale(node: &Node<'_>) -> Result<Locale> {
+/// A fault of the whole flow.
+fn invalid(message: &str) -> Error {
+    Error::new(ErrorCode::InvalidFlow, message)
+}
+
+fn parse_locale(node: Node<'_>) -> refusal::Result<Locale> {
     let tag = node.text()?;
     Locale::parse(tag).ok_or_else(|| {
         node.expected(&format!("one of {}, with an optional region", Locale::codes().join(", ")))
@@ -227,7 +234,7 @@ fn parse_locale(node: &Node<'_>) -> Result<Locale> {
 }
 
 /// The default of each [`Declaration`] under `key`.
-fn defaults(root: &Node<'_>, key: &str) -> Result<Map> {
+fn defaults(root: Node<'_>, key: &str) -> refusal::Result<Map> {
     let mut defaults = Map::new();
     for (name, node) in root.entries_of(key)? {
         node.check_name(name)?;

@@ -5,14 +5,8 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Bindings, Field,
-    node::{Node, unknown},
-    scope::Scope,
-    step::parse_template,
-};
+use super::{Bindings, Field, node::Node, refusal::Result, scope::Scope, step::parse_template};
 use crate::{
-    Result,
     json::{Map, Value},
     limits, rules,
     template::Template,
@@ -132,7 +126,7 @@ impl Questioner {
     pub(super) const KEYS: &str = "question inputs fields mode model maxRounds allowExit confirm showEnums \
                                    followUp constraints examples onModelError";
 
-    pub(super) fn parse(node: &Node<'_>, scope: &mut Scope) -> Result<Self> {
+    pub(super) fn parse(node: Node<'_>, scope: &mut Scope) -> Result<Self> {
         let inputs = Bindings::parse_variables(node, scope)?;
         if let Some(question) = node.get("question")
             && question.text()?.chars().count() > limits::QUESTION_CHARS
@@ -144,7 +138,7 @@ impl Questioner {
         let fields = parse_fields(node, scope)?;
         let mut examples = Vec::new();
         for example in node.items_of("examples")? {
-            examples.push(Example::parse(&example, &fields)?);
+            examples.push(Example::parse(example, &fields)?);
         }
         Ok(Self {
             question: parse_template(node, "question", &inputs)?,
@@ -175,7 +169,7 @@ impl Questioner {
     }
 
     /// Its fields, with their references replaced by the values in `refs`.
-    pub fn resolve(&self, refs: &Map) -> Result<Arc<[Field]>> {
+    pub fn resolve(&self, refs: &Map) -> crate::Result<Arc<[Field]>> {
         let mut fields = Vec::new();
         for field in self.fields.iter() {
             fields.push(field.resolve(refs)?);
@@ -184,13 +178,13 @@ impl Questioner {
     }
 }
 
-fn parse_fields(step: &Node<'_>, scope: &mut Scope) -> Result<Vec<Field>> {
+fn parse_fields(step: Node<'_>, scope: &mut Scope) -> Result<Vec<Field>> {
     let nodes = step.items_of("fields")?;
     if nodes.len() > limits::FIELDS {
         return Err(step.require("fields")?.refuse(&format!("a step has at most {} fields", limits::FIELDS)));
     }
     let mut fields: Vec<Field> = Vec::new();
-    for node in &nodes {
+    for node in nodes.clone() {
         let field = Field::parse(node, scope)?;
         if fields.iter().any(|other| other.name == field.name) {
             return Err(node.require("name")?.refuse("another field has this name; give each its own"));
@@ -205,8 +199,8 @@ fn parse_fields(step: &Node<'_>, scope: &mut Scope) -> Result<Vec<Field>> {
         }
         fields.push(field);
     }
-    for (field, node) in fields.iter().zip(&nodes) {
-        field.check_links(&node.path, &fields)?;
+    for (field, node) in fields.iter().zip(nodes) {
+        field.check_links(node, &fields)?;
     }
     Ok(fields)
 }
@@ -215,7 +209,7 @@ impl FollowUp {
     /// The two spellings of the place where a custom template takes the missing labels.
     pub const SLOTS: [&str; 2] = ["{unextracted_cn_field_names}", "<unextracted_cn_field_names>"];
 
-    fn parse(node: &Node<'_>) -> Result<Self> {
+    fn parse(node: Node<'_>) -> Result<Self> {
         node.only("mode template")?;
         match node.require("mode")?.word("default smart custom")? {
             0 => Ok(Self::Default),
@@ -235,14 +229,11 @@ impl FollowUp {
 }
 
 impl Example {
-    fn parse(node: &Node<'_>, fields: &[Field]) -> Result<Self> {
+    fn parse(node: Node<'_>, fields: &[Field]) -> Result<Self> {
         node.only("query values")?;
-        let names: Vec<&str> = fields.iter().map(|field| field.name.as_str()).collect();
         let mut values = Map::new();
         for (name, value) in node.require("values")?.entries()? {
-            if !names.contains(&name) {
-                return Err(value.refuse(&unknown("field", name, &names)));
-            }
+            value.among("field", name, &mut fields.iter().map(|field| field.name.as_str()))?;
             values.insert(name.to_owned(), value.value.clone());
         }
         Ok(Self { query: node.require("query")?.filled_text()?.to_owned(), values })
@@ -250,7 +241,7 @@ impl Example {
 }
 
 impl ModelSettings {
-    pub(super) fn parse(node: &Node<'_>) -> Result<Self> {
+    pub(super) fn parse(node: Node<'_>) -> Result<Self> {
         node.only("name temperature topP maxTokens")?;
         let share = |key, max: u8| {
             node.optional(key, |node| {

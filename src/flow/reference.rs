@@ -2,34 +2,28 @@
 
 use schemars::JsonSchema;
 
-use super::{
-    node::{Node, unknown},
-    scope::Scope,
-};
-use crate::{
-    Result,
-    json::{Map, Value},
-};
+use super::{node::Node, refusal::Result, scope::Scope};
+use crate::json::{Map, Value};
 
 /// `STEP_ID.NAME`, `inputs.NAME`, `memory.NAME` or `sys.NAME`, which may go on with `.KEY` or `.INDEX`.
 #[derive(Debug, Clone, PartialEq, Eq, JsonSchema)]
 pub struct Reference(String);
 
 impl Reference {
-    pub(super) fn parse(node: &Node<'_>, scope: &mut Scope) -> Result<Self> {
+    pub(super) fn parse(node: Node<'_>, scope: &mut Scope) -> Result<Self> {
         let text = node.text()?;
         if !text.contains('.') || text.split('.').any(str::is_empty) {
             return Err(node.expected("STEP_ID.NAME, inputs.NAME, memory.NAME or sys.NAME"));
         }
         let reference = Self(text.to_owned());
-        scope.admit(&reference, &node.path)?;
+        scope.admit(&reference, node.value)?;
         Ok(reference)
     }
 
     /// Reads `{ "ref": … }`.
-    pub(super) fn parse_wrapped(node: &Node<'_>, scope: &mut Scope) -> Result<Self> {
+    pub(super) fn parse_wrapped(node: Node<'_>, scope: &mut Scope) -> Result<Self> {
         node.only("ref")?;
-        Self::parse(&node.require("ref")?, scope)
+        Self::parse(node.require("ref")?, scope)
     }
 
     /// The reference as written.
@@ -83,7 +77,7 @@ pub enum Source {
 
 impl Bindings {
     /// Reads the member `key` of a step, whose keys may be any text.
-    pub(super) fn parse(step: &Node<'_>, key: &str, scope: &mut Scope) -> Result<Self> {
+    pub(super) fn parse(step: Node<'_>, key: &str, scope: &mut Scope) -> Result<Self> {
         let mut bindings = Vec::new();
         for (name, node) in step.entries_of(key)? {
             let shape = || node.expected("either { \"value\": … } or { \"ref\": … }");
@@ -91,7 +85,7 @@ impl Bindings {
             node.only("value ref description")?;
             let source = match (node.value.get("value"), node.get("ref")) {
                 (Some(value), None) => Source::Value(value.clone()),
-                (None, Some(reference)) => Source::Ref(Reference::parse(&reference, scope)?),
+                (None, Some(reference)) => Source::Ref(Reference::parse(reference, scope)?),
                 _ => return Err(shape()),
             };
             bindings.push(Binding {
@@ -104,7 +98,7 @@ impl Bindings {
     }
 
     /// Reads a step's `inputs`, whose names are template variables.
-    pub(super) fn parse_variables(step: &Node<'_>, scope: &mut Scope) -> Result<Self> {
+    pub(super) fn parse_variables(step: Node<'_>, scope: &mut Scope) -> Result<Self> {
         for (name, node) in step.entries_of("inputs")? {
             if !crate::template::is_variable(name) {
                 return Err(node.refuse("an input's name is letters, digits and _, and starts with no digit"));
@@ -114,12 +108,9 @@ impl Bindings {
     }
 
     /// Reads the `memory` of a `set` step, whose names must be declared.
-    pub(super) fn parse_memory(step: &Node<'_>, scope: &mut Scope) -> Result<Self> {
-        let declared = scope.names("memory").unwrap_or_default();
+    pub(super) fn parse_memory(step: Node<'_>, scope: &mut Scope) -> Result<Self> {
         for (name, node) in step.require("memory")?.entries()? {
-            if !declared.contains(&name) {
-                return Err(node.refuse(&unknown("memory", name, &declared)));
-            }
+            node.among("memory", name, &mut scope.names("memory").unwrap_or_default().into_iter())?;
         }
         Self::parse(step, "memory", scope)
     }

@@ -2,9 +2,13 @@
 
 use super::{
     Reference,
-    node::{Node, refusal, unknown},
+    node::Node,
+    refusal::{Refusal, Result, unknown},
 };
-use crate::{Result, json::Map, limits};
+use crate::{
+    json::{Map, Value},
+    limits,
+};
 
 const SYSTEM: &str = "query conversation_history current_time user_id conversation_id dialogue_count";
 
@@ -18,8 +22,8 @@ struct Root {
 pub(super) struct Scope {
     roots: Vec<Root>,
     /// Inside a `repeat`, a step may read what a later one output the time before. Such references,
-    /// with their paths, wait here until the outermost `repeat` is parsed.
-    deferred: Option<Vec<(Reference, String)>>,
+    /// with their places, wait here until the outermost `repeat` is parsed.
+    deferred: Option<Vec<(Reference, *const Value)>>,
     steps: usize,
     /// The names of the flow's tools.
     #[cfg(feature = "full")]
@@ -43,11 +47,12 @@ impl Scope {
     }
 
     /// Records a step, and the names of its outputs.
-    pub fn add_step(&mut self, step: &Node<'_>, names: Option<Vec<String>>) -> Result<()> {
-        let node = step.require("id")?;
-        let id = node.name()?;
+    pub fn add_step(&mut self, step: Node<'_>, names: Option<Vec<String>>) -> Result<()> {
+        let id = step.name("id")?;
         if self.roots.iter().any(|root| root.id == id) {
-            return Err(node.refuse(&format!("the id \"{id}\" is taken; give each step its own")));
+            return Err(step
+                .require("id")?
+                .refuse(&format!("the id \"{id}\" is taken; give each step its own")));
         }
         self.steps += 1;
         if self.steps > limits::STEPS {
@@ -64,19 +69,19 @@ impl Scope {
     }
 
     /// Refuses a dangling reference.
-    pub fn admit(&mut self, reference: &Reference, path: &str) -> Result<()> {
+    pub fn admit(&mut self, reference: &Reference, at: *const Value) -> Result<()> {
         if let Some(deferred) = &mut self.deferred {
-            deferred.push((reference.clone(), path.to_owned()));
+            deferred.push((reference.clone(), at));
             return Ok(());
         }
         let (id, name) = reference.head();
         let ids: Vec<&str> = self.roots.iter().map(|root| root.id.as_str()).collect();
         if !ids.contains(&id) {
-            return Err(refusal(path, &unknown("earlier step", id, &ids)));
+            return Err(Refusal::new(at, &unknown("earlier step", id, &ids)));
         }
         match self.names(id) {
             Some(names) if !names.contains(&name) => {
-                Err(refusal(path, &unknown(&format!("name in {id}:"), name, &names)))
+                Err(Refusal::new(at, &unknown(&format!("name in {id}:"), name, &names)))
             }
             _ => Ok(()),
         }
@@ -88,8 +93,8 @@ impl Scope {
         self.deferred.get_or_insert_default();
         let parsed = parse(self)?;
         if outermost {
-            for (reference, path) in self.deferred.take().unwrap_or_default() {
-                self.admit(&reference, &path)?;
+            for (reference, at) in self.deferred.take().unwrap_or_default() {
+                self.admit(&reference, at)?;
             }
         }
         Ok(parsed)

@@ -8,11 +8,11 @@ use schemars::JsonSchema;
 use super::{Agent, ToolStep};
 use super::{
     Bindings, Branch, ModelSettings, Questioner, Repeat, Source,
-    node::{Node, unknown},
+    node::Node,
+    refusal::{Refusal, Result, unknown},
     scope::Scope,
 };
 use crate::{
-    Result,
     json::Value,
     limits,
     template::{Fault, Template},
@@ -103,7 +103,7 @@ impl Step {
 
     /// Reads the list of steps `key`, which is `depth` lists deep.
     pub(super) fn parse_list(
-        parent: &Node<'_>,
+        parent: Node<'_>,
         key: &str,
         depth: usize,
         scope: &mut Scope,
@@ -115,10 +115,10 @@ impl Step {
             }
             node.entries()?;
             steps.push(Self {
-                id: node.require("id")?.name()?.to_owned(),
+                id: node.name("id")?.to_owned(),
                 name: node.optional_text("name")?,
                 description: node.optional_text("description")?,
-                kind: StepKind::parse(&node, depth, scope)?,
+                kind: StepKind::parse(node, depth, scope)?,
             });
         }
         Ok(steps)
@@ -126,7 +126,7 @@ impl Step {
 }
 
 impl StepKind {
-    fn parse(node: &Node<'_>, depth: usize, scope: &mut Scope) -> Result<Self> {
+    fn parse(node: Node<'_>, depth: usize, scope: &mut Scope) -> Result<Self> {
         let only = |keys: &str| node.only(&format!("id type name description {keys}"));
         let type_node = node.require("type")?;
         type_node.word(TYPES)?;
@@ -138,7 +138,7 @@ impl StepKind {
             "say" => {
                 only("text inputs")?;
                 let inputs = Bindings::parse_variables(node, scope)?;
-                Self::Say { text: template(&node.require("text")?, &inputs)?, inputs }
+                Self::Say { text: template(node.require("text")?, &inputs)?, inputs }
             }
             "end" => {
                 only("text inputs outputs")?;
@@ -171,7 +171,7 @@ impl StepKind {
                 only(Agent::KEYS)?;
                 Self::Agent(Box::new(Agent::parse(node, scope)?))
             }
-            _ => return Err(needs_full(&type_node)),
+            _ => return Err(Refusal::needs_full(type_node.value)),
         };
         scope.add_step(node, kind.outputs())?;
         Ok(kind)
@@ -193,24 +193,19 @@ impl StepKind {
     }
 }
 
-/// What the lean build answers to something that it leaves out.
-pub(super) fn needs_full(node: &Node<'_>) -> crate::Error {
-    crate::Error { code: crate::ErrorCode::NeedsFull, ..node.refuse("needs the full build") }
-}
-
 /// Reads the template `key` of a step. A blank one counts as absent.
-pub(super) fn parse_template(step: &Node<'_>, key: &str, inputs: &Bindings) -> Result<Option<Template>> {
+pub(super) fn parse_template(step: Node<'_>, key: &str, inputs: &Bindings) -> Result<Option<Template>> {
     match step.get(key) {
-        Some(node) if !node.text()?.trim().is_empty() => template(&node, inputs).map(Some),
+        Some(node) if !node.text()?.trim().is_empty() => template(node, inputs).map(Some),
         _ => Ok(None),
     }
 }
 
-fn template(node: &Node<'_>, inputs: &Bindings) -> Result<Template> {
+fn template(node: Node<'_>, inputs: &Bindings) -> Result<Template> {
     let fixed = inputs.iter().all(|input| matches!(input.source, Source::Value(_)));
     let sample = inputs.resolve(&|_| Value::Null);
     Template::parse(node.filled_text()?, &sample, fixed).map_err(|fault| match fault {
-        Fault::NeedsJinja => needs_full(node),
+        Fault::NeedsJinja => Refusal::needs_full(node.value),
         Fault::Broken(cause) => node.refuse(&cause),
         Fault::Undefined(name) => {
             let names: Vec<&str> = sample.keys().map(String::as_str).collect();

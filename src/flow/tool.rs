@@ -3,12 +3,8 @@
 use schemars::JsonSchema;
 use serde_json::json;
 
-use super::{
-    Bindings,
-    node::{Node, unknown},
-    scope::Scope,
-};
-use crate::{Result, json::Value};
+use super::{Bindings, node::Node, refusal::Result, scope::Scope};
+use crate::json::Value;
 
 /// The name of the built-in tool through which an agent asks.
 pub const ASK_USER: &str = "ask_user";
@@ -44,10 +40,10 @@ pub struct ToolStep {
 }
 
 impl Tool {
-    pub(super) fn parse_all(flow: &Node<'_>, scope: &mut Scope) -> Result<Vec<Self>> {
+    pub(super) fn parse_all(flow: Node<'_>, scope: &mut Scope) -> Result<Vec<Self>> {
         let mut tools = Vec::new();
         for node in flow.items_of("tools")? {
-            let tool = Self::parse(&node)?;
+            let tool = Self::parse(node)?;
             if tool.name == ASK_USER || scope.tools.contains(&tool.name) {
                 return Err(node.require("name")?.refuse("this name is taken; give each tool its own"));
             }
@@ -57,7 +53,7 @@ impl Tool {
         Ok(tools)
     }
 
-    fn parse(node: &Node<'_>) -> Result<Self> {
+    fn parse(node: Node<'_>) -> Result<Self> {
         node.only("name description parameters url headers")?;
         let url = node.require("url")?;
         if !["http://", "https://", "${"]
@@ -75,7 +71,7 @@ impl Tool {
             headers.push((name.to_owned(), value.text()?.to_owned()));
         }
         Ok(Self {
-            name: node.require("name")?.name()?.to_owned(),
+            name: node.name("name")?.to_owned(),
             description: node.optional_text("description")?.unwrap_or_default(),
             parameters: node
                 .optional("parameters", json_schema)?
@@ -87,21 +83,21 @@ impl Tool {
 }
 
 impl ToolStep {
-    pub(super) fn parse(node: &Node<'_>, scope: &mut Scope) -> Result<Self> {
+    pub(super) fn parse(node: Node<'_>, scope: &mut Scope) -> Result<Self> {
         Ok(Self {
-            tool: tool_name(&node.require("tool")?, scope)?,
+            tool: tool_name(node.require("tool")?, scope)?,
             inputs: Bindings::parse(node, "inputs", scope)?,
         })
     }
 }
 
 /// Reads the name of a declared tool.
-pub(super) fn tool_name(node: &Node<'_>, scope: &Scope) -> Result<String> {
+pub(super) fn tool_name(node: Node<'_>, scope: &Scope) -> Result<String> {
     let name = node.text()?;
-    let names: Vec<&str> = scope.tools.iter().map(String::as_str).collect();
-    if names.contains(&name) { Ok(name.to_owned()) } else { Err(node.refuse(&unknown("tool", name, &names))) }
+    node.among("tool", name, &mut scope.tools.iter().map(String::as_str))?;
+    Ok(name.to_owned())
 }
 
-pub(super) fn json_schema(node: &Node<'_>) -> Result<Value> {
+pub(super) fn json_schema(node: Node<'_>) -> Result<Value> {
     node.entries().map(|_| node.value.clone())
 }

@@ -1,5 +1,8 @@
 //! The words of each language, as data. A language is a folder here and a line in [`LANGUAGES`].
 
+#[macro_use]
+mod texts;
+
 mod en;
 mod fr;
 mod zh;
@@ -17,10 +20,8 @@ pub struct Language {
     pub code: &'static str,
     /// The name in English, for prompts.
     pub name: &'static str,
-    /// The built-in texts, as `key = text` lines.
-    pub messages: &'static str,
-    /// The words that replies are read with, by class.
-    pub(crate) words: &'static str,
+    /// Its `messages.txt` and `words.txt`.
+    pub(crate) texts: texts::Texts,
     /// Pairs of characters: a variant, then the form that `words` uses.
     pub(crate) variants: &'static str,
     /// The endings of a plural.

@@ -12,6 +12,7 @@ mod screen;
 mod snapshot;
 mod state;
 mod steps;
+mod stored;
 mod turn;
 
 pub use conversation::Conversation;

@@ -9,6 +9,7 @@ use crate::{
 
 /// One frame for each list of steps that the run is in, outermost first.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(transparent)]
 pub(super) struct Position(Vec<Frame>);
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

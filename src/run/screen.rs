@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use chrono::NaiveDateTime;
-use serde::Deserialize;
 
 use crate::{
     Result,
-    flow::{Choice, Field, FieldType},
+    flow::{Choice, Field},
     json::{self, Map, Value},
     language::Locale,
     reading::{self, Intent, Phase, Range, Reader, Reading, Situation},
@@ -29,7 +28,7 @@ pub fn refuses(turn: &Value, reply: &str, now: NaiveDateTime) -> Result<bool> {
     let mut field = Field::choosing(choices);
     field.name = json::text(&focus["name"], "");
     field.label = json::text(&focus["label"], "");
-    field.kind = FieldType::deserialize(focus["type"].clone()).unwrap_or_default();
+    field.kind = super::stored::read(&focus["type"]).unwrap_or_default();
     field.multiple = focus["multiple"].as_bool() == Some(true);
     let question = json::text(&turn["messages"], "\n");
     let situation = Situation {

@@ -46,7 +46,7 @@ impl Conversation {
         if snapshot["checksum"].as_str() != Some(&json::fingerprint(&snapshot["state"])) {
             return Err(corrupt());
         }
-        let state: State = serde_json::from_value(snapshot["state"].clone()).map_err(|_| corrupt())?;
+        let state: State = super::stored::read(&snapshot["state"]).ok_or_else(corrupt)?;
         if !fits(&state, &flow) {
             return Err(corrupt());
         }

@@ -13,6 +13,15 @@ use wasm_bindgen::prelude::*;
 use self::convert::{Thrown, from_js, to_js, wall_clock};
 use crate::{Error, ErrorCode, flow::Choice, language::Locale, reading};
 
+/// Gives the lean build a language's `messages.txt` and `words.txt`, which it needs before any other call
+/// in that language.
+#[wasm_bindgen(js_name = supplyLanguage)]
+pub fn supply_language(code: &str, messages: String, words: String) {
+    if let Some(locale) = Locale::parse(code) {
+        locale.language().texts.supply(messages, words);
+    }
+}
+
 /// The value of the one choice that a reply picks for certain, or `null`.
 #[wasm_bindgen(js_name = matchChoice)]
 pub fn match_choice(reply: &str, choices: &JsValue, locale: &str) -> Result<JsValue, Thrown> {
@@ -30,3 +39,7 @@ pub fn match_choice(reply: &str, choices: &JsValue, locale: &str) -> Result<JsVa
 pub fn refuses(turn: &JsValue, reply: &str, now: &str) -> Result<bool, Thrown> {
     Ok(crate::refuses(&from_js(turn)?, reply, wall_clock(now)?)?)
 }
+
+/// Smaller and faster in wasm than the default allocator.
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

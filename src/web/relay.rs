@@ -1,20 +1,25 @@
 //! The relay: the one request that the browser makes for a turn.
 
 use gloo_net::http::Request;
-use js_sys::Array;
+use js_sys::Promise;
 use wasm_bindgen::prelude::*;
 use web_sys::AbortSignal;
 
-/// Posts JSON text, and gives `[status, text]`, or `undefined` if no answer came. `signal` carries both
-/// the deadline and a disposal. `headers` holds names and values in turn.
 #[wasm_bindgen]
-pub async fn relay(url: String, headers: Vec<String>, body: String, signal: AbortSignal) -> Option<Array> {
+extern "C" {
+    fn fetch(request: &web_sys::Request) -> Promise;
+}
+
+/// Posts JSON text, and gives the promise of the response; or nothing, if `url` is no address. `signal`
+/// carries both the deadline and a disposal.
+///
+/// The caller awaits the promise: awaiting it here would add an executor to the download.
+#[wasm_bindgen]
+pub fn relay(url: &str, header: &str, value: &str, body: &str, signal: &AbortSignal) -> Option<Promise> {
     let mut request =
-        Request::post(&url).abort_signal(Some(&signal)).header("content-type", "application/json");
-    for [name, value] in headers.as_chunks().0 {
-        request = request.header(name, value);
+        Request::post(url).abort_signal(Some(signal)).header("content-type", "application/json");
+    if !header.is_empty() {
+        request = request.header(header, value);
     }
-    let response = request.body(body).ok()?.send().await.ok()?;
-    let text = response.text().await.ok()?;
-    Some(Array::of2(&response.status().into(), &text.into()))
+    Some(fetch(&request.body(body).ok()?.into()))
 }

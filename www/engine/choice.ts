@@ -1,5 +1,6 @@
 import type { LoadCore } from "./core.js";
 import { calling, text } from "./error.js";
+import { loadFor } from "./language.js";
 
 type Scalar = string | number | boolean;
 
@@ -14,6 +15,6 @@ export async function matchChoice(
   choices: Choices,
   locale = "en",
 ): Promise<Scalar | null> {
-  const core = await loadCore("lean");
+  const core = await loadFor(loadCore, "lean", locale);
   return calling(() => core.matchChoice(text(reply, "reply"), choices, text(locale, "locale")));
 }

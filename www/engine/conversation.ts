@@ -3,9 +3,9 @@ import type { Build, Description } from "../generated/types.js";
 import { type Chat, type ConversationOptions, chatOver, type Run, randomId, type Transport } from "./chat.js";
 import type { LeanCore, LoadCore } from "./core.js";
 import { AskbackError, calling } from "./error.js";
+import { loadFor } from "./language.js";
 import { localRun } from "./local.js";
 import { parseFlow, parseSnapshot } from "./parse.js";
-import { remoteRun } from "./remote.js";
 import { address, describe, post, TASK_TIMEOUT_MS } from "./server.js";
 
 export async function openConversation(options: ConversationOptions, loadCore: LoadCore): Promise<Chat> {
@@ -16,8 +16,8 @@ export async function openConversation(options: ConversationOptions, loadCore: L
     throw new AskbackError("invalid_input", "give either flow, or endpoint and flowId");
   const url = address(endpoint, `flows/${encodeURIComponent(flowId)}`);
   const description = await describe(url, options.timeoutMs ?? TASK_TIMEOUT_MS);
-  const core = await loadCore(forcedBuild(options) ?? description.build);
-  return chatOver(openServed(core, url, description, options, life.signal), life);
+  const core = await loadFor(loadCore, forcedBuild(options) ?? description.build, description.locale);
+  return chatOver(await openServed(core, url, description, options, life.signal), life);
 }
 
 function forcedBuild({ build, perform }: ConversationOptions): Build | undefined {
@@ -25,19 +25,19 @@ function forcedBuild({ build, perform }: ConversationOptions): Build | undefined
 }
 
 /** A flow that the server holds. */
-function openServed(
+async function openServed(
   core: LeanCore,
   url: string,
   flow: Description,
   options: ConversationOptions,
   life: AbortSignal,
-): Run {
+): Promise<Run> {
   // A run that the site's backend created has trusted inputs, so it stays on the server.
   const isRemote =
     flow.runs === "server" ||
     options.token ||
     (options.snapshot && "flowId" in parseSnapshot(options.snapshot));
-  if (isRemote) return remoteRun(core, `${url}/chat`, flow, options, life);
+  if (isRemote) return (await import("./remote.js")).remoteRun(core, `${url}/chat`, flow, options, life);
   const relay: Transport = (task, { signal }) => post(core, `${url}/tasks`, [], task, signal);
   return openLocal(
     core,
@@ -72,7 +72,7 @@ async function openGiven(options: ConversationOptions, loadCore: LoadCore, life:
     );
   }
   try {
-    return open(await loadCore(forcedBuild(options) ?? "lean"));
+    return open(await loadFor(loadCore, forcedBuild(options) ?? "lean", Object(flow).locale));
   } catch (error) {
     if (!(error instanceof AskbackError && error.code === "needs_full")) throw error;
     return open(await loadCore("full"));

@@ -43,10 +43,10 @@ export function remoteRun(
     const body = { token: kept.token, timeZone, ...request };
     if (unanswered?.body !== JSON.stringify(body))
       unanswered = { body: JSON.stringify(body), key: randomId() };
-    const headers = ["idempotency-key", unanswered.key];
+    const header = ["idempotency-key", unanswered.key] as const;
     const timeoutMs = options.timeoutMs ?? TURN_TIMEOUT_MS;
     last = (await withDeadline(timeoutMs, life, (signal) =>
-      post(core, url, headers, body, signal),
+      post(core, url, header, body, signal),
     )) as ChatAnswer;
     unanswered = undefined;
     kept.token = last.token;

@@ -38,32 +38,31 @@ export function address(endpoint: string, path: string): string {
 
 /** Asks what the browser needs of a flow. This decides which wasm to load, so it cannot go through one. */
 export async function describe(url: string, timeoutMs: number): Promise<Description> {
-  const answer = await withDeadline(timeoutMs, undefined, (signal) =>
-    fetch(url, { signal })
-      .then(async (response): Promise<Answer> => [response.status, await response.text()])
-      .catch(() => undefined),
-  );
-  const description = read(url, answer) as Description;
-  if (!description.version) throw notAskback(url);
-  return description;
+  const description = await withDeadline(timeoutMs, undefined, (signal) => read(url, fetch(url, { signal })));
+  if (!Object(description).version) throw notAskback(url);
+  return description as Description;
 }
 
-export async function post(
+export function post(
   core: LeanCore,
   url: string,
-  headers: string[],
+  [header, value]: readonly [string, string] | [],
   body: unknown,
   signal: AbortSignal,
 ): Promise<unknown> {
-  return read(url, (await core.relay(url, headers, JSON.stringify(body), signal)) as Answer | undefined);
+  return read(url, core.relay(url, header ?? "", value ?? "", JSON.stringify(body), signal));
 }
 
-type Answer = [status: number, text: string];
-
-function read(url: string, answer: Answer | undefined): unknown {
-  if (!answer)
-    throw new AskbackError("unavailable", `${url} could not be reached, or does not allow this origin`);
-  const [status, text] = answer;
+async function read(url: string, request: Promise<Response> | undefined): Promise<unknown> {
+  if (!request) throw notAskback(url);
+  const unreachable = (cause: unknown): never => {
+    throw new AskbackError("unavailable", `${url} could not be reached, or does not allow this origin`, {
+      cause,
+    });
+  };
+  const response = await request.catch(unreachable);
+  const { status } = response;
+  const text = await response.text().catch(unreachable);
   let body:
     | { error?: { code: string; message: string; retryable: boolean; retryAfterMs?: number } }
     | undefined;

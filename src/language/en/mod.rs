@@ -5,8 +5,7 @@ use super::{DateOrder, Language};
 pub(super) static LANGUAGE: Language = Language {
     code: "en",
     name: "English",
-    messages: include_str!("messages.txt"),
-    words: include_str!("words.txt"),
+    texts: texts!(),
     variants: "",
     plurals: &["s"],
     endings: &["ing", "ed", "es", "s", "e"],

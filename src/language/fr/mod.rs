@@ -5,8 +5,7 @@ use super::{DateOrder, Language};
 pub(super) static LANGUAGE: Language = Language {
     code: "fr",
     name: "French",
-    messages: include_str!("messages.txt"),
-    words: include_str!("words.txt"),
+    texts: texts!(),
     variants: "",
     plurals: &["s", "x"],
     endings: &["ees", "ee", "es", "er", "ez", "s", "e", "x"],

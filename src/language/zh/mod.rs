@@ -5,8 +5,7 @@ use super::{DateOrder, Language};
 pub(super) static LANGUAGE: Language = Language {
     code: "zh",
     name: "Chinese",
-    messages: include_str!("messages.txt"),
-    words: include_str!("words.txt"),
+    texts: texts!(),
     variants: include_str!("variants.txt"),
     plurals: &[],
     endings: &[],

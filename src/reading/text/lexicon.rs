@@ -109,7 +109,7 @@ impl Lexicon {
     fn index(language: &'static Language) -> Self {
         let mut lexicon = Self { language, phrases: Table::default(), entries: Vec::new() };
         let mut tokens = Vec::new();
-        for line in COMMON_WORDS.split('\n').chain(language.words.split('\n')) {
+        for line in COMMON_WORDS.split('\n').chain(language.texts.words().split('\n')) {
             let Some((mut senses, step, entries)) = parse_line(line) else { continue };
             for synonyms in entries.split(' ').filter(|entry| !entry.is_empty()) {
                 lexicon.add_synonyms(synonyms, &senses, &mut tokens);
@@ -191,7 +191,7 @@ mod tests {
 
     #[test]
     fn every_line_of_every_list_is_understood() {
-        for list in LANGUAGES.iter().map(|language| language.words).chain([COMMON_WORDS]) {
+        for list in LANGUAGES.iter().map(|language| language.texts.words()).chain([COMMON_WORDS]) {
             for line in list.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
                 assert!(parse_line(line).is_some(), "{line}");
             }
