@@ -7,8 +7,8 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use sqlx::any::AnyPoolOptions;
-use sqlx::migrate::{Migration, MigrationType, Migrator};
-use sqlx::{AnyPool, SqlSafeStr};
+use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
+use sqlx::{AnyConnection, AnyPool, Connection, Executor, SqlSafeStr};
 
 pub use self::runs::{Lookup, Reply, Row, RunKey, Write};
 
@@ -18,6 +18,9 @@ const MIGRATIONS: [(&str, &str); 1] = [("runs", include_str!("../../migrations/0
 /// A commit survives a power cut, and what is erased is overwritten.
 const SQLITE_SETTINGS: &str =
     "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON";
+
+/// A replica that freezes in the middle of a commit must not keep its run's row locked.
+const POSTGRES_SETTINGS: &str = "SET idle_in_transaction_session_timeout = '10s'";
 
 /// The value of `--store`.
 #[derive(Clone)]
@@ -47,6 +50,9 @@ impl Store {
     /// Connects, and brings the tables up to date. An error never holds the address, which may have a password.
     pub async fn open(location: &Location) -> Result<Self, String> {
         Self::connect(location).await.map_err(|error| match (location, error) {
+            (_, sqlx::Error::Migrate(error)) if matches!(*error, MigrateError::VersionMissing(_)) => {
+                "cannot open the store: a later version of askback has written it".to_owned()
+            }
             (Location::Sqlite(file), error) => format!("cannot open the store {}: {error}", file.display()),
             (_, sqlx::Error::PoolTimedOut) => "cannot open the store: PostgreSQL does not answer".to_owned(),
             (_, error) => format!("cannot open the store: {error}"),
@@ -56,25 +62,26 @@ impl Store {
     async fn connect(location: &Location) -> sqlx::Result<Self> {
         sqlx::any::install_default_drivers();
         let options = AnyPoolOptions::new().acquire_timeout(Duration::from_secs(10));
-        let pool = match location {
-            Location::Postgres(url) => options.max_connections(10).connect(url).await?,
-            // SQLite has one writer anyway; one connection makes the others queue rather than fail.
+        let (options, url, settings) = match location {
+            Location::Postgres(url) => (options.max_connections(10), url.clone(), POSTGRES_SETTINGS),
             Location::Sqlite(file) => {
                 let escaped: String =
                     file.to_string_lossy().bytes().map(|byte| format!("%{byte:02x}")).collect();
-                options
-                    .max_connections(1)
-                    .idle_timeout(None)
-                    .max_lifetime(None)
-                    .after_connect(|connection, _| {
-                        Box::pin(async move {
-                            sqlx::Executor::execute(connection, SQLITE_SETTINGS).await.map(drop)
-                        })
-                    })
-                    .connect(&format!("sqlite:{escaped}?mode=rwc"))
-                    .await?
+                let url = format!("sqlite:{escaped}?mode=rwc");
+                // A pool would try a broken file again and again, and then report only a time-out.
+                let mut trial = AnyConnection::connect(&url).await?;
+                trial.execute(SQLITE_SETTINGS).await?;
+                trial.close().await?;
+                // SQLite has one writer anyway; one connection makes the others queue rather than fail.
+                (options.max_connections(1).idle_timeout(None).max_lifetime(None), url, SQLITE_SETTINGS)
             }
         };
+        let pool = options
+            .after_connect(move |connection, _| {
+                Box::pin(async move { connection.execute(settings).await.map(drop) })
+            })
+            .connect(&url)
+            .await?;
         let migrations = MIGRATIONS.iter().zip(1..).map(|((name, sql), version)| {
             Migration::new(version, (*name).into(), MigrationType::Simple, (*sql).into_sql_str(), false)
         });
