@@ -1,9 +1,11 @@
 //! OpenAI's Chat Completions protocol, which every provider but Anthropic speaks.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use askback::agent::{AssistantMessage, Call, ChatMessage};
-use askback::json::Value;
+use askback::json::{Map, Value};
+use serde::Serialize;
 use serde_json::json;
 
 use super::dialect::Dialect;
@@ -13,50 +15,97 @@ use super::query::{Answer, Purpose, Query, unless_blank};
 use super::schema;
 use crate::secret;
 
-pub fn request(query: &Query, profile: &Profile, dialect: Dialect) -> Value {
-    let mode = query.json_mode(profile, dialect);
-    let mut system = query.system.to_owned();
-    // The providers refuse this mode unless the prompt has the word, and some look for it in lower case.
-    if mode == JsonMode::Object && !system.contains("json") {
-        system.push_str("\n\nAnswer with one json object.");
-    }
-    let system = (!system.is_empty()).then(|| json!({ "role": "system", "content": system }));
-    let mut body = json!({ "model": query.model });
-    body["messages"] = system.into_iter().chain(query.messages.iter().map(message)).collect();
-    body[if dialect.completion_tokens { "max_completion_tokens" } else { "max_tokens" }] =
-        query.max_tokens.into();
-    query.add_sampling(&mut body, dialect);
-    if !query.tools.is_empty() {
-        let tools = query.tools.iter().map(|tool| {
-            let function =
-                json!({ "name": tool.name, "description": tool.description, "parameters": tool.parameters });
-            json!({ "type": "function", "function": function })
-        });
-        body["tools"] = tools.collect();
-    }
-    match (mode, query.schema) {
-        (JsonMode::Schema, Some(schema)) => {
-            let format = json!({ "name": "result", "strict": schema::is_strict(schema), "schema": schema });
-            body["response_format"] = json!({ "type": "json_schema", "json_schema": format });
-        }
-        (JsonMode::Object, _) => body["response_format"] = json!({ "type": "json_object" }),
-        _ => {}
-    }
-    match (profile.thinking, query.purpose) {
-        (ThinkingSwitch::AlwaysOff, _) => body["enable_thinking"] = false.into(),
-        (ThinkingSwitch::OffForTasks, Purpose::Task) => body["thinking"] = json!({ "type": "disabled" }),
-        _ => {}
-    }
-    body
+/// The body borrows the prompt and the schema, which `json!` would copy at each level.
+#[derive(Serialize)]
+struct Body<'a> {
+    model: &'a str,
+    messages: Vec<Message<'a>>,
+    #[serde(flatten)]
+    settings: Map,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    response_format: Option<Format<'a>>,
 }
 
-fn message(message: &ChatMessage) -> Value {
+#[derive(Serialize)]
+#[serde(tag = "role", rename_all = "lowercase")]
+enum Message<'a> {
+    System {
+        content: &'a str,
+    },
+    User {
+        content: &'a str,
+    },
+    Tool {
+        tool_call_id: &'a str,
+        content: &'a str,
+    },
+    #[serde(untagged)]
+    Assistant(Value),
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+enum Format<'a> {
+    JsonObject,
+    JsonSchema { json_schema: NamedSchema<'a> },
+}
+
+#[derive(Serialize)]
+struct NamedSchema<'a> {
+    name: &'static str,
+    strict: bool,
+    schema: &'a Value,
+}
+
+pub fn request(query: &Query, profile: &Profile, dialect: Dialect) -> serde_json::Result<Vec<u8>> {
+    let response_format = match (query.json_mode(profile, dialect), query.schema) {
+        (JsonMode::Schema, Some(schema)) => Some(Format::JsonSchema {
+            json_schema: NamedSchema { name: "result", strict: schema::is_strict(schema), schema },
+        }),
+        (JsonMode::Object, _) => Some(Format::JsonObject),
+        _ => None,
+    };
+    let mut system = Cow::Borrowed(query.system);
+    // The providers refuse this mode unless the prompt has the word, and some look for it in lower case.
+    if matches!(response_format, Some(Format::JsonObject)) && !system.contains("json") {
+        system += "\n\nAnswer with one json object.";
+    }
+    let system = (!system.is_empty()).then(|| Message::System { content: &system });
+    let messages = system.into_iter().chain(query.messages.iter().map(message)).collect();
+    serde_json::to_vec(&Body {
+        model: query.model,
+        messages,
+        settings: settings(query, profile, dialect),
+        response_format,
+    })
+}
+
+fn settings(query: &Query, profile: &Profile, dialect: Dialect) -> Map {
+    let mut settings = query.sampling(dialect);
+    let mut set = |key: &str, value: Value| settings.insert(key.to_owned(), value);
+    set(
+        if dialect.completion_tokens { "max_completion_tokens" } else { "max_tokens" },
+        query.max_tokens.into(),
+    );
+    if !query.tools.is_empty() {
+        set("tools", query.tools.iter().map(|tool| {
+            let function = json!({ "name": tool.name, "description": tool.description, "parameters": tool.parameters });
+            json!({ "type": "function", "function": function })
+        }).collect());
+    }
+    match (profile.thinking, query.purpose) {
+        (ThinkingSwitch::AlwaysOff, _) => set("enable_thinking", false.into()),
+        (ThinkingSwitch::OffForTasks, Purpose::Task) => set("thinking", json!({ "type": "disabled" })),
+        _ => None,
+    };
+    settings
+}
+
+fn message(message: &ChatMessage) -> Message<'_> {
     match message {
-        ChatMessage::User { text } => json!({ "role": "user", "content": text }),
-        ChatMessage::Tool { call_id, content, .. } => {
-            json!({ "role": "tool", "tool_call_id": call_id, "content": content })
-        }
-        ChatMessage::Assistant { message } => assistant(message),
+        ChatMessage::User { text } => Message::User { content: text },
+        ChatMessage::Tool { call_id, content, .. } => Message::Tool { tool_call_id: call_id, content },
+        ChatMessage::Assistant { message } => Message::Assistant(assistant(message)),
     }
 }
 
@@ -71,7 +120,7 @@ fn assistant(message: &AssistantMessage) -> Value {
         let own = said["tool_calls"].get(index).filter(|own| own.is_object());
         let mut written = own.cloned().unwrap_or_else(|| json!({}));
         // Servers that parse the history refuse the malformed arguments that their own model wrote.
-        let parses = serde_json::from_str::<askback::json::Map>(&call.arguments).is_ok();
+        let parses = serde_json::from_str::<Map>(&call.arguments).is_ok();
         written["id"] = call.id.as_str().into();
         written["type"] = "function".into();
         written["function"] =

@@ -12,13 +12,14 @@ use super::schema;
 
 pub const VERSION: &str = "2023-06-01";
 
-pub fn request(query: &Query, profile: &Profile, dialect: Dialect) -> Value {
-    let mut body = json!({ "model": query.model, "max_tokens": query.max_tokens });
+pub fn request(query: &Query, profile: &Profile, dialect: Dialect) -> serde_json::Result<Vec<u8>> {
+    let mut body = Value::Object(query.sampling(dialect));
+    body["model"] = query.model.into();
+    body["max_tokens"] = query.max_tokens.into();
     if !query.system.is_empty() {
         body["system"] = query.system.into();
     }
     body["messages"] = turns(query.messages);
-    query.add_sampling(&mut body, dialect);
     if !query.tools.is_empty() {
         let tools = query.tools.iter().map(|tool| {
             let mut tool = json!({ "name": tool.name, "description": tool.description, "input_schema": tool.parameters });
@@ -34,7 +35,7 @@ pub fn request(query: &Query, profile: &Profile, dialect: Dialect) -> Value {
     {
         body["output_config"] = json!({ "format": { "type": "json_schema", "schema": schema } });
     }
-    body
+    serde_json::to_vec(&body)
 }
 
 /// Roles alternate, so all the results of one reply's calls go in one user turn.

@@ -124,8 +124,7 @@ impl Provider {
             Protocol::ChatCompletions => completions::request(query, self.profile, dialect),
             Protocol::Messages => messages::request(query, self.profile, dialect),
         };
-        let sent = serde_json::to_vec(&request).map_err(|_| Failure::Rejected)?;
-        drop(request);
+        let sent = request.map_err(|_| Failure::Rejected)?;
         let mut charge = self.budget.charge(sent.len());
         let request = self.client.post(self.url.clone()).headers(self.headers.clone()).body(sent);
         let response = request.send().await.map_err(|error| {

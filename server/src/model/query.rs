@@ -1,7 +1,7 @@
 //! One question to a model and its answer, whatever the protocol.
 
 use askback::agent::{AssistantMessage, ChatMessage, ToolSpec};
-use askback::json::Value;
+use askback::json::{Map, Value};
 
 use super::dialect::Dialect;
 use super::failure::Failure;
@@ -32,12 +32,12 @@ impl Query<'_> {
     }
 
     /// Only what the flow sets is sent: many models take nothing but their default.
-    pub fn add_sampling(&self, body: &mut Value, dialect: Dialect) {
-        for (key, value) in [("temperature", self.temperature), ("top_p", self.top_p)] {
-            if let Some(value) = value.filter(|_| dialect.sampling) {
-                body[key] = value.into();
-            }
-        }
+    pub fn sampling(&self, dialect: Dialect) -> Map {
+        let settings = [("temperature", self.temperature), ("top_p", self.top_p)].into_iter();
+        settings
+            .filter(|_| dialect.sampling)
+            .filter_map(|(key, value)| Some((key.to_owned(), value?.into())))
+            .collect()
     }
 }
 
