@@ -1,6 +1,11 @@
 // A clinic's diary, for flows/clinic.json.
 const TIMES = ["09:00", "11:30", "15:00"];
-const DAY = new Intl.DateTimeFormat("en-GB", { weekday: "long", day: "numeric", month: "long", timeZone: "UTC" });
+const DAY = new Intl.DateTimeFormat("en-GB", {
+  weekday: "long",
+  day: "numeric",
+  month: "long",
+  timeZone: "UTC",
+});
 
 /** @type {Map<unknown, unknown>} The patient of each booked slot. */
 const booked = new Map();
@@ -9,7 +14,10 @@ const booked = new Map();
 function diary() {
   const days = Array.from({ length: 60 }, (_, ahead) => new Date(Date.now() + (ahead + 1) * 86_400_000));
   return days.flatMap((day) =>
-    TIMES.map((time) => ({ value: `${day.toISOString().slice(0, 10)} ${time}`, label: `${DAY.format(day)}, ${time}` })),
+    TIMES.map((time) => ({
+      value: `${day.toISOString().slice(0, 10)} ${time}`,
+      label: `${DAY.format(day)}, ${time}`,
+    })),
   );
 }
 

@@ -25,7 +25,9 @@ function docx(paragraphs) {
   const escaped = paragraphs.map((text) =>
     text.replace(/\p{Cc}/gu, " ").replace(/[<>&]/g, (sign) => `&#${sign.charCodeAt(0)};`),
   );
-  const body = escaped.map((text) => `<w:p><w:r><w:t xml:space="preserve">${text}</w:t></w:r></w:p>`).join("");
+  const body = escaped
+    .map((text) => `<w:p><w:r><w:t xml:space="preserve">${text}</w:t></w:r></w:p>`)
+    .join("");
   return zip({
     "[Content_Types].xml": `<Types xmlns="${SCHEMAS}/package/2006/content-types">
       <Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>
@@ -58,6 +60,13 @@ function zip(files) {
     entries = Buffer.concat([entries, integer(4, 0x04034b50), ...common, Buffer.from(name), data]);
   }
   const count = integer(2, Object.keys(files).length);
-  const end = [integer(4, 0), count, count, integer(4, directory.length), integer(4, entries.length), integer(2, 0)];
+  const end = [
+    integer(4, 0),
+    count,
+    count,
+    integer(4, directory.length),
+    integer(4, entries.length),
+    integer(2, 0),
+  ];
   return Buffer.concat([entries, directory, integer(4, 0x06054b50), ...end]);
 }
