@@ -13,7 +13,7 @@ use reqwest::{Client, StatusCode, Url};
 use super::dialect::Dialect;
 use super::failure::Failure;
 use super::profile::{self, Profile, Protocol};
-use super::query::Query;
+use super::query::{Purpose, Query};
 use super::{completions, messages};
 use crate::guards::Budget;
 use crate::metrics::METRICS;
@@ -30,8 +30,8 @@ pub struct Provider {
     key: Option<String>,
     client: Client,
     budget: Arc<Budget>,
-    /// What has been learnt of each allowed model.
-    dialects: Mutex<HashMap<String, Dialect>>,
+    /// What has been learnt of each allowed model. An agent's unusual schema says nothing about tasks.
+    dialects: Mutex<HashMap<(String, Purpose), Dialect>>,
 }
 
 /// A failed attempt, with what the provider said of it.
@@ -78,7 +78,8 @@ impl Provider {
         accept: impl Fn(AssistantMessage) -> Option<T>,
     ) -> Result<(T, u64), Failure> {
         let mut attempts = Attempts::within(within);
-        let known = self.dialects().get(query.model).copied().unwrap_or(Dialect::of(self.profile));
+        let usage = (query.model.to_owned(), query.purpose);
+        let known = self.dialects().get(&usage).copied().unwrap_or(Dialect::of(self.profile));
         let mut dialect = known;
         let mut tokens = 0;
         loop {
@@ -96,7 +97,7 @@ impl Provider {
                 Ok(result) => {
                     if dialect != known {
                         tracing::info!(model = query.model, ?dialect, "the model refused a parameter");
-                        self.dialects().insert(query.model.to_owned(), dialect);
+                        self.dialects().insert(usage, dialect);
                     }
                     return Ok((result, tokens));
                 }
@@ -176,7 +177,7 @@ impl Provider {
         }
     }
 
-    fn dialects(&self) -> std::sync::MutexGuard<'_, HashMap<String, Dialect>> {
+    fn dialects(&self) -> std::sync::MutexGuard<'_, HashMap<(String, Purpose), Dialect>> {
         self.dialects.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

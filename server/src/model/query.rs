@@ -7,7 +7,7 @@ use super::dialect::Dialect;
 use super::failure::Failure;
 use super::profile::{JsonMode, Profile};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Purpose {
     Task,
     Agent,
