@@ -32,7 +32,8 @@ const REPLY = says({
 
 process.env.PATH += ":/usr/sbin";
 if (!which("wrk") || !which("nginx")) installDebian("wrk", "nginx");
-const [wrk, nginx] = ["wrk", "nginx"].map((name) => which(name) ?? stop(`The benchmark needs ${name}.`));
+const wrk = which("wrk") ?? stop("The benchmark needs wrk.");
+const nginx = which("nginx") ?? stop("The benchmark needs nginx.");
 if (!process.argv.includes("--no-build")) {
   useRust();
   run("cargo", ["build", "--locked", "--release", "--package", "askback-server"]);

@@ -86,11 +86,18 @@ test("a model that misbehaves gets tool errors", async (t) => {
 
 test("a finished session_id starts a new run, whose tool calls have new keys", async (t) => {
   const { tool, server } = await desk(t, {}, calls(LOOKUP), says("One."), calls(LOOKUP), says("Two."));
-  const { turn_id } = await server.say("First");
+  await server.say("First");
   assert.equal((await server.say("Second")).usage.turns, 2);
   assert.equal((await server.session()).history[0].text, "Second");
   assert.notEqual(...tool.requests.map(({ headers }) => headers["idempotency-key"]));
-  assertRefused(await server.execute("Late", { to: `${turn_id}-earlier` }), 409, "already_answered");
+});
+
+test("a late answer to the last question starts no new run", async (t) => {
+  const { server } = await desk(t, {}, calls(ASK_DAY), says("Booked."));
+  const to = (await server.say("Book")).turn_id;
+  await server.say("Monday", { to });
+  assertRefused(await server.execute("Friday", { to }), 409, "already_answered");
+  assert.equal((await server.session()).state, "COMPLETED");
 });
 
 test("bad input to /execute names its cause, and changes nothing", async (t) => {

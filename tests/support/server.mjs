@@ -50,21 +50,26 @@ export const modelEnv = (llm) =>
 /** Starts a program with only this environment, and collects what it writes. */
 export function launch(program, args, options = {}) {
   const child = spawn(program, args, { env: {}, ...options });
-  const running = { child, stdout: "", stderr: "", ended: once(child, "close").then(([code]) => code) };
+  const running = {
+    child,
+    stdout: "",
+    stderr: "",
+    ended: once(child, "close").then(([code]) => code),
+    stop(signal = "SIGKILL") {
+      child.kill(signal);
+      return running.ended;
+    },
+    address: () =>
+      until(() => {
+        assert.equal(child.exitCode, null, running.stderr);
+        return running.stdout.match(/listening on (\S+)\n/)?.[1];
+      }),
+  };
   for (const stream of ["stdout", "stderr"]) {
     child[stream]?.setEncoding("utf8").on("data", (text) => {
       running[stream] += text;
     });
   }
-  running.stop = (signal = "SIGKILL") => {
-    child.kill(signal);
-    return running.ended;
-  };
-  running.address = () =>
-    until(() => {
-      assert.equal(child.exitCode, null, running.stderr);
-      return running.stdout.match(/listening on (\S+)\n/)?.[1];
-    });
   return running;
 }
 
