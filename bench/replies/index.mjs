@@ -1,0 +1,62 @@
+// Times replies beside Bot Framework's recognisers and chrono-node, then at the limits.
+// usage: npm run bench -- [SUITE.jsonl]...   (after `npm run build`)
+import { execFileSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { cpus } from "node:os";
+import { basename } from "node:path";
+import { fileURLToPath } from "node:url";
+import { measureLimits } from "./limits.mjs";
+import { timeReply } from "./product.mjs";
+import { quantile, timed } from "./timing.mjs";
+
+/** @import { Case } from "./product.mjs" */
+
+/** Untimed passes, so that each engine is measured as compiled and not as interpreted. */
+const WARM_UP_REPLIES = 1500;
+
+const here = fileURLToPath(new URL(".", import.meta.url));
+if (!existsSync(`${here}node_modules`)) execFileSync("npm", ["ci", "--ignore-scripts"], { cwd: here, stdio: "inherit" });
+const { botFramework, chronoNode } = await import("./peers.mjs");
+
+/**
+ * Microseconds for each case.
+ * @param {Case[]} cases
+ * @param {(one: Case) => number | Promise<number>} time
+ * @param {number} warmUp
+ */
+async function sample(cases, time, warmUp) {
+  for (let done = 0; done < warmUp; done++) await time(cases[done % cases.length]);
+  const times = [];
+  for (const one of cases) times.push(await time(one));
+  return times;
+}
+
+/** @param {string} file */
+async function compare(file) {
+  /** @type {Case[]} */
+  const cases = readFileSync(file, "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const ours = await sample(cases, timeReply, WARM_UP_REPLIES);
+  const chrono = await sample(cases, (one) => timed(() => chronoNode(one)), WARM_UP_REPLIES);
+  const bot = await sample(cases, (one) => timed(() => botFramework(one)), WARM_UP_REPLIES / 10);
+  const [median, botMedian, chronoMedian] = [ours, bot, chrono].map((times) => quantile(times, 0.5));
+  return {
+    cases: cases.length,
+    "reply() µs": Math.round(median),
+    "p99 µs": Math.round(quantile(ours, 0.99)),
+    "Bot Framework µs": Math.round(botMedian),
+    "× faster": +(botMedian / median).toFixed(1),
+    "chrono-node µs": Math.round(chronoMedian),
+    "× as fast": +(chronoMedian / median).toFixed(2),
+  };
+}
+
+console.log(`${cpus()[0]?.model}, ${cpus().length} cores, Node ${process.version}. Times are medians.`);
+const files = process.argv.length > 2 ? process.argv.slice(2) : [`${here}sample.jsonl`];
+/** @type {Record<string, object>} */
+const suites = {};
+for (const file of files) suites[basename(file, ".jsonl")] = await compare(file);
+console.table(suites);
+await measureLimits();
