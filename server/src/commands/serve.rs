@@ -77,7 +77,9 @@ async fn serve(args: &Args) -> Result<(), String> {
     tracing::info!(%address, flows = catalog.flows().count(), "listening");
     print(format_args!("askback is listening on http://{address}"));
     if let Some(token) = &preview_token {
-        print(format_args!("Preview: http://{address}/preview/#token={token}"));
+        // Without this, the page would send tasks that can only fail.
+        let model = if effects.has_model() { "" } else { "&model=none" };
+        print(format_args!("Preview: http://{address}/preview/#token={token}{model}"));
     }
 
     let runs = Arc::new(Runs::new(store.clone(), effects.clone()));
