@@ -19,7 +19,7 @@ pub fn parse(text: &str) -> Result<Vec<Value>> {
             Err(refusal("The file is not text. Unpack it if it is an archive."))
         }
         Some('<') => Err(refusal("The file is HTML or XML, not JSON or YAML. Save the raw file instead.")),
-        Some('{' | '[') => json(text),
+        Some('{' | '[' | '/') => json(text),
         Some(_) => yaml::parse(text),
     }
 }
@@ -31,7 +31,10 @@ fn unfenced(text: &str) -> &str {
     block.and_then(|block| block.get(block.find('\n')?..)).unwrap_or(text)
 }
 
+/// Samples in documentation often have comments and trailing commas. They become spaces, so places hold.
 fn json(text: &str) -> Result<Vec<Value>> {
+    let mut plain = text.to_owned();
+    let text = if json_strip_comments::strip(&mut plain).is_ok() { &plain } else { text };
     serde_json::Deserializer::from_str(text).into_iter().collect::<Result<_, _>>().map_err(|error| {
         refusal(if error.is_eof() {
             format!("The file is cut short: it ends on line {} in the middle of its JSON.", error.line())

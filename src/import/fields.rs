@@ -127,7 +127,9 @@ impl<'a, 'b> Fields<'a, 'b> {
         self.enclosing.extend(object.all("properties"));
         for name in order {
             let path = path.iter().chain([name]).cloned().collect();
-            self.add_property(path, &described[name], required && object.requires(name));
+            // Draft 3, and many tools written by hand, say it in the property itself.
+            let says_so = described[name].iter().any(|schema| schema["required"] == true);
+            self.add_property(path, &described[name], required && (says_so || object.requires(name)));
             if self.resolver.is_spent() {
                 self.draft.note(place, "Its other properties were left out: the schema is too large.");
                 break;

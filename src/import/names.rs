@@ -2,8 +2,12 @@
 
 use std::collections::BTreeMap;
 
-/// `name` with each run of other characters than ASCII letters, digits, `_` and `-` as one `joint`.
+use crate::reading::fold;
+
+/// `name` without accents, and with each run of other characters than ASCII letters, digits, `_` and `-` as one `joint`.
 pub fn identifier(name: &str, joint: &str, fallback: &str) -> String {
+    let plain = |letter: char| if letter.is_ascii() { letter.into() } else { fold(&letter.to_string()) };
+    let name: String = name.chars().map(plain).collect();
     let allowed = |letter: char| letter.is_ascii_alphanumeric() || letter == '_' || letter == '-';
     let words: Vec<&str> = name.split(|letter| !allowed(letter)).filter(|word| !word.is_empty()).collect();
     if words.is_empty() { fallback.to_owned() } else { words.join(joint).chars().take(60).collect() }
@@ -26,9 +30,10 @@ pub fn label(name: &str) -> String {
     spaced.split_whitespace().map(word).collect::<Vec<_>>().join(" ")
 }
 
-/// Whether a text has Chinese characters.
+/// Whether a text has Chinese characters, and no Japanese kana.
 pub fn is_chinese(text: &str) -> bool {
     text.contains(|letter| matches!(letter, '\u{4e00}'..='\u{9fff}'))
+        && !text.contains(|letter| matches!(letter, '\u{3040}'..='\u{30ff}'))
 }
 
 /// The first few names, for a message.

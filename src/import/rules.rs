@@ -10,10 +10,18 @@ use crate::json::{self, Value};
 /// Keywords that restrict a value in a way that no field rule does.
 const UNCHECKED: [&str; 5] = ["multipleOf", "not", "if", "contains", "contentEncoding"];
 
+const NUMERIC: [&str; 6] =
+    ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minLength", "maxLength"];
+
 /// The keys to propose for a property and remarks on what they miss, or why no field can hold it.
 pub fn of<'a>(schema: &Schema<'a>, resolver: &Resolver<'a>) -> Result<(Proposal, Vec<String>), String> {
     let mut rules = Rules::default();
     rules.propose("description", schema.text("description"));
+    for keyword in NUMERIC {
+        if schema.all(keyword).any(|limit| size(limit).is_none() && !limit.is_boolean()) {
+            rules.remarks.push(format!("\"{keyword}\" was left out: it is not a number."));
+        }
+    }
     if schema.types() == ["array"] || schema.get("items").is_some() {
         let item = resolver.resolve(schema.get("items").as_slice())?;
         let choices = choices(&item, resolver)?.ok_or("a field holds a list only of listed choices")?;
@@ -94,8 +102,12 @@ impl Rules {
             Some("password") => self.remarks.push("It is a password, and a chat shows what is typed.".into()),
             Some(other) => self.remarks.push(format!("The format \"{other}\" is not checked.")),
         }
-        self.propose("minLength", schema.get("minLength").filter(|length| **length != 0).cloned());
-        self.propose("maxLength", schema.get("maxLength").cloned());
+        let length = |keyword| schema.all(keyword).filter_map(size);
+        self.propose(
+            "minLength",
+            length("minLength").reduce(f64::max).filter(|least| *least > 0.0).map(json::number),
+        );
+        self.propose("maxLength", length("maxLength").reduce(f64::min).map(json::number));
         self.propose("pattern", schema.get("pattern").and_then(Value::as_str).map(whole_pattern));
         Ok(())
     }
@@ -105,9 +117,8 @@ impl Rules {
         let [inclusive, exclusive] = keywords;
         // Before draft 6, as in OpenAPI 3.0, the exclusive keyword is a flag on the other.
         let flagged = schema.get(exclusive).is_some_and(|flag| flag == true);
-        let limits = |keyword, open| {
-            schema.all(keyword).filter_map(Value::as_f64).map(move |limit| (limit * inwards, open))
-        };
+        let limits =
+            |keyword, open| schema.all(keyword).filter_map(size).map(move |limit| (limit * inwards, open));
         let tightest = limits(inclusive, flagged)
             .chain(limits(exclusive, true))
             .reduce(|best, other| if other > best { other } else { best });
@@ -133,6 +144,11 @@ impl Rules {
             self.remarks.push(format!("\"maxItems\" ({most}) is not checked."));
         }
     }
+}
+
+/// A number, which schemas written by hand or from annotations may have in quotes.
+fn size(value: &Value) -> Option<f64> {
+    value.as_f64().or_else(|| json::decimal(value.as_str()?.trim()))
 }
 
 /// The choices that a schema lists: in `enum` or `const`, or in alternatives that all do.

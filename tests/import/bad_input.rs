@@ -20,7 +20,7 @@ fn each_refusal_names_its_cause() {
     for (text, cause) in [
         (" \n", "empty"),
         ("{\n\"properties\": {", "cut short: it ends on line 2"),
-        ("{\"properties\": {},}", "trailing comma at line 1"),
+        ("// A note\n{\"properties\" {}}", "expected `:` at line 2"),
         ("<!doctype html>", "HTML"),
         ("PK\u{3}\u{4}\0", "archive"),
         ("Dear reader,", "not a flow"),
@@ -48,6 +48,12 @@ fn a_file_gives_the_same_flow_however_it_was_saved_or_copied() {
             assert_eq!(import_flow(&saved).unwrap().flow, expected);
         }
     }
+}
+
+#[test]
+fn comments_and_trailing_commas_are_passed_over_but_not_inside_texts() {
+    let text = "// From the manual\n{ \"properties\": { /* où */ \"a\": { \"title\": \"b // c, }\", \"required\": true, }, } }";
+    assert_eq!(*fields(&import_flow(text).unwrap()), json!([{ "name": "a", "label": "b // c, }" }]));
 }
 
 #[test]

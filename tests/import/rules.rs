@@ -51,6 +51,15 @@ fn bounds_become_the_tightest_inclusive_ones() {
 }
 
 #[test]
+fn a_limit_in_quotes_is_read_and_one_that_is_no_number_is_noted() {
+    let imported = schema(
+        json!({ "a": { "type": "integer", "minimum": "2", "maximum": "n/a" }, "b": { "maxLength": "8" } }),
+    );
+    assert_eq!([&fields(&imported)[0]["min"], &fields(&imported)[1]["maxLength"]], [2, 8]);
+    assert_eq!(notes(&imported), "a: \"maximum\" was left out: it is not a number.\n");
+}
+
+#[test]
 fn choices_keep_their_types_and_labels() {
     let imported = schema(json!({
         "stars": { "enum": [1, 2, null] },
@@ -69,11 +78,12 @@ fn choices_keep_their_types_and_labels() {
 
 #[test]
 fn names_that_a_flow_refuses_are_replaced_and_stay_apart() {
-    let imported = schema(json!({ "STATUS": {}, "a b": {}, "a_b": {}, "城市": {}, "日期": {} }));
+    let imported =
+        schema(json!({ "STATUS": {}, "a b": {}, "a_b": {}, "城市": {}, "日期": {}, "prénom": {} }));
     let names: Vec<_> = fields(&imported).as_array().unwrap().iter().map(|field| &field["name"]).collect();
-    assert_eq!(names, ["STATUS_2", "a_b", "a_b_2", "field", "field_2"]);
+    assert_eq!(names, ["STATUS_2", "a_b", "a_b_2", "field", "field_2", "prenom"]);
     assert_eq!((&fields(&imported)[3]["label"], &imported.flow["locale"]), (&json!("城市"), &json!("zh")));
-    assert_eq!(imported.notes.len(), 5);
+    assert_eq!(imported.notes.len(), 6);
 }
 
 #[test]

@@ -115,7 +115,7 @@ fn rules(output: &Value, kind: &str, note: &mut impl FnMut(String)) -> Proposal 
 }
 
 /// The editor keeps every value as text. One that is not of its type stays text, for the loader to refuse.
-fn typed(text: &str, kind: &str) -> Value {
+pub fn typed(text: &str, kind: &str) -> Value {
     let text = text.trim();
     let value = match kind {
         "integer" | "number" => json::decimal(text).map(json::number),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::json;
 
+use super::output::typed;
 use crate::import::draft::{Draft, Proposal};
 use crate::import::{items, text_at};
 use crate::json::{self, Map, Value};
@@ -21,7 +22,7 @@ pub fn of(
     let configs = &node["configs"];
     let mut note = |message: String| draft.note(super::place(node), message);
     let text = |key| text_at(configs, key).map(Value::from);
-    let number = |key| json::decimal(json::text(&configs[key], "").trim()).map(json::number);
+    let number = |key| Some(typed(&json::text(&configs[key], ""), "number")).filter(|number| number != "");
 
     let sampling = [
         ("temperature", number("temperature")),
