@@ -15,7 +15,7 @@ export async function takeFragment(): Promise<void> {
   if (shared !== null) return openShared(shared);
   if (given) {
     token.value = given;
-    modelSource.value = "server";
+    modelSource.value = fragment.get("model") === "none" ? "none" : "server";
   }
 }
 

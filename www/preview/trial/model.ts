@@ -4,6 +4,7 @@ import type { Input } from "../../generated/input.js";
 import type { ModelRequest, Task } from "../../generated/types.js";
 import { asObject, asText, type Json } from "../document/json.js";
 import { kept, oneOf } from "../document/storage.js";
+import { tell } from "../parts/notice.js";
 import { t } from "../words/index.js";
 
 // These are kept for one tab only, so that a link opened in another finds no server to call.
@@ -27,7 +28,10 @@ async function post(route: string, body: unknown, signal?: AbortSignal) {
   const answer: Json | undefined = await response.json().catch(() => undefined);
   const { code, message } = asObject(asObject(answer).error);
   if (response.ok && answer) return { answer, tokens: Number(response.headers.get("askback-tokens")) };
-  if (code === "model_failed") return undefined;
+  if (code === "model_failed") {
+    tell(t("serverSays", asText(message)), "bad");
+    return undefined;
+  }
   if (response.status === 401) throw unavailable(t("serverToken"));
   throw unavailable(message && response.status !== 404 ? asText(message) : t("serverNoPreview", base));
 }

@@ -290,6 +290,7 @@ export const en = {
   serverUnreachable: "{0} did not answer, or does not allow this page’s origin.",
   serverToken: "The server refused the preview token. It prints a new one at each start.",
   serverNoPreview: "{0} is not an askback server started with --preview.",
+  serverSays: "The server reports: {0}.",
   conditions: "Inputs and clock",
   textOrJson: "text or JSON",
   opening: "Opening message",

@@ -298,6 +298,7 @@ export const fr: typeof en = {
   serverUnreachable: "{0} n’a pas répondu, ou n’autorise pas l’origine de cette page.",
   serverToken: "Le serveur a refusé le jeton d’aperçu. Il en affiche un nouveau à chaque démarrage.",
   serverNoPreview: "{0} n’est pas un serveur askback lancé avec --preview.",
+  serverSays: "Le serveur signale : {0}.",
   conditions: "Entrées et horloge",
   textOrJson: "texte ou JSON",
   opening: "Message d’ouverture",

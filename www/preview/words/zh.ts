@@ -289,6 +289,7 @@ export const zh: typeof en = {
   serverUnreachable: "{0} 没有响应，或不允许此页面的来源。",
   serverToken: "服务器拒绝了预览令牌。每次启动都会生成新的令牌。",
   serverNoPreview: "{0} 不是以 --preview 启动的 askback 服务器。",
+  serverSays: "服务器报告：{0}。",
   conditions: "输入与时钟",
   textOrJson: "文本或 JSON",
   opening: "开场消息",

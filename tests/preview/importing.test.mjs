@@ -1,0 +1,95 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { importFile, openPreview, order } from "./page.mjs";
+
+const FORMATS = [
+  ["signup.schema.json", "A JSON Schema. Steps: 1. Fields: 4.", "attachments", "e-mail address"],
+  [
+    "openai-tool.json",
+    "A tool definition. Steps: 1. Fields: 3.",
+    "Everything was carried over.",
+    "frame size",
+  ],
+  ["mcp-tools.json", "A tool definition. Steps: 1. Fields: 1.", "also has: quote_postage", "tracking number"],
+  ["library.openapi.yaml", "An OpenAPI operation. Steps: 1. Fields: 3.", "X-Request-Id", "branch"],
+  ["elicitation.json", "An MCP elicitation. Steps: 1. Fields: 3.", "maxItems", "When should we deploy"],
+  [
+    "repairs.jsonl",
+    "An AgentArts or openJiuwen export. Steps: 2. Fields: 5.",
+    "查询服务",
+    "哪台家电需要修？",
+  ],
+];
+
+const fileOf = (buffer) => ({ name: "flow.json", mimeType: "application/json", buffer });
+
+test("each format is imported with its notes, and then runs", async (t) => {
+  const { upload, sees, dialog, click, hears } = await openPreview(t);
+  for (const [name, summary, note, question] of FORMATS) {
+    await upload(importFile(name));
+    await sees(summary, dialog);
+    await sees(note, dialog);
+    await click("Open as a new flow");
+    await hears(question);
+  }
+});
+
+test("a file dropped on the page gives its chosen part's fields to the open step", async (t) => {
+  const { page, control, dialog, sees, click, flow } = await openPreview(t, { flow: order() });
+  const dataTransfer = await page.evaluateHandle(
+    (text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], "tools.json"));
+      return transfer;
+    },
+    readFileSync(importFile("mcp-tools.json"), "utf8"),
+  );
+  await page.dispatchEvent(".outline", "drop", { dataTransfer });
+  await control("Part of the file", dialog).selectOption("quote_postage");
+  await sees("multipleOf", dialog);
+  await click("Add the fields to cup");
+  assert.deepEqual(
+    (await flow()).steps[0].fields.map(({ name }) => name),
+    ["size", "drink", "weight_kg"],
+  );
+});
+
+test("steps that are added to the open flow get ids of their own", async (t) => {
+  const echo = { id: "echo", type: "say", inputs: { size: { ref: "cup.size" } }, text: "{{ size }}" };
+  const { paste, click, flow } = await openPreview(t, { flow: order() });
+  await paste(order({}, { steps: [echo] }));
+  await click("Add to this flow");
+  const { steps } = await flow();
+  assert.deepEqual(
+    [steps.map(({ id }) => id), steps[2].inputs.size.ref],
+    [["cup", "cup_2", "echo"], "cup_2.size"],
+  );
+});
+
+test("a bad file is told by its cause, and leaves the editor alone", async (t) => {
+  const { upload, sees, dialog, click, flow } = await openPreview(t, { flow: order() });
+  for (const [bytes, cause] of [
+    [JSON.stringify(order()).slice(0, 60), "cut short"],
+    ['{ "name": "a package" }', "not a flow"],
+    [[0x89, 0x50, 0x4e, 0x47], "neither UTF-8 nor UTF-16"],
+    [JSON.stringify(order({ maxRounds: 0 })), "steps[0].maxRounds"],
+  ]) {
+    await upload(fileOf(Buffer.from(bytes)));
+    await sees(cause, dialog);
+    await click("Close", dialog);
+  }
+  assert.deepEqual(await flow(), order());
+});
+
+test("a flow in UTF-16 with a BOM, CRLF and full-width commas loads", async (t) => {
+  const { page, upload, click } = await openPreview(t);
+  const text = JSON.stringify(
+    order({ fields: [{ name: "size", label: "杯型", enum: "小杯，大杯" }] }),
+    null,
+    2,
+  );
+  await upload(fileOf(Buffer.from(`\uFEFF${text.replaceAll("\n", "\r\n")}`, "utf16le")));
+  await click("Open as a new flow");
+  await page.locator("askback-chat [part~=suggestion]", { hasText: /^大杯$/ }).waitFor();
+});

@@ -1,0 +1,192 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { root } from "../../scripts/shell.mjs";
+import { calls, fails, says, scripted } from "../support/mocks.mjs";
+import { askback, folderOf, serve, until } from "../support/server.mjs";
+import { openPreview, order } from "./page.mjs";
+
+const agent = {
+  id: "sites",
+  tools: [{ name: "rooms", url: "https://api.example.org/rooms" }],
+  steps: [{ id: "guide", type: "agent", tools: ["rooms"], clarification: { enabled: true } }],
+};
+
+/** The preview with the designer as the model, and the flow started under that. */
+async function playingTheModel(t, flow) {
+  const preview = await openPreview(t);
+  await preview.choose("Me");
+  await preview.open(flow);
+  return preview;
+}
+
+async function previewServer(t, llm) {
+  const server = await serve(t, [order()], { llm, flags: ["--preview", "--static", join(root, "site")] });
+  return until(() => server.stdout().match(/http\S+#token=\S+/)?.[0]);
+}
+
+test("the inspector says who settled each reply and why, and where each value came from", async (t) => {
+  const { reply, turn, sees, standIn, fill, click } = await playingTheModel(t, order({ mode: "speed" }));
+  await reply(1, "large");
+  await sees("Settled in the browser", turn(2));
+  await sees("Rounds left: 2", turn(2));
+  await sees("WAITING_HUMAN", turn(2));
+  await reply(2, "some oolong I think");
+  await fill("drink", "oolong", standIn);
+  await click("Send", standIn);
+  await sees("Relayed to the model", turn(3));
+  assert.match(
+    await turn(3).innerText(),
+    /large\s+browser\s+drink\s+oolong\s+model[\s\S]*STATUS 0[\s\S]*Model turns: 1/,
+  );
+});
+
+test("a refused reply, a broken rule and a default are explained", async (t) => {
+  const fields = [
+    { name: "size", label: "size", enum: ["small", "large"], restricted: true },
+    { name: "cups", label: "cups", type: "integer", max: 4, default: 1 },
+  ];
+  const { reply, turn, sees } = await openPreview(t, { flow: order({ fields, maxRounds: 1 }) });
+  await reply(1, "enormous");
+  await sees("none of the listed choices", turn(2));
+  await reply(2, "small");
+  await reply(3, "9");
+  assert.match(await turn(4).innerText(), /Refused by “max”[\s\S]*default[\s\S]*STATUS 101/);
+});
+
+test("failing the calls by hand shows STATUS 201, and after going back 202", async (t) => {
+  const { reply, turn, sees, standIn, fill, click } = await playingTheModel(t, order());
+  await reply(1, "a large oolong");
+  await click("Make the call fail");
+  await sees("STATUS 201", turn(2));
+
+  await click("Go back to this turn");
+  await turn(2).waitFor({ state: "detached" });
+  await reply(1, "a large oolong");
+  await fill("drink", "oolong", standIn);
+  await click("Send", standIn);
+  await sees("are these values right?");
+  await click("Make the call fail");
+  await sees("STATUS 202", turn(2));
+});
+
+test("after an edit, the replies so far are kept until they are replayed", async (t) => {
+  const { reply, turn, fill, field, click, hears } = await openPreview(t, { flow: order() });
+  await reply(1, "large");
+  await turn(2).waitFor();
+  await fill("Label", "beverage", field(2));
+  await click("Replay my replies");
+  await hears("beverage");
+  await hears("large");
+});
+
+test("one step is tried alone, with what it takes from others typed in", async (t) => {
+  const echo = {
+    id: "echo",
+    type: "say",
+    inputs: { picked: { ref: "cup.size" } },
+    text: "One {{ picked }} cup.",
+  };
+  const { select, click, fill, trial, hears } = await openPreview(t, { flow: order({}, { steps: [echo] }) });
+  await select("echo");
+  await click("Try this step");
+  await fill("cup_size", "tiny", trial);
+  await hears("One tiny cup.");
+});
+
+test("an agent's question and tool call are played by hand, saved, and replayed by askback test", async (t) => {
+  const { control, fill, click, standIn, reply, hears, sees, turn, outline, saved, requests, paste } =
+    await playingTheModel(t, agent);
+  await reply(1, "I need a room");
+  await control("What the agent does", standIn).selectOption("ask_user");
+  await fill("Question", "Which site?", standIn);
+  await fill("Suggestions", "Paris, Lyon", standIn);
+  await control("Restricted", standIn).check();
+  await click("Send", standIn);
+  await sees("WAITING_HUMAN", turn(2));
+  await outline.getByRole("img", { name: "Running" }).waitFor();
+  await reply(2, "Lyon");
+  await control("What the agent does", standIn).selectOption("rooms");
+  await click("Send", standIn);
+  await fill("Its reply (JSON)", '{ "free": ["Rhône"] }', standIn);
+  await click("Send", standIn);
+  await fill("Answer", "Rhône is free.", standIn);
+  await click("Send", standIn);
+  await hears("Rhône is free.");
+  assert.ok(!requests.some((url) => url.includes("example.org")));
+
+  const transcript = await saved("Save as a test");
+  const mute = { ...agent, steps: [{ ...agent.steps[0], clarification: { enabled: false } }] };
+  const cwd = folderOf(t, { "any-name.json": agent, "tests/room.json": transcript, "old/mute.json": mute });
+  const passed = await askback(["test", "tests/room.json"], { cwd });
+  assert.deepEqual([passed.code, passed.stdout], [0, "ok    tests/room.json\n1 passed, 0 failed\n"]);
+  const failed = await askback(["test", "tests/room.json", "--flow", "old/mute.json"], { cwd });
+  assert.equal(failed.code, 1);
+  assert.match(failed.stdout, /FAIL {2}tests\/room.json: exchanges\[1\]\.calls/);
+
+  await paste(transcript);
+  await sees("The open flow passes this test.");
+});
+
+test("a preview server runs tasks, agents and rewrites, and its token stays out of addresses", async (t) => {
+  const llm = await scripted(
+    t,
+    says({ values: { drink: "oolong" } }),
+    says("Only teas are drinks."),
+    calls(["ask_user", { question: "Which site?" }]),
+    fails(400),
+  );
+  const url = await previewServer(t, llm);
+  const { page, reply, turn, sees, click, flow, link, open, hears } = await openPreview(t, {
+    url,
+    flow: order({ mode: "speed", constraints: "tea only" }),
+  });
+  assert.equal(page.url(), url.split("#")[0]);
+  await reply(1, "oolong, I think");
+  assert.match(await turn(2).innerText(), /oolong\s+model[\s\S]*Tokens: 10/);
+
+  await click("Improve this");
+  await click("Apply");
+  assert.equal((await flow()).steps[0].constraints, "Only teas are drinks.");
+  assert.ok(!(await link()).includes(url.split("token=")[1]));
+
+  await open(agent);
+  await hears(/help/);
+  await reply(1, "I need a room");
+  await hears("Which site?");
+  await reply(2, "Lyon");
+  await sees("FAILED", turn(3));
+});
+
+test("a wrong token is named, and costs no round", async (t) => {
+  const url = await previewServer(t, await scripted(t, says({ values: {} })));
+  const { page, reply, sees, turn } = await openPreview(t, { url: `${url}0`, flow: order() });
+  await reply(1, "oolong, I think");
+  await sees("refused the preview token", page.locator(".inspector"));
+  assert.equal(await turn(2).count(), 0);
+});
+
+test("the link of a server with no model leaves the model off", async (t) => {
+  const { reply, turn, sees } = await openPreview(t, { url: await previewServer(t), flow: order() });
+  await reply(1, "large");
+  await reply(2, "oolong");
+  await sees("STATUS 0", turn(3));
+});
+
+test("a shared link calls no server, even in a tab that has a token", async (t) => {
+  const llm = await scripted(t, says({ question: "Well?" }));
+  const url = await previewServer(t, llm);
+  const shared = await (
+    await openPreview(t, { url: url.split("#")[0], flow: order({ question: undefined }) })
+  ).link();
+  const { page, turn, sees, requests } = await openPreview(t, { url });
+  await sees("Connection");
+  await page.goto(`${shared}&${url.split("#")[1]}`);
+  await turn(1).waitFor();
+  await page.reload();
+  await sees("Model turns: 0", turn(1));
+  assert.deepEqual(
+    requests.filter((url) => url.includes("/v1/")),
+    [],
+  );
+});
