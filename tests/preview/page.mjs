@@ -44,7 +44,7 @@ export async function openPreview(t, { url, flow, prepare, ...options } = {}) {
     await context.close();
     assert.deepEqual(errors, []);
   });
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(20_000);
   page.on("pageerror", (error) => errors.push(error.stack));
   page.on("request", (request) => requests.push(request.url()));
   if (prepare) await page.addInitScript(prepare);
@@ -63,7 +63,7 @@ export async function openPreview(t, { url, flow, prepare, ...options } = {}) {
     control: (label, within = preview.editor) =>
       within
         .getByLabel(label, { exact: true })
-        .and(page.locator("input, select, textarea, [contenteditable]")),
+        .and(page.locator("input:not([type=radio]), select, textarea, [contenteditable]")),
     fill: (label, text, within) => preview.control(label, within).fill(text),
     choose: (name, within = page) => within.getByRole("radio", { name, exact: true }).check(),
     unfold: (title, within = preview.editor) =>
