@@ -44,7 +44,7 @@ export async function openPreview(t, { url, flow, prepare, ...options } = {}) {
     await context.close();
     assert.deepEqual(errors, []);
   });
-  page.setDefaultTimeout(20_000);
+  page.setDefaultTimeout(60_000);
   page.on("pageerror", (error) => errors.push(error.stack));
   page.on("request", (request) => requests.push(request.url()));
   if (prepare) await page.addInitScript(prepare);

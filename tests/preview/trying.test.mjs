@@ -96,7 +96,10 @@ test("one step is tried alone, with what it takes from others typed in", async (
 
 test("an agent's question and tool call are played by hand, saved, and replayed by askback test", async (t) => {
   const { control, fill, click, standIn, reply, hears, sees, turn, outline, saved, requests, paste } =
-    await playingTheModel(t, agent);
+    await openPreview(t, { flow: agent });
+  await sees("FAILED", turn(1));
+  await click("Play it myself");
+  await sees("WAITING_HUMAN", turn(1));
   await reply(1, "I need a room");
   await control("What the agent does", standIn).selectOption("ask_user");
   await fill("Question", "Which site?", standIn);

@@ -2,7 +2,17 @@
 
 import { computed, effect, signal } from "@preact/signals";
 import { checkFlow } from "../../entries/authoring.js";
-import { formatted, isObject, type Json, type Path, parsed, pathText, valueAt, withValue } from "./json.js";
+import {
+  asObject,
+  formatted,
+  isObject,
+  type Json,
+  type Path,
+  parsed,
+  pathText,
+  valueAt,
+  withValue,
+} from "./json.js";
 import { current, update } from "./shelf.js";
 
 /** Edits to one place that follow each other this closely are undone together. */
@@ -45,8 +55,10 @@ export function setText(next: string, place?: string): void {
   update({ text: next });
 }
 
+/** Writes the steps last, so that a setting added later is not buried under them. */
 export function setFlow(next: Json | undefined, place?: string): void {
-  setText(`${formatted(next)}\n`, place);
+  const { steps, ...settings } = asObject(next);
+  setText(`${formatted({ ...settings, steps })}\n`, place);
 }
 
 /** Sets a value as it is being typed, or removes it. */
@@ -55,8 +67,9 @@ export function set(path: Path, value: Json | undefined): void {
 }
 
 /** Sets a list or an object that the flow need not have, and removes it once it is empty. */
-export function setCollection(path: Path, value: Json | undefined): void {
-  setFlow(withValue(flow.value, path, value && Object.keys(value).length ? value : undefined));
+export function setCollection(path: Path, value: Json | undefined, typedKey?: string): void {
+  const kept = value && Object.keys(value).length ? value : undefined;
+  setFlow(withValue(flow.value, path, kept), typedKey && pathText([...path, typedKey]));
 }
 
 export function undo(): void {

@@ -1,7 +1,7 @@
 import { at, setCollection } from "../document/editing.js";
-import { asList, asObject, asText, type Json, type Path, withValue } from "../document/json.js";
+import { asList, asObject, asText, type Path } from "../document/json.js";
 import { t } from "../words/index.js";
-import { Input, JsonInput, NUMBER, Select, Toggle } from "./controls.js";
+import { Input, JsonInput, NUMBER, optional, Select, Toggle } from "./controls.js";
 import { Section } from "./groups.js";
 import { Place } from "./place.js";
 import { ModelSettings, StepInputs } from "./questioner.js";
@@ -12,11 +12,7 @@ export function toolNames(): string[] {
 
 export function AgentForm({ path }: { path: Path }) {
   const key = (...keys: string[]) => [...path, ...keys];
-  const clarification = (name: string) => ({
-    path: key("clarification", name),
-    write: (value: Json | undefined) =>
-      setCollection(key("clarification"), withValue(at(key("clarification")), [name], value)),
-  });
+  const clarification = (name: string) => optional(key("clarification"), name);
   const asks = at(key("clarification", "enabled")) === true;
   const unheard = (at(key("publish")) ?? "channel") !== "channel" || at(key("outputSchema")) !== undefined;
   return (

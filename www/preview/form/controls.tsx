@@ -2,8 +2,17 @@
 
 import type { ComponentChildren } from "preact";
 import { useId, useState } from "preact/hooks";
-import { at, flow, set } from "../document/editing.js";
-import { asText, formatted, type Json, literal, literalText, type Path, parsed } from "../document/json.js";
+import { at, flow, set, setCollection } from "../document/editing.js";
+import {
+  asText,
+  formatted,
+  type Json,
+  literal,
+  literalText,
+  type Path,
+  parsed,
+  withValue,
+} from "../document/json.js";
 import { refsAt } from "../document/refs.js";
 import { stepsOf } from "../document/steps.js";
 import { Segments } from "../parts/buttons.js";
@@ -76,6 +85,14 @@ export function Setting(props: ControlProps & { id?: string; children: Component
       {props.hint && <p class="hint">{props.hint}</p>}
     </Place>
   );
+}
+
+/** The props for a key of an object that leaves the file together with its last key. */
+export function optional(object: Path, key: string): Pick<ControlProps, "path" | "write"> {
+  return {
+    path: [...object, key],
+    write: (value) => setCollection(object, withValue(at(object), [key], value), key),
+  };
 }
 
 function writer({ path, write }: ControlProps): (value: Json | undefined) => void {

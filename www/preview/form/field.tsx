@@ -31,7 +31,12 @@ import { Fold } from "./groups.js";
 
 const TYPES = ["string", "integer", "number", "boolean", "date", "time", "datetime"] as const;
 const FORMATS = ["email", "phone", "url", "uuid"] as const;
-const EXAMPLES: Record<string, string> = { date: "2026-03-09", time: "14:30", datetime: "2026-03-09 14:30" };
+/** A sample of how each kind of moment is written. */
+export const MOMENTS: Record<string, string> = {
+  date: "2026-03-09",
+  time: "14:30",
+  datetime: "2026-03-09 14:30",
+};
 
 /** The rules that the form shows for a type. The others go when the type changes, or they could not be mended. */
 function rulesOf(type: string): string[] {
@@ -185,7 +190,7 @@ export function Field({ path, tools }: { path: Path; tools: ComponentChildren })
               label={t("default")}
               notation={notationOf(path)}
               offers={type === "boolean" ? ["true", "false"] : undefined}
-              placeholder={EXAMPLES[type]}
+              placeholder={MOMENTS[type]}
             />
             <Input path={key("invalidMessage")} label={t("invalidMessage")} />
           </div>
@@ -201,7 +206,7 @@ function Bound({ path, label }: { path: Path; label: string }) {
   const kind = ["ref", "field"].find((key) => key in bound) ?? "value";
   const others = fieldNames(field.slice(0, -2)).filter((name) => name !== at([...field, "name"]));
   const fresh: Record<string, Json> = { ref: { ref: "" }, field: { field: others[0] ?? "" } };
-  const example = EXAMPLES[type];
+  const example = MOMENTS[type];
   return (
     <div class="columns three bottom bound">
       <Select

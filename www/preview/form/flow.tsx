@@ -1,5 +1,6 @@
 import { Settings2 } from "lucide-preact";
-import schema from "../../generated/flow.schema.json" with { type: "json" };
+import { useEffect, useState } from "preact/hooks";
+import { languages } from "../../generated/languages.js";
 import { at, flow, setFlow } from "../document/editing.js";
 import {
   asList,
@@ -14,17 +15,15 @@ import {
 } from "../document/json.js";
 import { withRefRenamed } from "../document/refs.js";
 import { stepsOf } from "../document/steps.js";
-import { LANGUAGES, t } from "../words/index.js";
+import { t } from "../words/index.js";
 import { toolNames } from "./agent.js";
-import { Input, JsonInput, LITERAL, NameInput, NEEDED_TEXT, Select, Toggle } from "./controls.js";
+import { Input, JsonInput, LITERAL, NameInput, NEEDED_TEXT, optional, Select, Toggle } from "./controls.js";
 import { Entries, Fold, List, Section } from "./groups.js";
 
-const LOCALES = [...Object.keys(LANGUAGES), "en-GB", "en-US", "fr-CA", "fr-CH", "zh-TW"];
-const MESSAGE_KEYS: string[] = schema.$defs.Messages.propertyNames.enum;
+const LOCALES = [...languages.keys(), "en-GB", "en-US", "fr-CA", "fr-CH", "zh-TW"];
 
 /** The settings of the flow as a whole. */
 export function FlowForm() {
-  const replaced = Object.keys(asObject(at(["messages"])));
   return (
     <>
       <div class="section">
@@ -88,15 +87,30 @@ export function FlowForm() {
       </Section>
 
       <Section title={t("wording")}>
-        <Fold title={t("messages")} digest={replaced.join(", ") || t("messagesHint")}>
-          <div class="columns">
-            {[...new Set([...MESSAGE_KEYS, ...replaced])].map((key) => (
-              <Input key={key} path={["messages", key]} label={key} />
-            ))}
-          </div>
-        </Fold>
+        <Messages />
       </Section>
     </>
+  );
+}
+
+/** A box for each built-in text, which shows that text until it is replaced. */
+function Messages() {
+  const [builtIn, setBuiltIn] = useState<Record<string, string>>({});
+  const code = asText(at(["locale"]))
+    .slice(0, 2)
+    .toLowerCase();
+  useEffect(() => {
+    void (languages.get(code) ?? languages.get("en"))?.().then(({ messages }) =>
+      setBuiltIn(Object.fromEntries(messages.split("\n").map((line) => line.split(" = ", 2)))),
+    );
+  }, [code]);
+  const replaced = Object.keys(asObject(at(["messages"])));
+  return (
+    <Fold title={t("messages")} digest={replaced.join(", ") || t("messagesHint")}>
+      {[...new Set([...Object.keys(builtIn), ...replaced])].map((key) => (
+        <Input key={key} {...optional(["messages"], key)} label={key} placeholder={builtIn[key]} />
+      ))}
+    </Fold>
   );
 }
 

@@ -1,12 +1,12 @@
 import { Import } from "lucide-preact";
 import { importing } from "../dialogs/import.js";
-import { at, set, setCollection } from "../document/editing.js";
-import { asList, asObject, asText, freeName, type Json, type Path, withValue } from "../document/json.js";
+import { at, set } from "../document/editing.js";
+import { asList, asObject, asText, freeName, type Json, type Path } from "../document/json.js";
 import { Button } from "../parts/buttons.js";
 import { t } from "../words/index.js";
 import { Bindings } from "./bindings.js";
 import { Constraints } from "./constraints.js";
-import { Input, NEEDED_TEXT, NUMBER, Select, Switch, Toggle } from "./controls.js";
+import { Input, NEEDED_TEXT, NUMBER, optional, Select, Switch, Toggle } from "./controls.js";
 import { Field, fieldNames, notationOf } from "./field.js";
 import { Fold, List, Section } from "./groups.js";
 import { Template } from "./template.js";
@@ -110,10 +110,9 @@ export function StepInputs({ path }: { path: Path }) {
 
 export function ModelSettings({ path }: { path: Path }) {
   const setting = (key: "name" | "temperature" | "topP" | "maxTokens") => ({
-    path: [...path, key],
+    ...optional(path, key),
     label: t(`model.${key}`),
     notation: key === "name" ? undefined : NUMBER,
-    write: (value: Json | undefined) => setCollection(path, withValue(at(path), [key], value)),
   });
   const digest = Object.entries(asObject(at(path))).map(([key, value]) => `${key} ${asText(value)}`);
   return (

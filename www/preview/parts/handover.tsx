@@ -29,7 +29,9 @@ export function Copyable({ label, text, rows }: { label: string; text: string; r
   return (
     <div class="setting">
       <div class="spread">
-        <label for={id}>{label}</label>
+        <label for={id} class="label">
+          {label}
+        </label>
         <Button
           look="link"
           icon={copied === text ? Check : Copy}

@@ -115,15 +115,14 @@ export function connect(): Promise<Chat> {
 
 /** Keeps the trial in step with the editor. */
 export function followEditor(): void {
+  let tried = flowKey.peek();
   effect(() => {
-    void flowKey.value;
-    untracked(() => {
+    if (tried !== flowKey.value) {
+      tried = flowKey.value;
       valid.value = undefined;
       scope.value = undefined;
-      begin(undefined);
-    });
-  });
-  effect(() => {
+      untracked(() => begin(undefined));
+    }
     if (checked.value?.text === text.value && !checked.value.fault) valid.value = flow.value;
   });
   effect(() => {

@@ -140,7 +140,9 @@ function Values({
       <tbody>
         {inspection.values.map(({ name, value, origin, broke }) => (
           <tr key={name}>
-            <th scope="row">{name}</th>
+            <th scope="row" title={name}>
+              {name}
+            </th>
             <td>
               {value === null ? <span class="hint">—</span> : literalText(value as Json)}
               {broke && (

@@ -1,5 +1,5 @@
 import { effect } from "@preact/signals";
-import { MessagesSquare, RotateCcw, StepForward } from "lucide-preact";
+import { Drama, MessagesSquare, RotateCcw, StepForward } from "lucide-preact";
 import { useEffect, useId, useRef } from "preact/hooks";
 import type { AskbackChat } from "../../widget/element.js";
 import { fault, flow } from "../document/editing.js";
@@ -25,6 +25,12 @@ import { endpoint, modelSource, ownServer, token } from "./model.js";
 
 export function TrialPane() {
   const id = useId();
+  const lacksModel =
+    modelSource.value === "none" && stepsOf(plan.value?.flow).some(({ step }) => step.type === "agent");
+  const playModel = () => {
+    modelSource.value = "self";
+    replayReplies();
+  };
   const hasReplies = (recording.value?.finished.length ?? 0) > 1;
   return (
     <section class="trial" aria-label={t("try")}>
@@ -46,6 +52,12 @@ export function TrialPane() {
         </select>
       </div>
       <Conditions />
+      {lacksModel && (
+        <div class="banner">
+          <p>{t("agentNeedsModel")}</p>
+          <Button look="link" icon={Drama} label={t("playIt")} onClick={playModel} />
+        </div>
+      )}
       {recording.value && fault.value && <p class="banner">{t("lastValid")}</p>}
       {recording.value && !fault.value && isOutdated.value && !restartsItself.value && (
         <div class="banner">

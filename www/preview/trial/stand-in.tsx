@@ -16,6 +16,7 @@ import {
   parsed,
 } from "../document/json.js";
 import { stepsOf } from "../document/steps.js";
+import { MOMENTS } from "../form/field.js";
 import { Fold } from "../form/groups.js";
 import { Button, Segments } from "../parts/buttons.js";
 import { Copyable } from "../parts/handover.js";
@@ -139,13 +140,16 @@ function TaskForm({ task, flow, answer }: { task: Task; flow: JsonObject; answer
       {raw === undefined ? (
         <>
           {fields
-            .map((field) => asText(field.name))
-            .map((name) => (
+            .map((field) => [asText(field.name), field] as const)
+            .map(([name, field]) => (
               <Typed
                 key={name}
                 label={name}
                 value={asText(typed[name])}
-                placeholder={literalText(asObject(task.proposed)[name])}
+                placeholder={
+                  literalText(asObject(task.proposed)[name]) ||
+                  [field.label, MOMENTS[asText(field.type)]].filter(Boolean).join(", ")
+                }
                 onInput={(value) => setTyped({ ...typed, [name]: value })}
               />
             ))}
@@ -240,12 +244,16 @@ function AgentForm({ request, answer }: { request: ModelRequest; answer: Answer 
   );
 }
 
+/** The last reply typed for each tool, since a flow is tried many times over. */
+const lastReplies = new Map<string, string>();
+
 function ToolForm({ call, answer }: { call: ToolCall; answer: Answer }) {
   const [status, setStatus] = useState("200");
-  const [body, setBody] = useState("{}");
+  const [body, setBody] = useState(lastReplies.get(call.tool) ?? "{}");
   const result = async (): Promise<Input> => {
     if (parsed(body) === undefined) throw new Error(t("notJsonYet"));
     if (!/^[1-5]\d\d$/.test(status)) throw new Error(t("badStatus"));
+    lastReplies.set(call.tool, body);
     return { type: "toolReplied", status: Number(status), body: JSON.parse(body) };
   };
   return (

@@ -297,6 +297,8 @@ export const en = {
   clock: "Clock",
   clockHint: "Leave empty for the real time.",
   noTrial: "The chat starts here as soon as the flow is valid.",
+  agentNeedsModel: "An agent step needs a model.",
+  playIt: "Play it myself",
   lastValid: "This is the last valid version of the flow.",
   outdated: "The flow or its conditions have changed.",
   restart: "Start again",
@@ -405,7 +407,7 @@ export const en = {
   linkBroken: "This link is cut short or damaged. Ask for it again, or for the file.",
   embed: "Embed in a page",
   embedHint:
-    "Put the flow’s file in the server’s --flows folder, and replace chat.example.org by its address.",
+    "Put the flow’s file in the server’s --flows folder, serve the package’s dist/ as /askback/, and replace chat.example.org by your address.",
   embedClosed: "This flow runs on the server. Turn on “Open to browsers” in its settings first.",
   exportFlow: "Export the flow file",
   schema: "JSON Schema of flow files",

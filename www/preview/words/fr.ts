@@ -305,6 +305,8 @@ export const fr: typeof en = {
   clock: "Horloge",
   clockHint: "Laissez vide pour l’heure réelle.",
   noTrial: "Le chat démarre ici dès que le flow est valide.",
+  agentNeedsModel: "Une étape d’agent a besoin d’un modèle.",
+  playIt: "Le jouer moi-même",
   lastValid: "Ceci est la dernière version valide du flow.",
   outdated: "Le flow ou ses conditions ont changé.",
   restart: "Recommencer",
@@ -414,7 +416,7 @@ export const fr: typeof en = {
   linkBroken: "Ce lien est tronqué ou abîmé. Redemandez-le, ou demandez le fichier.",
   embed: "Intégrer à une page",
   embedHint:
-    "Placez le fichier du flow dans le dossier --flows du serveur, et remplacez chat.example.org par son adresse.",
+    "Placez le fichier du flow dans le dossier --flows du serveur, servez le dossier dist/ du paquet sous /askback/, et remplacez chat.example.org par votre adresse.",
   embedClosed:
     "Ce flow s’exécute sur le serveur. Activez d’abord « Ouvert aux navigateurs » dans ses réglages.",
   exportFlow: "Exporter le fichier du flow",

@@ -296,6 +296,8 @@ export const zh: typeof en = {
   clock: "时钟",
   clockHint: "留空则使用当前时间。",
   noTrial: "流程有效后，对话会在这里开始。",
+  agentNeedsModel: "智能体步骤需要大模型。",
+  playIt: "由我来扮演",
   lastValid: "当前运行的是上一个有效版本。",
   outdated: "流程或运行条件已更改。",
   restart: "重新开始",
@@ -402,7 +404,8 @@ export const zh: typeof en = {
   linkOpened: "已打开分享的流程，您原有的流程不受影响。",
   linkBroken: "链接不完整或已损坏，请重新获取链接或文件。",
   embed: "嵌入网页",
-  embedHint: "将流程文件放入服务器的 --flows 目录，并把 chat.example.org 换成服务器地址。",
+  embedHint:
+    "将流程文件放入服务器的 --flows 目录，将 npm 包的 dist/ 发布到 /askback/，并把 chat.example.org 换成您的地址。",
   embedClosed: "此流程在服务器上运行，请先在流程设置中开启“对浏览器开放”。",
   exportFlow: "导出流程文件",
   schema: "流程文件的 JSON Schema",
