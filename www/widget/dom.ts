@@ -41,10 +41,8 @@ export function adopt(root: ShadowRoot, css: string): void {
 export const languageAround = (element: Element): string =>
   element.closest("[lang]")?.getAttribute("lang") ?? "";
 
-/** The entry for a language tag such as `zh-CN`, else the English one. */
-export function inLanguage<Entry>(table: Record<string, Entry> & { en: Entry }, tag: string): Entry {
-  return table[tag.toLowerCase().replace(/[-_].*/, "")] ?? table.en;
-}
+/** The language of a tag: `zh` for `zh-CN`. */
+export const languageOf = (tag: string): string => tag.toLowerCase().replace(/[-_].*/, "");
 
 /** The speech bubble of the launcher and the header. */
 export const BUBBLE =

@@ -1,8 +1,8 @@
 import type { Chat, ConversationOptions, Transport, Values } from "../entries/index.js";
-import { adopt, BUBBLE, h, icon, inLanguage, languageAround, set } from "./dom.js";
+import { adopt, BUBBLE, h, icon, languageAround, languageOf, set } from "./dom.js";
 import type { Panel } from "./panel/panel.js";
 import css from "./styles/launcher.css";
-import { LAUNCHER_WORDS } from "./words/launcher.js";
+import { type LauncherWords, launcherWords } from "./words/launcher.js";
 
 // Importing the widget on a server must work, and there is no HTMLElement there.
 const Base = globalThis.HTMLElement ?? (Object as unknown as typeof HTMLElement);
@@ -194,8 +194,8 @@ export class AskbackChat extends Base {
     this.#update();
   }
 
-  get #words(): typeof LAUNCHER_WORDS.en {
-    return inLanguage(LAUNCHER_WORDS, languageAround(this));
+  get #words(): LauncherWords {
+    return launcherWords(languageOf(languageAround(this)));
   }
 
   #give(options: Given): void {

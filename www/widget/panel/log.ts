@@ -12,7 +12,7 @@ const NEAR_END = 48;
 let renderMarkdown: ((text: string) => (Node | string)[]) | undefined;
 
 /** The download that must end before these messages are painted, if any. If it fails, they are shown as written. */
-export function downloadFor(messages: Message[]): Promise<unknown> | undefined {
+export function downloadMarkdown(messages: Message[]): Promise<unknown> | undefined {
   if (renderMarkdown || !messages.some(({ markdown }) => markdown)) return undefined;
   return import("./markdown.js").then(
     (module) => (renderMarkdown = module.renderMarkdown),

@@ -1,12 +1,11 @@
-import type { Turn } from "../../entries/index.js";
-import { createConversation } from "../../entries/index.js";
+import { createConversation, type Turn } from "../../entries/index.js";
 import { adopt, h, languageAround, set } from "../dom.js";
 import type { AskbackChat } from "../element.js";
 import { Poller } from "../session/poller.js";
 import { type Answer, Session } from "../session/session.js";
 import { settingsOf } from "../session/settings.js";
 import css from "../styles/index.css";
-import { type Words, wordsFor } from "../words/index.js";
+import { downloadWords, type Words, wordsFor } from "../words/index.js";
 import { Announcer } from "./announcer.js";
 import { Banner, explain } from "./banner.js";
 import { Composer, isComposing } from "./composer.js";
@@ -14,7 +13,7 @@ import { spoken } from "./controls/choices.js";
 import { fieldInFocus } from "./controls/index.js";
 import { Frame } from "./frame.js";
 import { Header } from "./header.js";
-import { downloadFor, Log } from "./log.js";
+import { downloadMarkdown, Log } from "./log.js";
 
 /** Everything that is downloaded when the widget is opened: joins a session to the parts that paint it. */
 export class Panel {
@@ -82,11 +81,15 @@ export class Panel {
     this.update();
   }
 
-  get #words(): Words {
-    return wordsFor(this.#host.lang || this.#session?.locale || languageAround(this.#host));
+  get #language(): string {
+    return this.#host.lang || this.#session?.locale || languageAround(this.#host);
   }
 
-  /** Puts the panel in the page or in its frame. The focus follows only if it was in the widget. */
+  get #words(): Words {
+    return wordsFor(this.#language);
+  }
+
+  /** Puts the panel in the page or in its frame. The focus follows only the visitor's own action. */
   #place(): void {
     const { inline, opened, isConnected } = this.#host;
     const parent = inline ? this.#root : this.#frame.element;
@@ -159,7 +162,11 @@ export class Panel {
 
   #paint(): void {
     const { messages = [], turn, awaiting, error } = this.#session ?? {};
-    if (downloadFor(messages)?.then(() => this.#paint())) return;
+    const download = downloadWords(this.#language) ?? downloadMarkdown(messages);
+    if (download) {
+      void download.then(() => this.#paint());
+      return;
+    }
     const words = this.#words;
     const heading = this.#host.getAttribute("heading") ?? words.heading;
     set(this.#element, { lang: words.lang, "aria-label": heading });

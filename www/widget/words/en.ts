@@ -1,4 +1,4 @@
-export const en = {
+export const words = {
   lang: "en",
   heading: "Assistant",
   ready: "Here to help",
@@ -39,4 +39,4 @@ export const en = {
 };
 
 /** The interface text of one language. */
-export type Words = typeof en;
+export type Words = typeof words;

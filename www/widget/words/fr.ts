@@ -1,6 +1,6 @@
 import type { Words } from "./en.js";
 
-export const fr: Words = {
+export const words: Words = {
   lang: "fr",
   heading: "Assistant",
   ready: "À votre écoute",

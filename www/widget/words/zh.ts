@@ -1,6 +1,6 @@
 import type { Words } from "./en.js";
 
-export const zh: Words = {
+export const words: Words = {
   lang: "zh",
   heading: "智能助手",
   ready: "随时为您服务",
