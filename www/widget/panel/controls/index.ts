@@ -1,4 +1,4 @@
-import type { FieldView, Turn } from "../../../entries/index.js";
+import type { FieldView, Suggestion, Turn } from "../../../entries/index.js";
 import { h, icon, set } from "../../dom.js";
 import type { Answer } from "../../session/session.js";
 import type { Words } from "../../words/index.js";
@@ -14,32 +14,35 @@ export const fieldInFocus = (turn: Turn | undefined): FieldView | undefined =>
 export const showsSummary = ({ state, suggestions }: Turn): boolean =>
   state === "confirming" && typeof suggestions[0]?.value === "boolean";
 
+function suggested(turn: Turn, words: Words, answer: (answer: Answer) => void): HTMLElement {
+  const field = turn.fields.find(({ name }) => name === turn.suggestions[0]?.field);
+  function choose(picked: [Suggestion, ...Suggestion[]]): void {
+    const values = picked.map(({ value }) => value);
+    if (field?.multiple) answer({ text: "", values: { [field.name]: values } });
+    else answer({ text: picked[0].label, values: field && { [field.name]: values[0] } });
+  }
+  const label = field?.label ?? words.options;
+  const toggled = field?.multiple ? [] : undefined;
+  return choices({ label, items: turn.suggestions, toggled, leading: showsSummary(turn), choose }, words);
+}
+
 /** What the visitor can press to answer this turn, if anything. */
 export function controlsFor(
   turn: Turn,
   words: Words,
   answer: (answer: Answer) => void,
 ): HTMLElement | undefined {
-  const field = turn.fields.find(({ name }) => name === turn.suggestions[0]?.field);
-  if (turn.suggestions.length) {
-    return choices(
-      {
-        label: field?.label ?? words.options,
-        items: turn.suggestions,
-        toggled: field?.multiple ? [] : undefined,
-        leading: showsSummary(turn),
-        choose(picked) {
-          const values = picked.map(({ value }) => value);
-          const text = field?.multiple ? "" : picked[0].label;
-          answer({ text, values: field && { [field.name]: field.multiple ? values : values[0] } });
-        },
-      },
-      words,
-    );
-  }
   const focus = fieldInFocus(turn);
-  if (!focus || !hasPicker(focus)) return undefined;
-  return entry(focus, words, (value) => answer({ text: "", values: { [focus.name]: value } }));
+  const picker = () =>
+    focus && hasPicker(focus)
+      ? entry(focus, words, (value) => answer({ text: "", values: { [focus.name]: value } }))
+      : undefined;
+  const controls = turn.suggestions.length ? suggested(turn, words, answer) : picker();
+  // An empty picker, or a question about several fields, does not say which field the controls fill.
+  if (focus && (hasPicker(focus) || turn.fields.some((field) => field.asked && field !== focus))) {
+    controls?.prepend(h("small", { class: "caption", "aria-hidden": "true" }, focus.label));
+  }
+  return controls;
 }
 
 /** The mark at the end of the log. A step that the visitor left, or that ran out of rounds, earns no tick. */
