@@ -1,0 +1,34 @@
+// The page that `npm start` opens.
+import assert from "node:assert/strict";
+import { resolve } from "node:path";
+import { test } from "node:test";
+import { examples } from "../support/examples.mjs";
+import { serve } from "../support/server.mjs";
+import { assertAccessible, open } from "./visit.mjs";
+
+test("the demo switches between the examples, and shows each one's typed values", async (t) => {
+  const server = await serve(t, await examples(t, "meeting-room"), { flags: ["--static", resolve("site")] });
+  const chat = await open(t, server.url);
+  const values = async () => JSON.parse(await chat.page.locator("#values").textContent());
+  await chat.type("明天下午两点半，A102，六个人");
+  await chat.page.locator("#values").getByText("14:30:00").waitFor();
+  assert.equal((await values()).meeting_room, "A102");
+  await assertAccessible(chat);
+
+  for (const [link, lang] of [
+    ["Restaurant", "fr"],
+    ["Support ticket", "en"],
+  ]) {
+    await chat.page.getByRole("link", { name: link }).click();
+    await chat.page
+      .locator(`html[lang=${lang}] [part=panel][lang=${lang}] [part~=assistant]`)
+      .first()
+      .waitFor();
+    assert.deepEqual(await chat.said(), []);
+    assert.deepEqual(new Set(Object.values(await values())), new Set([null]));
+  }
+
+  await chat.page.getByRole("link", { name: "会议室预订" }).click();
+  await chat.page.locator("#values").getByText("A102").waitFor();
+  assert.equal(await chat.page.locator("header a").evaluate(({ pathname }) => pathname), "/preview/");
+});
