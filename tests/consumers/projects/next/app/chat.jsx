@@ -1,0 +1,21 @@
+"use client";
+import { createConversation } from "askback";
+import "askback/widget";
+import { useEffect, useRef, useState } from "react";
+import { converse, flow } from "../conversation.js";
+
+export function Chat() {
+  const chat = useRef();
+  const [result, setResult] = useState();
+  useEffect(() => {
+    // React sets no object property on an element that it hydrates.
+    chat.current.flow = flow;
+    converse(createConversation).then(setResult);
+  }, []);
+  return (
+    <>
+      <askback-chat ref={chat} inline />
+      <output id="result">{JSON.stringify(result)}</output>
+    </>
+  );
+}
