@@ -180,6 +180,8 @@ impl Round<'_> {
     /// Applies an answer, counts the round, and moves on.
     pub(super) fn conclude(&mut self, answer: Answer) -> Next {
         let lacking = self.lacking();
+        // Where the step itself insists on one field at a time, the user does not pay for that.
+        let one_at_a_time = !self.progress.has_model || self.restricted_focus().is_some();
         let changed = self.take(&answer.values, answer.origin);
         let stage = self.progress.stage;
         let agreed = stage == Stage::Confirming && !changed && self.progress.violations.is_empty();
@@ -190,7 +192,7 @@ impl Round<'_> {
             Intent::Confirm if agreed => return self.end(Status::Confirmed),
             _ => {}
         }
-        let is_free = stage == Stage::Opening || (!self.progress.has_model && self.lacking() < lacking);
+        let is_free = stage == Stage::Opening || (one_at_a_time && self.lacking() < lacking);
         self.progress.rounds = self.progress.rounds.saturating_add(u32::from(!is_free));
         self.progress.retries = 0;
         self.advance(if agreed { answer.intent } else { Intent::Answer })

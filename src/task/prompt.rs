@@ -11,7 +11,7 @@ use serde_json::json;
 use super::{Task, TaskKind, admission::admit};
 use crate::{
     Error, ErrorCode, Result,
-    flow::{Field, FieldType, Flow, FollowUp, Mode, Prefer, Questioner},
+    flow::{Field, FieldType, Flow, FollowUp, Mode, Pattern, Prefer, Questioner},
     json::{self, Map, Value},
     limits,
     moment::Moment,
@@ -123,17 +123,17 @@ fn listed(title: &str, items: impl Iterator<Item = Value>) -> String {
 }
 
 fn describe(field: &Field) -> Value {
-    without_empty(json!({
-        "name": field.name,
-        "label": field.label,
-        "description": field.description,
-        "type": if field.multiple { "a list of choices" } else { field.kind.expectation() },
-        "required": field.required,
-        "choices": choices(field),
-        "format": field.format,
-        "pattern": field.pattern.as_ref().map(|pattern| pattern.source()),
-        "note": (field.prefer == Prefer::Past).then_some("usually in the past"),
-    }))
+    present([
+        ("name", json!(field.name)),
+        ("label", json!(field.label)),
+        ("description", json!(field.description)),
+        ("type", json!(if field.multiple { "a list of choices" } else { field.kind.expectation() })),
+        ("required", json!(field.required)),
+        ("choices", choices(field)),
+        ("format", json!(field.format)),
+        ("pattern", json!(field.pattern.as_ref().map(Pattern::source))),
+        ("note", json!((field.prefer == Prefer::Past).then_some("usually in the past"))),
+    ])
 }
 
 fn choices(field: &Field) -> Value {
@@ -141,9 +141,11 @@ fn choices(field: &Field) -> Value {
     for choice in field.choices().iter().take(LISTED_CHOICES) {
         let is_bare = choice.synonyms.is_empty() && choice.label == json::text(&choice.value, "");
         let detailed = || {
-            without_empty(
-                json!({ "value": choice.value, "label": choice.label, "synonyms": choice.synonyms }),
-            )
+            present([
+                ("value", json!(choice.value)),
+                ("label", json!(choice.label)),
+                ("synonyms", json!(choice.synonyms)),
+            ])
         };
         choices.push(if is_bare { choice.value.clone() } else { detailed() });
     }
@@ -160,32 +162,36 @@ fn data(step: &Questioner, resolved: &[Field], task: &Task, inputs: Map) -> Valu
         .zip(resolved)
         .filter(|(field, _)| field.choices_ref().is_some() && !field.restricted);
     let now = task.now.as_deref().filter(|_| step.mode == Mode::Effect).and_then(Moment::parse);
-    without_empty(json!({
-        "now": now.and_then(|now| Some(format!("{} ({})", now.text(), now.date?.weekday()))),
-        "inputs": inputs,
-        "choices": by_ref.map(|(_, field)| (field.name.clone(), choices(field))).collect::<Map>(),
-        "history": task.history,
-        "values": task.values,
-        "asked": task.asked,
-        "confirming": task.confirming.then_some(true),
-        "reply": task.reply,
-        "hints": task.hints,
-        "proposed": task.proposed,
-        "quotes": task.quotes,
-    }))
+    present([
+        ("now", json!(now.and_then(|now| Some(format!("{} ({})", now.text(), now.date?.weekday()))))),
+        ("inputs", inputs.into()),
+        ("choices", by_ref.map(|(_, field)| (field.name.clone(), choices(field))).collect()),
+        ("history", json!(task.history)),
+        ("values", json!(task.values)),
+        ("asked", json!(task.asked)),
+        ("confirming", json!(task.confirming.then_some(true))),
+        ("reply", json!(task.reply)),
+        ("hints", json!(task.hints)),
+        ("proposed", json!(task.proposed)),
+        ("quotes", json!(task.quotes)),
+    ])
 }
 
-fn without_empty(mut object: Value) -> Value {
-    if let Some(entries) = object.as_object_mut() {
-        entries.retain(|_, value| !json::is_empty(value));
-    }
-    object
+/// An object of the entries that are not empty, since every key costs tokens.
+fn present<const N: usize>(entries: [(&str, Value); N]) -> Value {
+    entries.into_iter().filter(|(_, value)| !json::is_empty(value)).collect()
 }
 
 fn schema(step: &Questioner, task: &Task, fields: &[&Field]) -> Value {
     let closed = |properties: Map| {
-        let required: Vec<&String> = properties.keys().collect();
-        json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
+        let required = properties.keys().map(String::as_str).collect();
+        let entries = [
+            ("type", "object".into()),
+            ("properties", properties.into()),
+            ("required", required),
+            ("additionalProperties", false.into()),
+        ];
+        Value::from_iter::<[(&str, Value); 4]>(entries)
     };
     let by_field = |schema: &dyn Fn(&Field) -> Value| {
         closed(fields.iter().map(|field| (field.name.clone(), schema(field))).collect())
