@@ -26,9 +26,11 @@ function buildWasm(build) {
   // Panic messages hold source paths, which should neither weigh on the download nor name the builder's folders.
   const registry = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "registry/src");
   const flags = { CARGO_ENCODED_RUSTFLAGS: `--remap-path-prefix=${registry}=` };
+  // A Jinja template can build huge values; this ends it with an error long before it would end the tab.
+  const memory = ["--", "-C", `link-arg=--max-memory=${512 * 1024 * 1024}`];
   const features = build === "lean" ? ["--no-default-features"] : [];
   const selection = ["--package", "askback", "--lib", "--crate-type", "cdylib", ...features];
-  run("cargo", ["rustc", "--locked", ...selection, "--target", WASM, "--profile", build], flags);
+  run("cargo", ["rustc", "--locked", ...selection, "--target", WASM, "--profile", build, ...memory], flags);
 
   const compiled = join(target, WASM, build, "askback.wasm");
   const optimised = join(generated, `${build}.wasm`);
@@ -69,19 +71,22 @@ function buildLanguages() {
 }
 
 /**
- * The generator copies a type whose `$ref` has a description beside it, instead of naming it.
- * @param {string} _key
+ * Mends two habits of the generator: it copies a type whose `$ref` has a description beside it instead of
+ * naming it, and it takes a schema that allows any value for an object.
+ * @param {string} key
  * @param {any} schema
  */
-function isolateRef(_key, schema) {
-  const { $ref, description, properties } = schema ?? {};
-  return $ref && description && !properties ? { description, allOf: [{ $ref }] } : schema;
+function guideGenerator(key, schema) {
+  const { $ref, description, default: _, ...rest } = schema ?? {};
+  if (key === "properties" || !description) return schema;
+  if ($ref && !rest.properties) return { description, allOf: [{ $ref }] };
+  return $ref || Object.keys(rest).length > 0 ? schema : { description, tsType: "unknown" };
 }
 
 async function buildTypes() {
   run("cargo", ["run", "--locked", "--quiet", "--package", "askback-schemas", "--", generated]);
   for (const name of ["flow", "types", "input"]) {
-    const schema = JSON.parse(readFileSync(join(generated, `${name}.schema.json`), "utf8"), isolateRef);
+    const schema = JSON.parse(readFileSync(join(generated, `${name}.schema.json`), "utf8"), guideGenerator);
     const options = {
       additionalProperties: false,
       ignoreMinAndMaxItems: true,

@@ -41,7 +41,11 @@ export function calling<Result>(call: () => Result): Result {
     return call();
   } catch (thrown) {
     if (thrown instanceof WebAssembly.RuntimeError) {
-      throw new AskbackError("crashed", "the wasm core ran out of memory or stopped", { cause: thrown });
+      throw new AskbackError(
+        "crashed",
+        "the wasm core stopped, most likely because a template used up its memory",
+        { cause: thrown },
+      );
     }
     if (thrown instanceof Error) throw thrown;
     const { code, message, path, step } = thrown as {
