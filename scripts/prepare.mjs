@@ -8,7 +8,12 @@ import { root, run } from "./shell.mjs";
 const { npm_command: command = "", npm_config_local_prefix: project = root } = process.env;
 const isOwnProject = realpathSync(project) === realpathSync(root);
 
-if (!isOwnProject || ["pack", "publish", "run", "run-script"].includes(command)) {
+// npm 10 runs it even for `npm pack --ignore-scripts`.
+const isAskedFor =
+  ["pack", "publish", "run", "run-script"].includes(command) &&
+  process.env.npm_config_ignore_scripts !== "true";
+
+if (!isOwnProject || isAskedFor) {
   installPackages();
   for (const part of ["wasm", "js"]) run(process.execPath, [`scripts/build-${part}.mjs`]);
 }

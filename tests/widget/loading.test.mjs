@@ -83,6 +83,7 @@ for (const [name, options, code, cause] of [
     "wasm_missing",
     /http:\S+\/dist\/lean\.wasm.*HTML/,
   ],
+  ["an endpoint with no flow", { flow: null, attributes: 'inline endpoint="/"' }, "invalid_input", /flowId/],
   [
     "a broken flow",
     { flow: asking([{ ...AREA, type: "colour" }]) },

@@ -140,6 +140,21 @@ test("a run that the server has forgotten can be continued in a new one", async 
   assert.deepEqual(await chat.said(), ["Hello", "Monday"]);
 });
 
+test("an answer that another tab has overtaken stays in the box", async (t) => {
+  const prepare = async (server) => ({
+    token: (await server.call(`${server.base}/sessions`, {})).json.token,
+  });
+  const { chat } = await served(t, helpdesk(), [calls(ASK_DAY)], { prepare });
+  await chat.asked("How can I help");
+  const other = await chat.inNewTab();
+  await other.type("A refund");
+  await other.asked("Which day?");
+  await chat.type("An exchange");
+  await chat.asked("Which day?");
+  assert.deepEqual(await chat.said(), ["A refund"]);
+  assert.equal(await chat.part("input").inputValue(), "An exchange");
+});
+
 test("a held answer appears once it is approved", async (t) => {
   let session;
   async function prepare(server) {

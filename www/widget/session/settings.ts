@@ -26,11 +26,11 @@ function digest(value: unknown): string {
 /** The element's settings, or nothing while it has not been told what to run. */
 export function settingsOf(element: AskbackChat): Settings | undefined {
   const { endpoint, flowId, token, flow, inputs, values } = element;
-  if (!flow && !flowId && !element.connect) return undefined;
+  if (!(flow || flowId || endpoint || element.connect)) return undefined;
   const transport: ConversationOptions["transport"] =
     element.transport && ((task, context) => element.transport?.(task, context) ?? Promise.reject());
   const given = Object.entries({ endpoint, flowId, token, flow, inputs, values, transport });
-  const name = flowId ?? (typeof flow === "object" && "id" in flow ? flow.id : digest([flow]));
+  const name = flowId ?? Object(flow).id ?? digest([flow]);
   return {
     options: Object.fromEntries(given.filter(([, value]) => value != null)),
     identity: digest([endpoint, flowId, token]),
