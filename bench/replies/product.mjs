@@ -1,4 +1,5 @@
 // askback as a site calls it, with a model that answers at once and finds nothing.
+import { createConversation, matchChoice } from "../../dist/index.js";
 
 /**
  * One line of a suite. With `known`, the reply is to the summary of those values.
@@ -13,20 +14,26 @@
  * @typedef {{ name: string, label: string, type?: string, enum?: string[], required?: boolean }} Field
  */
 
-/** @type {WebAssembly.Memory | undefined} */
-let memory;
-
-// The package keeps its instance to itself, so its memory is noted as it is made.
-const instantiate = WebAssembly.instantiate;
-WebAssembly.instantiate = async (/** @type {any} */ module, /** @type {any} */ imports) => {
-  const made = await instantiate(module, imports);
-  memory ??= (made.instance ?? made).exports.memory;
+/** The package keeps its instance to itself, so its memory is noted as it is made. */
+async function loadCore() {
+  const { instantiate } = WebAssembly;
+  /** @type {WebAssembly.Memory | undefined} */
+  let made;
+  WebAssembly.instantiate = async (/** @type {any} */ module, /** @type {any} */ imports) => {
+    const result = await instantiate(module, imports);
+    made = (result.instance ?? result).exports.memory;
+    return result;
+  };
+  await matchChoice("a", ["a"]);
+  WebAssembly.instantiate = instantiate;
+  if (!made) throw new Error("askback made no WebAssembly instance");
   return made;
-};
-const { createConversation } = await import("../../dist/index.js");
+}
+
+const memory = await loadCore();
 
 /** The size of the wasm's memory, in bytes. */
-export const memoryBytes = () => memory?.buffer.byteLength ?? Number.NaN;
+export const memoryBytes = () => memory.buffer.byteLength;
 
 /**
  * The microseconds that `reply()` takes in a new conversation, from the call to the next turn.

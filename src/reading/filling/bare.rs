@@ -78,6 +78,10 @@ fn setting(count: &Count<'_>) -> Result<Setting, Reason> {
         number_asked |= target.asked;
         named = named.or((naming(reply, target, label) > 0).then_some(target));
     }
+    // In "room 12", the number is the room's own.
+    let is_tag = before.is_any(&[Noun, Seat]) && !count.is_article() && !reply.word(span.end).is(Counter);
+    let is_bound =
+        before.is(Within) && before.is(Link) || before.get(From) == Some(1) || before.get(To) == Some(2);
     let choice =
         reply.span_at(reply.words.skip(span.end, &[Counter])).is_some_and(|other| other.listed_by.is_some());
     Ok(match (before.is(For) && people, named) {
@@ -85,9 +89,8 @@ fn setting(count: &Count<'_>) -> Result<Setting, Reason> {
         // To "How many rooms?", "for 2" may be the rooms or the people.
         (true, _) if number_asked && !people_asked => return Err(Reason::Ambiguous),
         (true, _) => Setting::Party,
-        // In "room 12", the number is the room's own.
-        (_, Some(target)) if before.is(Noun) && !target.asked => return Err(Reason::Ambiguous),
-        (_, Some(_)) => Setting::Named,
+        (_, Some(target)) if target.asked || !is_tag => Setting::Named,
+        _ if is_tag || is_bound => return Err(Reason::Ambiguous),
         _ if before.is(Aged) => Setting::Aged,
         _ if choice => Setting::OfChoice,
         _ if before.is(For) => Setting::Lasting,

@@ -34,19 +34,19 @@ impl<'a> Count<'a> {
     pub fn offer<'r>(&self, filled: &Filled<'r>, offers: &mut Offers<'r>) -> Result<(), Reason> {
         let (reply, span) = (self.reply, self.span);
         let (before, first, next) = (reply.before(span.start), reply.word(span.start), reply.word(span.end));
-        // "3b" and "007123" are codes.
+        // "3b" and "007" are codes.
         let suffixed = next.glued && next.shape == Shape::Letters && !next.is_countable();
-        let padded = matches!(first.shape, Shape::Digits { count: 5.., .. })
+        let padded = matches!(first.shape, Shape::Digits { count: 3.., value: 1.. })
             && reply.written(span.start, span.end).starts_with('0');
         // "At 7", "le 7" and "7号" count nothing.
         let is_moment =
             span.when.is_some() && (reply.before(span.end).is(Item) || before.is_any(&[At, OnThe]));
-        // "- 4" may be negative, or an item of a list.
-        let dashed = span.start == 1 && before.is(Minus);
+        // "- 4" may be negative or an item of a list, and "还有两个" adds to a number.
+        let qualified = (span.start == 1 && before.is(Minus)) || (before.is(Also) && !self.is_article());
         let points = before.is_any(&[Shift, Good, Points])
             || reply.span_at(span.start.wrapping_sub(1)).is_some_and(|other| other.listed_by.is_some());
         match self.unit {
-            _ if suffixed || padded || is_moment || dashed => Ok(()),
+            _ if suffixed || padded || is_moment || qualified => Ok(()),
             Some(at) => self.offer_count(reply.word(at), filled, offers),
             None if self.is_article() && (points || first.get(Article) == Some(0)) => Ok(()),
             None => bare::offer(self, filled, offers),

@@ -59,7 +59,7 @@ impl<'a> Cues<'a> {
         let stated = target.profile.roles;
         let is_neutral = || match target.holds(DATE | TIME) {
             true => target.profile.label.mask(ROLES) == 0 && (stated | self.roles) & END == 0,
-            false => stated == 0,
+            false => stated == 0 && !(target.asked && self.opposes_question()),
         };
         let has_role = |other: &Target<'_>| {
             other.profile.measures == target.profile.measures && other.profile.roles & self.roles != 0
@@ -70,6 +70,12 @@ impl<'a> Cues<'a> {
                 && !self.reply.targets.iter().any(has_role)
         };
         self.roles == 0 || has_role(target) || is_neutral() || echoes_question()
+    }
+
+    /// "From Paris" does not answer "Where to?".
+    fn opposes_question(&self) -> bool {
+        self.roles & (START | END) == START
+            && as_places(roles_in(self.reply.question())) & (START | END) == END
     }
 
     /// 2 for each word of the field's label, and 1 for each word for its kind of value.

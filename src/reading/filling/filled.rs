@@ -78,7 +78,8 @@ impl<'a> Filled<'a> {
             (Some((_, Found::Moment(old))), Found::Moment(new)) if agree(*old, new) => {
                 *old = Moment { date: old.date.or(new.date), time: old.time.or(new.time) };
             }
-            (Some((_, held)), _) if *held == value => {}
+            // "2 and 2" may be four.
+            (Some((_, held)), _) if *held == value && !matches!(value, Found::Number(_)) => {}
             _ => return Err(Reason::Ambiguous),
         }
         Ok(())

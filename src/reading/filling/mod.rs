@@ -8,6 +8,7 @@ mod kinship;
 mod moments;
 mod offers;
 mod picks;
+mod withdrawal;
 
 pub use filled::Filled;
 pub use kinship::counts_by_name;
@@ -17,7 +18,6 @@ use super::{
     Reason,
     profile::{DATE, TIME},
     reply::{Reply, Span},
-    text::{Class::*, Run},
     values::when::{Origin, When},
 };
 
@@ -33,11 +33,9 @@ pub fn fill<'a>(reply: &'a Reply<'a>) -> Result<Filled<'a>, Reason> {
     // Whether "one" or "now" is a value shows best once the others have their fields.
     for weak in [false, true] {
         for span in reply.spans.iter().filter(|span| span.is_weak(reply) == weak) {
-            let lead = reply.words.skip_back(span.start, &[The, At, For]);
-            if reply.before(lead).is(Instead) {
-                filled.ignore(lead - 1, span.end);
-            } else {
-                fill_from(span, &mut filled)?;
+            match withdrawal::withdrawn_from(reply, span) {
+                Some(start) => filled.ignore(start, span.end),
+                None => fill_from(span, &mut filled)?,
             }
         }
     }
@@ -87,18 +85,15 @@ fn fill_moment<'a>(
             match offers.settle(span, filled)? {
                 Some(target) if !target.holds(half) => return Ok(true),
                 Some(_) => taken = true,
-                None => lost = true,
+                // "In two hours" needs no field for its date, but "in a minute" names no day.
+                None => lost |= half == TIME || when.origin != Origin::Counted,
             }
         }
     }
     taken |= offers.settle(span, filled)?.is_some();
     // A part of the day that stands alone has gone to the reply's one time of day.
     let lends_period = when.period.is_some() && filled.reply.has_clock();
-    let is_whole = match when.origin {
-        Origin::Present => true,
-        Origin::Counted | Origin::CountedFromDay => taken,
-        Origin::Named | Origin::SameDay => !lost && (taken || lends_period),
-    };
+    let is_whole = when.is_present() || (!lost && (taken || lends_period));
     if is_whole { Ok(taken) } else { Err(Reason::Ambiguous) }
 }
 

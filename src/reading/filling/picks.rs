@@ -26,7 +26,7 @@ pub fn offer<'a>(reply: &'a Reply<'a>, span: &Span, offers: &mut Offers<'a>) {
         };
         // "Nice!" may praise the summary.
         let praises = reply.is_confirming() && words.is_only(&[Good, Bad]) && !reply.has(&[Change, No]);
-        let value = listed.value.filter(|_| !praises && !names_zone(reply, span));
+        let value = listed.value.filter(|_| !praises && !names_zone(reply, span) && !describes(reply, span));
         offers.add(target, value.ok_or(Reason::Ambiguous), bare);
     }
     if let Some(focus) = reply.focus().filter(|_| offers.is_empty())
@@ -35,6 +35,12 @@ pub fn offer<'a>(reply: &'a Reply<'a>, span: &Span, offers: &mut Offers<'a>) {
     {
         offers.add(focus, Ok(Found::Choice(index)), true);
     }
+}
+
+/// In "Leeds is expensive", the second choice is a remark on the first.
+fn describes(reply: &Reply<'_>, span: &Span) -> bool {
+    let lead = reply.words.skip_back(span.start, &[Copula]);
+    lead < span.start && reply.span_at(lead.wrapping_sub(1)).is_some()
 }
 
 /// "3 pm Paris time", "15h heure de Paris".
@@ -46,8 +52,9 @@ fn names_zone(reply: &Reply<'_>, span: &Span) -> bool {
 /// "The second", unless it counts something else, or a label or a day could be meant.
 fn by_ordinal(reply: &Reply<'_>, span: &Span, focus: &Target<'_>) -> Option<Position> {
     let position = span.position?;
+    let next = reply.word(span.end);
     let counts_other =
-        reply.word(span.end).is_countable() && !focus.profile.is_named_by(&reply.words, span.end);
+        (next.is_countable() || next.is(Filler)) && !focus.profile.is_named_by(&reply.words, span.end);
     let confusable = focus.profile.choices.has_ordinals || (focus.holds(DATE) && span.when.is_some());
     (!counts_other && (position.explicit || !confusable)).then_some(position)
 }

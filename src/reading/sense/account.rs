@@ -8,7 +8,7 @@ use crate::reading::{
     reply::Target,
     text::{
         Class::{self, *},
-        Run, Word,
+        Run, Shape, Word,
     },
 };
 
@@ -32,11 +32,17 @@ pub fn check(filled: &Filled<'_>) -> Result<(), Reason> {
             is_added = word.is(And) && !rest.part(at, clause_end(rest, at)).has(&[Taken]);
         }
         // "I have a meeting on Friday" may be why Friday will not do.
-        if is_dated && word.is(Have) && reply.word(at + 1).is(Article) && !reply.before(at).is(To) {
+        let next = reply.word(at + 1);
+        let owns = word.is(Have)
+            && (next.is(Article) || next.shape == Shape::Ideographs)
+            && !rest.at(at + 1).is(Taken);
+        if is_dated && owns && !reply.before(at).is(To) {
             return Err(Reason::Ambiguous);
         }
+        // Beside a yes, "a taxi" asks for something that the summary does not have.
+        let is_new = reply.is_confirming() && filled.values.is_empty() && reply.before(at).is(Article);
         let objection = match word.is_any(THINGS) || word.get(Person) == Some(0) {
-            true if is_added => Reason::UnknownWords,
+            true if is_added || is_new => Reason::UnknownWords,
             true if may_be_free_text(filled, word) => Reason::FreeText,
             false if !word.is_any(HARMLESS) => Reason::UnknownWords,
             _ => continue,

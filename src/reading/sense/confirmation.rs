@@ -32,7 +32,7 @@ pub fn conclude(filled: &mut Filled<'_>, stance: &Stance) -> Result<(Intent, Opt
     if stance.is_mixed {
         return Err(Reason::Contradiction);
     }
-    if stance.verdict == Some(true) && !changes && !filled.rest.has(&[But, Also]) {
+    if stance.verdict == Some(true) && !changes && !filled.rest.has(&[But, Also, Seek]) {
         return Ok((Intent::Confirm, None));
     }
     let rest = &filled.rest;

@@ -16,7 +16,8 @@ pub fn is_doubtful(reply: &Reply<'_>) -> bool {
         // "要不要" asks by saying both.
         let both_ways =
             word.is(Not) && before.shape == Shape::Ideographs && before.key == reply.word(at + 1).key;
-        if word.is_any(&[Doubt, Or]) || (word.is(Inverts) && opens_clause) || both_ways {
+        let wavers = word.get(Or).is_some_and(|opening| opening == 0 || at > 0);
+        if word.is(Doubt) || wavers || (word.is(Inverts) && opens_clause) || both_ways {
             return true;
         }
         asks |= word.is(Query);

@@ -15,7 +15,10 @@ use super::{
     filling::{self, Filled},
     found::Found,
     reply::{Reply, Target},
-    text::{Class::Mind, Run},
+    text::{
+        Class::{Mind, Seek},
+        Run,
+    },
 };
 
 /// What the reply says, if all of it is accounted for.
@@ -64,6 +67,7 @@ fn apply_verdict(verdict: bool, stance: &Stance, filled: &mut Filled<'_>) -> Res
             let may_be_for_focus =
                 awaited.is_some_and(|focus| !target.in_focus && reply.question_names(focus));
             if stance.may_decline
+                || (filled.values.is_empty() && reply.has(&[Seek]))
                 || may_be_for_focus
                 || filled.values.iter().any(corrects)
                 || reply.question().has(&[Mind])

@@ -3,7 +3,7 @@
 use super::{
     clause::{clause_end, has_only},
     negation::{find_negator, is_plain_negation, negates},
-    subject::Subject,
+    subject::{Subject, owning_is_asked},
 };
 use crate::reading::{
     Reason,
@@ -102,12 +102,8 @@ impl Stance {
         };
         let is_certain = match negator {
             Some(at) => negates(reply, clause, at, &subject),
-            // "No breakfast and parking" may refuse both, and "I have insurance" asks for none.
-            None => {
-                (is_chosen || !self.after_negation)
-                    && !clause.has(&[Bad])
-                    && (!clause.has(&[Have]) || owning_is_asked(reply, subject.target))
-            }
+            // "No breakfast and parking" may refuse both.
+            None => (is_chosen || !self.after_negation) && subject.is_requested(reply, clause),
         };
         let value =
             if subject.target.is_boolean() { Found::Truth(negator.is_none()) } else { Found::Number(0.0) };
@@ -183,10 +179,4 @@ fn approves(reply: &Reply<'_>, clause: &[Word], refuses: bool) -> bool {
 fn accepts_offer(reply: &Reply<'_>, clause: &[Word], focus: &Target<'_>) -> bool {
     let verbs: &[Class] = if owning_is_asked(reply, focus) { &[Want, Have] } else { &[Want] };
     clause.has(verbs) && has_only(clause, 0, verbs, &|_| false)
-}
-
-/// Whether the question is if the user has something, and not if they want it.
-fn owning_is_asked(reply: &Reply<'_>, target: &Target<'_>) -> bool {
-    target.profile.label.has(&[Have])
-        || (target.asked && reply.question().has(&[Have]) && !reply.question().has(&[Want]))
 }

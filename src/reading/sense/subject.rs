@@ -31,6 +31,15 @@ impl<'a> Subject<'a> {
         }
         Ok(found)
     }
+
+    /// Whether a clause with no negation asks for it. "I have insurance", "my insurance is fine" and
+    /// "show me the insurance details" do not.
+    pub fn is_requested(&self, reply: &Reply<'_>, clause: &[Word]) -> bool {
+        let is_owned = clause.has(&[Have]) || clause.before(self.at).get(The) == Some(1);
+        let is_topic = clause.has(&[Seek, Change]) && !clause.has(&[With, Taken]);
+        let is_about = clause.has(&[Bad]) || clause.at(self.at + 1).is(Errand);
+        !is_topic && !is_about && (!is_owned || owning_is_asked(reply, self.target))
+    }
 }
 
 /// Where a clause has all of a label's telling words: those that no list has, or else all that name something.
@@ -55,4 +64,10 @@ fn absence(target: &Target<'_>, clause: &[Word]) -> Option<usize> {
     let at = clause.skip(negator, &[No, Not, Without, Of, Have, Want, With]);
     (counts_by_name(target, clause.at(at)) && !clause.at(at).is_unit() && !clause.at(at + 1).is(Quantity))
         .then_some(at)
+}
+
+/// Whether the question is if the user has something, and not if they want it.
+pub fn owning_is_asked(reply: &Reply<'_>, target: &Target<'_>) -> bool {
+    target.profile.label.has(&[Have])
+        || (target.asked && reply.question().has(&[Have]) && !reply.question().has(&[Want]))
 }

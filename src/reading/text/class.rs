@@ -27,6 +27,10 @@ classes! {
     Polite
     /// Everyday verbs of asking and arranging: "book", "find", "stay".
     Filler
+    /// A filler about looking into things, which puts off a yes: "check", "show".
+    Seek
+    /// "is", "very": what follows describes what came before.
+    Copula
     /// "want", "need": a yes to an offer, and a no when negated.
     Want
     /// "have": owning a thing is not asking for it.
@@ -50,7 +54,7 @@ classes! {
     But
     /// "also": beside a yes to the summary, it asks for more.
     Also
-    /// "or".
+    /// "or". 1 if it means nothing at the start of a reply.
     Or
     /// "with".
     With
@@ -60,7 +64,7 @@ classes! {
     For
     /// "of".
     Of
-    /// The definite article, or a possessive.
+    /// The definite article (0), or a possessive (1).
     The
     /// "that", which makes a pronoun of "one".
     Points

@@ -25,7 +25,8 @@ impl Position {
         let noun = cursor.skip_if(cursor.peek().get(Article) == Some(1) && !cursor.look(1).is(Noun));
         let noun = cursor.skip(Counter) | cursor.skip(Item) | noun;
         // With nothing to mark it, "first" is as likely an adverb.
-        let marked = noun || before.is(The) || first.is_digits() || first.shape == Shape::Ideographs;
+        let marked =
+            noun || before.get(The) == Some(0) || first.is_digits() || first.shape == Shape::Ideographs;
         let alone = || cursor.words.iter().filter(|word| !word.is_any(&[Polite, Break])).count() == 1;
         (marked || alone()).then_some(Self { place, explicit: noun || first.is_any(&[Rank, Final]) })
     }

@@ -41,7 +41,7 @@ pub enum Origin {
     Named,
     /// "now", which is as often a mere filler.
     Present,
-    /// "in two hours": a field may take just the date or just the time.
+    /// "in two hours": a field may take just the time.
     Counted,
     /// "three days from tomorrow", which may also be a length and a start.
     CountedFromDay,

@@ -70,7 +70,9 @@ fn day_first(cursor: &mut Cursor<'_>) -> Option<(Option<u32>, u32)> {
         }
         None => before.is_any(&[OnThe, Weekday]) && !cursor.joins_digits(b":.,/"),
     };
-    let counts = cursor.peek().is_countable() || cursor.peek().is(Item);
+    // "My first visit" and "2nd try" name no day.
+    let describes = nth.is_some() && before.get(The) != Some(0) && cursor.peek().is(Filler);
+    let counts = describes || cursor.peek().is_countable() || cursor.peek().is(Item);
     (month.is_some() || marked || of_a_month || (announced && !counts)).then_some((month, day))
 }
 
