@@ -61,9 +61,16 @@ impl Profile {
         let choices = field.choices();
         let takes_number = matches!(field.kind, FieldType::Integer | FieldType::Number)
             || (!choices.is_empty() && choices.iter().all(|choice| number_in(&choice.value).is_some()));
+        // "Ticket price" is no number of tickets, and "rooms" no length, whatever stay they are for.
+        let is_size = label.mask(MEASURES) & SIZES != 0 && !label.has(&[Quantity]);
+        let is_count = !is_size && label.has(&[Noun, Seat, Person]);
         let mut counted = counted_in(&description);
-        counted.extend(label.iter().filter(|word| word.is_countable() && !word.is(Counter)));
-        let sizes = (label.mask(MEASURES) | description.mask(MEASURES)) & SIZES;
+        counted.extend(
+            label
+                .iter()
+                .filter(|word| word.is_unit() || (!is_size && word.is_countable() && !word.is(Counter))),
+        );
+        let sizes = if is_count { 0 } else { (label.mask(MEASURES) | description.mask(MEASURES)) & SIZES };
         let measures = if takes_number { sizes } else { kind_of(field) };
         let roles = match roles_in(&label) {
             0 => description.mask(ROLES),
@@ -144,9 +151,11 @@ pub fn roles_in(words: &[Word]) -> u32 {
 /// What a description or a question asks for a number of: its units, and what follows "how many".
 pub fn counted_in(words: &[Word]) -> Vec<Word> {
     let (mut counted, mut counting) = (Vec::new(), false);
-    for word in words {
+    for (at, word) in words.iter().enumerate() {
         let thing = word.is_countable() && (!word.is(Counter) || word.is_any(&[Person, Noun]));
-        if thing && (counting || word.is_unit()) {
+        // "Which day?" and "quelle heure ?" count nothing, but "in days" does.
+        let is_measure = word.is_unit() && (!word.is_any(&[Date, Time]) || words.before(at).is(Link));
+        if thing && (counting || is_measure) {
             counted.push(*word);
         }
         counting = word.is(Quantity) || (counting && (word.is_unknown() || word.is_any(&[Of, Counter])));

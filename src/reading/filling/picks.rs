@@ -1,13 +1,16 @@
 //! What a span is as a choice, a shaped text or a place in the list.
 
 use super::offers::Offers;
-use crate::reading::{
-    Reason,
-    found::Found,
-    profile::{DATE, TIME},
-    reply::{Reply, Span, Target},
-    text::{Class::*, Run, Shape},
-    values::{choices::number_in, position::Position},
+use crate::{
+    flow::Format,
+    reading::{
+        Reason,
+        found::Found,
+        profile::{DATE, TIME},
+        reply::{Reply, Span, Target},
+        text::{Class::*, Run, Shape},
+        values::{choices::number_in, position::Position},
+    },
 };
 
 /// Fewer digits than a telephone number has could be many things.
@@ -26,7 +29,11 @@ pub fn offer<'a>(reply: &'a Reply<'a>, span: &Span, offers: &mut Offers<'a>) {
         };
         // "Nice!" may praise the summary.
         let praises = reply.is_confirming() && words.is_only(&[Good, Bad]) && !reply.has(&[Change, No]);
-        let value = listed.value.filter(|_| !praises && !names_zone(reply, span) && !describes(reply, span));
+        // A date has enough digits for a telephone number.
+        let is_date = target.field.format == Some(Format::Phone) && span.when.is_some();
+        let value = listed
+            .value
+            .filter(|_| !praises && !is_date && !names_zone(reply, span) && !describes(reply, span));
         offers.add(target, value.ok_or(Reason::Ambiguous), bare);
     }
     if let Some(focus) = reply.focus().filter(|_| offers.is_empty())

@@ -45,5 +45,6 @@ fn shaped(reply: &Reply<'_>, field: &Field) -> Option<String> {
         .iter()
         .all(|word| word.is_punctuation() || !(word.is_digits() || word.is_any(SENTENCE_WORDS)));
     let is_punctuated = reply.words.last()?.is_any(&[Break, Query]);
-    ((is_one_code || is_name) && !is_punctuated).then(|| shape::conform(field, reply.text))?
+    ((is_one_code || is_name) && !is_punctuated && field.pattern.is_some())
+        .then(|| shape::conform(field, reply.text))?
 }

@@ -165,12 +165,13 @@ fn hour_first(cursor: &mut Cursor<'_>, in_period: bool) -> Option<Clock> {
         after_hour(cursor).filter(|_| spelt && full)
     });
     let before = start.look(-1);
-    let party = before.is(For) && start.look(-2).is(Seat);
+    // "A table for 4 in the evening" and "le 4 au soir" name no hour.
+    let is_other = before.is(OnThe) || (before.is(For) && start.look(-2).is(Seat));
     let announced = before.is(At) || (in_period && before.is_any(&[About, Period]));
     let spoken = seconds.is_some() && !first.is_digits();
     let counts = cursor.peek().is_countable() || cursor.peek().is(Month) || cursor.joins_digits(b":.,/");
-    let clear =
-        cursor.peek().is(Meridiem) || (!counts && !party && (announced || spoken || period_follows(*cursor)));
+    let clear = cursor.peek().is(Meridiem)
+        || (!counts && !is_other && (announced || spoken || period_follows(*cursor)));
     Clock::new(hour, seconds.unwrap_or(0), Dial::Open).filter(|_| clear)
 }
 
@@ -203,8 +204,11 @@ fn minutes(cursor: &mut Cursor<'_>) -> Option<(i32, bool)> {
     Some((minutes as i32, cursor.skip_if(cursor.peek().get(Duration) == Some(60))))
 }
 
-/// Whether "pm" or "in the evening" comes next. "Tonight" does not count: "two tonight" may be people.
+/// Whether "pm" or "in the evening" comes next. "Two tonight" and "two at noon" may be people.
 fn period_follows(mut cursor: Cursor<'_>) -> bool {
+    let is_next = cursor.peek().is(Period);
     while cursor.skip_if(cursor.peek().is(Link) && !cursor.peek().is(Break)) {}
-    cursor.peek().is_any(&[Meridiem, Period]) && !cursor.peek().is(Day)
+    cursor.peek().is_any(&[Meridiem, Period])
+        && !cursor.peek().is(Day)
+        && (is_next || !cursor.peek().is(Noon))
 }

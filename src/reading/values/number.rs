@@ -9,9 +9,10 @@ const LARGEST: f64 = 9e15;
 pub fn cardinal(cursor: &mut Cursor<'_>) -> Option<f64> {
     cursor.attempt(|cursor| {
         let negative = minus(cursor);
-        let mut size = below(cursor, LARGEST)?;
-        let and_a_half =
-            |cursor: &mut Cursor<'_>| (cursor.skip(And) && cursor.skip(Half)).then_some(size + 0.5);
+        let mut size = below(cursor, LARGEST).or_else(|| half_of_unit(cursor))?;
+        let and_a_half = |cursor: &mut Cursor<'_>| {
+            ((cursor.skip(And) || cursor.skip(Counter)) && cursor.skip(Half)).then_some(size + 0.5)
+        };
         if let Some(exact) =
             cursor.attempt(|cursor| spoken_decimals(cursor, size)).or_else(|| cursor.attempt(and_a_half))
         {
@@ -56,6 +57,14 @@ pub fn spoken_digits(cursor: &mut Cursor<'_>) -> (f64, u32) {
         (value, count) = (value * 10.0 + f64::from(digit), count + 1);
     }
     (value, count)
+}
+
+/// "half an hour", "une demi-heure", "半个月".
+fn half_of_unit(cursor: &mut Cursor<'_>) -> Option<f64> {
+    cursor.skip(Article);
+    cursor.eat(Half)?;
+    cursor.skip_if(cursor.peek().is_any(&[Article, Counter]));
+    cursor.peek().is_unit().then_some(0.5)
 }
 
 /// A dash is a minus only where it cannot be a range's or a list's.

@@ -5,8 +5,8 @@ use crate::{
     reading::text::{Class::*, Run, Shape, Word, narrow},
 };
 
-/// How many spaces a value may hold, as in "+33 6 12 34 56 78" or a bank account's number.
-const MOST_SPACES: usize = 8;
+/// How many pieces a value may be written in, as "+33 6 12 34 56 78" or a bank account's number is.
+const MOST_PIECES: usize = 9;
 
 /// So many digits in a row are a whole number, and what follows a space is not part of it.
 const COMPLETE_DIGITS: u32 = 10;
@@ -21,24 +21,26 @@ pub fn find(field: &Field, text: &str, words: &[Word], start: usize) -> Option<u
     if !opens || !(first.is_alphanumeric() || first.is_sign(b"+(#_")) {
         return None;
     }
-    let (mut spaces, mut longest) = (0, None);
+    let (mut pieces, mut longest) = (0, None);
     for (at, word) in words.iter().enumerate().skip(start) {
-        spaces += usize::from(at > start && !word.glued);
-        if spaces > MOST_SPACES || word.shape == Shape::Ideographs {
+        if pieces == MOST_PIECES || word.shape == Shape::Ideographs {
             break;
         }
         let next = words.at(at + 1);
         if !(word.is_alphanumeric() || word.is_sign(b"/=_")) || !ends_before(next, words.at(at + 2)) {
             continue;
         }
+        pieces += 1;
         let written = text.get(first.start..word.end)?;
-        let counts = spaces > 0
+        let counts = pieces > 1
             && word.is_digits()
             && (next.is(Meridiem) || (next.is_countable() && !next.is_unknown()));
-        if !is_code(written) || counts {
+        if counts {
             break;
         }
-        longest = conform(field, written).map(|_| at + 1).or(longest);
+        if is_code(written) && conform(field, written).is_some() {
+            longest = Some(at + 1);
+        }
         if longest.is_some() && matches!(word.shape, Shape::Digits { count: COMPLETE_DIGITS.., .. }) {
             break;
         }

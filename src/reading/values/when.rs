@@ -252,16 +252,12 @@ impl When {
 /// A count and its unit, which must be smaller than `above`: "2 days", "half an hour", "一个半小时".
 fn duration(cursor: &mut Cursor<'_>, above: i32) -> Option<(f64, i32)> {
     cursor.skip_if(above < i32::MAX && cursor.peek().is(And));
-    let whole = if cursor.look(1).is(Half) && cursor.peek().is(Article) { None } else { cardinal(cursor) };
+    let mut count = cardinal(cursor).or_else(|| cursor.eat(Article).map(|_| 1.0))?;
     // "9点30分" is a time, and not 9.3 minutes.
     if cursor.look(-2).is(Oclock) && cursor.look(-2).is(Point) {
         return None;
     }
-    let article = whole.is_none() && cursor.skip(Article);
     cursor.skip(Counter);
-    let half = cursor.skip(Half);
-    cursor.skip_if(half && cursor.peek().is_any(&[Article, Counter]));
-    let mut count = if half { whole.unwrap_or(0.0) + 0.5 } else { whole.or(article.then_some(1.0))? };
     let mark = cursor.peek();
     let unit = cursor.eat(Duration).filter(|unit| *unit < above && *unit != NIGHT)?;
     let extra = if cursor.look(1).is(Half) { Some(30) } else { cursor.look(1).get(Fraction) };
