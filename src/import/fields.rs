@@ -87,7 +87,10 @@ impl<'a, 'b> Fields<'a, 'b> {
             return self.asked;
         }
         if self.asked.iter().all(|asked| asked.field["required"] == false) {
-            self.draft.note(place, "No parameter is required, and optional fields are never asked for.");
+            self.draft.note(
+                place,
+                "None of its fields is required, so none is asked for by name. Mark those that you need.",
+            );
         }
         settings.push(("fields", self.asked.iter().map(|asked| asked.field.clone()).collect()));
         if self.asked.iter().any(|asked| asked.field.get("enum").is_some()) {

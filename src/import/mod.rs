@@ -25,6 +25,9 @@ use crate::json::Value;
 use crate::{Error, ErrorCode, Result};
 use draft::Draft;
 
+/// How many parts are tried for one that has something to ask, when none is named.
+const TRIED_PARTS: usize = 50;
+
 /// A valid flow, and what it lacks of the file that it was made from.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Imported {
@@ -71,15 +74,17 @@ pub struct Note {
 struct Part<'a> {
     name: String,
     format: ImportFormat,
-    write: Box<dyn Fn(&mut Draft) -> Result<()> + 'a>,
+    write: Box<Write<'a>>,
 }
 
-/// Imports JSON, JSON Lines or YAML. Of a file with several parts, it takes the first and says so.
+type Write<'a> = dyn Fn(&mut Draft) -> Result<()> + 'a;
+
+/// Imports JSON, JSON Lines or YAML. Of a file with several parts, it takes the first that it can, and says so.
 pub fn import_flow(text: &str) -> Result<Imported> {
     import_part(text, None)
 }
 
-/// Imports the part of a file that has this name, as listed in [`Imported::parts`], or else the first.
+/// Imports the part of a file that has this name, as listed in [`Imported::parts`], or else as [`import_flow`] does.
 pub fn import_part(text: &str, wanted: Option<&str>) -> Result<Imported> {
     let documents = document::parse(text)?;
     if let [flow] = documents.as_slice()
@@ -93,23 +98,43 @@ pub fn import_part(text: &str, wanted: Option<&str>) -> Result<Imported> {
     let found: Vec<Part> = documents.iter().flat_map(parts_of).collect();
     let mut taken = names::Taken::default();
     let parts: Vec<String> = found.iter().map(|part| taken.claim(&part.name)).collect();
-    let index = match wanted {
-        _ if found.is_empty() => return Err(unknown_format(&documents)),
-        None => 0,
-        Some(name) => parts.iter().position(|part| part == name).ok_or_else(|| {
+    let import = |index: usize| {
+        let mut draft = Draft::new(&parts[index]);
+        (found[index].write)(&mut draft)?;
+        let (flow, notes) = draft.finish()?;
+        Ok(Imported {
+            flow,
+            format: found[index].format,
+            notes,
+            part: parts[index].clone(),
+            parts: parts.clone(),
+        })
+    };
+    match wanted {
+        _ if found.is_empty() => Err(unknown_format(&documents)),
+        Some(name) => import(parts.iter().position(|part| part == name).ok_or_else(|| {
             let message = format!("The file has no part \"{name}\". It has: {}.", names::some(&parts));
             Error::new(ErrorCode::InvalidInput, message)
-        })?,
-    };
-
-    let mut draft = Draft::new(&parts[index]);
-    if wanted.is_none() && parts.len() > 1 {
-        let others = names::some(&parts[1..]);
-        draft.note(&parts[0], format!("Only this part was imported. The file also has: {others}."));
+        })?),
+        // An API's first operation may be an upload, say, which is no reason to refuse the whole file.
+        None => import(0)
+            .or_else(|error| {
+                (1..found.len().min(TRIED_PARTS)).find_map(|index| import(index).ok()).ok_or(error)
+            })
+            .map(Imported::noting_other_parts),
     }
-    (found[index].write)(&mut draft)?;
-    let (flow, notes) = draft.finish()?;
-    Ok(Imported { flow, format: found[index].format, notes, part: parts[index].clone(), parts })
+}
+
+impl Imported {
+    fn noting_other_parts(mut self) -> Self {
+        let others: Vec<String> = self.parts.iter().filter(|part| **part != self.part).cloned().collect();
+        if !others.is_empty() {
+            let message =
+                format!("Only this part was imported. The file also has: {}.", names::some(&others));
+            self.notes.insert(0, Note { place: self.part.clone(), message });
+        }
+        self
+    }
 }
 
 /// The parts of a document, in the first format that finds any. The most distinctive formats come first.

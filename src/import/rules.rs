@@ -1,5 +1,7 @@
 //! One property's JSON Schema keywords as a field's type and rules.
 
+use std::collections::BTreeSet;
+
 use serde_json::json;
 
 use super::draft::Proposal;
@@ -12,6 +14,9 @@ const UNCHECKED: [&str; 5] = ["multipleOf", "not", "if", "contains", "contentEnc
 
 const NUMERIC: [&str; 6] =
     ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minLength", "maxLength"];
+
+/// The loader refuses a list of choices past its limit, and one more than that is enough to make it.
+const LISTED: usize = crate::limits::CHOICES + 1;
 
 /// The keys to propose for a property and remarks on what they miss, or why no field can hold it.
 pub fn of<'a>(schema: &Schema<'a>, resolver: &Resolver<'a>) -> Result<(Proposal, Vec<String>), String> {
@@ -153,19 +158,19 @@ fn size(value: &Value) -> Option<f64> {
 
 /// The choices that a schema lists: in `enum` or `const`, or in alternatives that all do.
 fn choices<'a>(schema: &Schema<'a>, resolver: &Resolver<'a>) -> Result<Option<Vec<Value>>, String> {
-    if let Some(own) = listed(schema, None) {
-        return Ok(Some(own));
-    }
-    let mut all = Vec::new();
-    for alternative in &schema.alternatives {
+    let own = listed(schema, None);
+    let alternatives = if own.is_some() { &[][..] } else { &schema.alternatives };
+    let mut all = own.unwrap_or_default();
+    for alternative in alternatives {
         let alternative = resolver.resolve(&[alternative])?;
         match listed(&alternative, alternative.text("title")) {
-            // The loader refuses a list past its limit; one more than that is enough to make it.
-            Some(choices) if all.len() <= crate::limits::CHOICES => all.extend(choices),
+            Some(choices) if all.len() < LISTED => all.extend(choices),
             Some(_) => break,
             None => return Ok(None),
         }
     }
+    let mut seen = BTreeSet::new();
+    all.retain(|choice| seen.insert(value_of(choice).to_string()));
     Ok(Some(all).filter(|all| !all.is_empty()))
 }
 
@@ -179,12 +184,22 @@ fn listed(schema: &Schema, title: Option<&str>) -> Option<Vec<Value>> {
     };
     // `null` and the empty text stand for "none", which is a field left unfilled.
     Some(
-        values.iter().enumerate().filter(|(_, value)| !value.is_null() && *value != "").map(choice).collect(),
+        values
+            .iter()
+            .enumerate()
+            .filter(|(_, value)| !value.is_null() && *value != "")
+            .take(LISTED)
+            .map(choice)
+            .collect(),
     )
 }
 
+fn value_of(choice: &Value) -> &Value {
+    choice.get("value").unwrap_or(choice)
+}
+
 fn type_of(choices: &[Value]) -> &'static str {
-    let all = |is: fn(&Value) -> bool| choices.iter().all(|choice| is(choice.get("value").unwrap_or(choice)));
+    let all = |is: fn(&Value) -> bool| choices.iter().all(|choice| is(value_of(choice)));
     let types = [
         ("integer", Value::is_i64 as fn(&Value) -> bool),
         ("number", Value::is_number),

@@ -66,6 +66,14 @@ fn of_several_tools_the_first_is_taken_unless_one_is_named() {
 }
 
 #[test]
+fn a_first_part_with_nothing_to_ask_is_passed_over() {
+    let tool = |name, schema| json!({ "name": name, "parameters": { "properties": { "a": schema } } });
+    let tools = json!([tool("upload", json!({ "format": "binary" })), tool("rename", json!({}))]).to_string();
+    assert_eq!(import_flow(&tools).unwrap().part, "rename");
+    assert!(import_part(&tools, Some("upload")).unwrap_err().message.contains("it is a file"));
+}
+
+#[test]
 fn an_openapi_operation_in_yaml() {
     let imported = import_part(&file("library.openapi.yaml"), Some("createLoan")).unwrap();
     assert_eq!(imported.parts, ["createLoan", "GET /branches/{branch}/loans"]);

@@ -62,7 +62,7 @@ fn a_limit_in_quotes_is_read_and_one_that_is_no_number_is_noted() {
 #[test]
 fn choices_keep_their_types_and_labels() {
     let imported = schema(json!({
-        "stars": { "enum": [1, 2, null] },
+        "stars": { "enum": [1, 2, 2, null] },
         "plan": { "type": "string", "enum": ["a", "b"], "enumNames": ["Basic", "Plus"] },
         "days": { "type": "array", "items": { "enum": ["mon", "tue"] }, "default": ["mon"] },
     }));

@@ -88,11 +88,20 @@ function appendFields(imported: Imported, into: Path): void {
 }
 
 export function ImportDialog({ file, into }: { file?: File; into?: Path }) {
+  const id = useId();
   const [pasted, setPasted] = useState("");
   const [part, setPart] = useState<string>();
   const [finding, setFinding] = useState<Finding>();
   const source = file ?? pasted;
-  useEffect(() => setPart(undefined), [source]);
+  // They outlive a finding, so that after a part that is refused another can be chosen.
+  const [parts, setParts] = useState<string[]>([]);
+  useEffect(() => {
+    setPart(undefined);
+    setParts([]);
+  }, [source]);
+  useEffect(() => {
+    if (finding?.kind === "imported") setParts(finding.imported.parts);
+  }, [finding]);
   useEffect(() => {
     let wanted = true;
     if (source) void examine(source, part).then((found) => wanted && setFinding(found));
@@ -141,17 +150,34 @@ export function ImportDialog({ file, into }: { file?: File; into?: Path }) {
         />
       </label>
       {!file && <Typed code rows={4} label={t("orPaste")} value={pasted} onInput={setPasted} />}
+      {parts.length > 1 && (
+        <div class="setting">
+          <label for={id} class="label">
+            {t("part")}
+          </label>
+          <select
+            id={id}
+            value={part ?? imported?.part}
+            onChange={(event) => setPart(event.currentTarget.value)}
+          >
+            {parts.map((name) => (
+              <option key={name} value={name}>
+                {name}
+              </option>
+            ))}
+          </select>
+        </div>
+      )}
       <div class="stack" role="status">
         {finding?.kind === "refused" && <p class="warning bad">{finding.message}</p>}
         {finding?.kind === "replayed" && <Replay mismatch={finding.mismatch} />}
-        {imported && <Report imported={imported} onPart={setPart} />}
+        {imported && <Report imported={imported} />}
       </div>
     </Dialog>
   );
 }
 
-function Report({ imported, onPart }: { imported: Imported; onPart(part: string): void }) {
-  const id = useId();
+function Report({ imported }: { imported: Imported }) {
   const steps = stepsOf(asObject(imported.flow));
   const fields = steps.flatMap(({ step }) => asList(step.fields).map(asObject));
   return (
@@ -160,18 +186,6 @@ function Report({ imported, onPart }: { imported: Imported; onPart(part: string)
         <CircleCheck size={16} aria-hidden />
         {t("importedAs", t(`import.${imported.format}`), steps.length, fields.length)}
       </p>
-      {imported.parts.length > 1 && (
-        <div class="setting">
-          <label for={id} class="label">
-            {t("part")}
-          </label>
-          <select id={id} value={imported.part} onChange={(event) => onPart(event.currentTarget.value)}>
-            {imported.parts.map((part) => (
-              <option key={part}>{part}</option>
-            ))}
-          </select>
-        </div>
-      )}
       <div class="buttons">
         {fields.map(({ label }, index) => (
           <span key={index} class="tag">
