@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import axe from "axe-core";
 import { openPreview, order } from "./page.mjs";
 
 const echo = { id: "echo", type: "say", inputs: { picked: { ref: "cup.size" } }, text: "One {{ picked }}." };
@@ -273,6 +274,27 @@ test("a constraint is saved as a template, reused, and improved only once the di
   assert.deepEqual(await dialog.locator("del, ins").allInnerTexts(), ["Tea", "Coffee"]);
   await click("Keep mine");
   assert.equal((await flow()).steps[0].constraints, "Tea is a drink.");
+});
+
+test("axe finds nothing in the form, the inspector, the JSON view or a dialog, light or dark", async (t) => {
+  const { page, unfold, field, reply, turn, choose, click } = await openPreview(t, {
+    flow: order({}, { steps: [echo] }),
+    reducedMotion: "reduce",
+  });
+  await page.evaluate(axe.source);
+  const violations = () =>
+    page.evaluate(async () =>
+      (await window.axe.run()).violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+    );
+  await unfold("Choices and rules", field(1));
+  await reply(1, "large");
+  await turn(2).waitFor();
+  assert.deepEqual(await violations(), []);
+  await page.emulateMedia({ colorScheme: "dark" });
+  await choose("JSON");
+  assert.deepEqual(await violations(), []);
+  await click("Import");
+  assert.deepEqual(await violations(), []);
 });
 
 test("the interface speaks the browser's language, and remembers another", async (t) => {

@@ -53,7 +53,7 @@ test("a shared link opens beside the visitor's own flow, runs no script and load
     [],
   );
 
-  await click("Flows");
+  await click(/\(Flows\)$/);
   await click("order");
   assert.deepEqual(await flow(), order({ maxRounds: 5 }));
 });
@@ -87,7 +87,7 @@ test("a flow is deleted only after a yes", async (t) => {
     ["accept", "my-flow"],
   ]) {
     page.once("dialog", (question) => question[answer]());
-    await click("Flows");
+    await click(/\(Flows\)$/);
     await click("Delete this flow…");
     assert.equal((await flow()).id, left);
   }

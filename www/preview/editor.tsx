@@ -17,6 +17,10 @@ import { language, t } from "./words/index.js";
 
 export function Editor() {
   const shown = flow.value ? view.value : "json";
+  // Otherwise the form would come back in the middle of typing, as soon as the JSON is sound.
+  useEffect(() => {
+    view.value = shown;
+  }, [shown]);
   return (
     <section class="editor" aria-label={t("edit")}>
       <div class="bar">

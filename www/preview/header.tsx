@@ -69,7 +69,7 @@ function Flows() {
   };
   return (
     <Menu
-      label={t("flows")}
+      label={`${titleOf(current.value)} (${t("flows")})`}
       class="quiet flows"
       face={
         <>

@@ -57,7 +57,8 @@ export function JsonView() {
       keymap.of([...searchKeymap, { key: "Enter", run: insertNewlineAndIndent }]),
       EditorView.updateListener.of(({ transactions, state }) => {
         const clicked = transactions.some((change) => change.isUserEvent("select"));
-        if (clicked && flow.value) selection.value = stepAt(state.selection.main.head)?.path ?? [];
+        if (clicked && state.selection.main.empty && flow.value)
+          selection.value = stepAt(state.selection.main.head)?.path ?? [];
       }),
     ],
   );

@@ -67,6 +67,8 @@ followOtherTabs();
 acceptDroppedFiles();
 addEventListener("hashchange", takeFragment);
 addEventListener("keydown", onShortcut);
+// In a narrow window the panes share the page's one scroll position.
+pane.subscribe(() => scrollTo(0, 0));
 effect(() => {
   document.documentElement.lang = language.value;
   document.title = `${titleOf(current.value)} · askback ${t("preview")}`;

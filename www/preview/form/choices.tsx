@@ -10,6 +10,7 @@ import {
   type Path,
   withValue,
 } from "../document/json.js";
+import { tell } from "../parts/notice.js";
 import { t } from "../words/index.js";
 import { Input, listOf, type Notation, RefInput, Switch, TEXT, Toggle } from "./controls.js";
 import { List } from "./groups.js";
@@ -37,6 +38,7 @@ export function Choices({ field, notation }: { field: Path; notation: Notation }
 
   const change = (next: Json | undefined) => {
     setWantsTable(next === "table");
+    if (next === "ref" ? choices.length : needsTable) tell(t("choicesDropped"));
     const kept = next === "table" ? choices : choices.map((choice) => asObject(detailed(choice)).value ?? "");
     const plain = next === "line" ? line.read(line.show(kept)) : kept.length ? kept : undefined;
     set(path, next === "ref" ? { ref: "" } : plain);

@@ -112,13 +112,13 @@ function Turn({ trial, exchange, index }: { trial: Recording; exchange: Exchange
             </span>
           )}
           {after.step && <code>{after.step}</code>}
+          <span class="time">{duration(outcome.ms)}</span>
           <p>
             {[
               after.status === null ? "" : maybe(`status.${after.status}`),
               after.roundsLeft === null ? "" : t("roundsLeft", after.roundsLeft),
               t("modelTurns", after.usage.turns),
               t("tokens", after.usage.tokens),
-              duration(outcome.ms),
             ].map((fact) => fact && <span key={fact}>{fact}</span>)}
           </p>
         </footer>

@@ -118,6 +118,7 @@ export const en = {
   choicesExample: "small, medium, large",
   choicesRef: "Reference to the choices",
   manyChoices: "{0} choices: edit them in the JSON view.",
+  choicesDropped: "What this form cannot hold was removed. Undo brings it back.",
   addChoice: "Add a choice",
   synonyms: "Synonyms",
   restricted: "Restricted",

@@ -120,6 +120,7 @@ export const fr: typeof en = {
   choicesExample: "petit, moyen, grand",
   choicesRef: "Référence aux choix",
   manyChoices: "{0} choix : modifiez-les dans la vue JSON.",
+  choicesDropped: "Ce que cette forme ne peut contenir a été retiré. Annuler le rétablit.",
   addChoice: "Ajouter un choix",
   synonyms: "Synonymes",
   restricted: "Restreint",

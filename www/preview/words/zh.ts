@@ -120,6 +120,7 @@ export const zh: typeof en = {
   choicesExample: "小杯，中杯，大杯",
   choicesRef: "枚举值的引用",
   manyChoices: "共 {0} 个选项，请在 JSON 视图中编辑。",
+  choicesDropped: "此形式无法保留的内容已移除，可通过撤销恢复。",
   addChoice: "添加选项",
   synonyms: "同义词",
   restricted: "仅限所列选项",
