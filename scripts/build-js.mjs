@@ -3,7 +3,8 @@ import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 // @ts-expect-error Its types describe only its plug-ins.
 import { create as analyse, ts } from "@custom-elements-manifest/analyzer";
-import { build } from "esbuild";
+import { build as esbuild } from "esbuild";
+import { build } from "rolldown";
 import { root, run } from "./shell.mjs";
 
 process.chdir(root);
@@ -11,62 +12,54 @@ process.chdir(root);
 const WIDGET = { widget: "www/widget/index.ts" };
 const ENGINE = { index: "www/entries/index.ts", authoring: "www/entries/authoring.ts" };
 
-/** @type {import("esbuild").Plugin} */
+/** @type {import("rolldown").Plugin} */
 const cssAsText = {
   name: "css as text",
-  setup(bundler) {
-    bundler.onLoad({ filter: /\.css$/ }, async ({ path }) => {
-      const { outputFiles } = await build({
-        entryPoints: [path],
-        bundle: true,
-        minify: true,
-        write: false,
-        target: "safari16.4",
-      });
-      return { contents: outputFiles[0]?.text.trim(), loader: "text" };
+  async load(path) {
+    if (!path.endsWith(".css")) return null;
+    const { outputFiles } = await esbuild({
+      entryPoints: [path],
+      bundle: true,
+      minify: true,
+      write: false,
+      target: "safari16.4",
     });
+    return { code: outputFiles[0]?.text.trim() ?? "", moduleType: "text" };
   },
 };
 
 /**
  * Puts another module of www/entries/wasm/ in the place of the usual one.
  * @param {"embedded" | "workerd"} name
- * @returns {import("esbuild").Plugin}
+ * @returns {import("rolldown").Plugin}
  */
 function wasmFrom(name) {
   return {
     name,
-    setup(bundler) {
-      bundler.onResolve({ filter: /\/wasm\/beside\.js$/ }, () => ({
-        path: join(root, `www/entries/wasm/${name}.ts`),
-      }));
-      if (name !== "workerd") return;
-      bundler.onResolve({ filter: /\.wasm$/ }, ({ path }) => ({
-        path: `../${basename(path)}`,
-        external: true,
-      }));
+    resolveId(path) {
+      if (path.endsWith("/wasm/beside.js")) return join(root, `www/entries/wasm/${name}.ts`);
+      return name === "workerd" && path.endsWith(".wasm")
+        ? { id: `../${basename(path)}`, external: "absolute" }
+        : null;
     },
   };
 }
 
 /**
- * @param {Record<string, string>} entryPoints
- * @param {string} outdir
- * @param {import("esbuild").Plugin[]} plugins
+ * Rolldown leaves the code that a lazy chunk shares in the chunk that loads it. esbuild would give it files
+ * of its own, which cost round trips and compress badly.
+ * @param {Record<string, string>} input
+ * @param {string} dir
+ * @param {import("rolldown").Plugin[]} plugins
  */
-function bundle(entryPoints, outdir, ...plugins) {
+function bundle(input, dir, ...plugins) {
   return build({
-    entryPoints,
-    outdir,
+    input,
     plugins: [cssAsText, ...plugins],
-    loader: { ".wasm": "binary" },
-    bundle: true,
-    splitting: true,
-    minify: true,
-    format: "esm",
-    target: "es2022",
-    // Module scripts are always read as UTF-8, and escapes would triple the Chinese text.
-    charset: "utf8",
+    moduleTypes: { ".wasm": "binary" },
+    makeAbsoluteExternalsRelative: false,
+    transform: { target: "es2022" },
+    output: { dir, minify: true },
   });
 }
 
