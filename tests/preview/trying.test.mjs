@@ -94,6 +94,23 @@ test("one step is tried alone, with what it takes from others typed in", async (
   await hears("One tiny cup.");
 });
 
+test("a tool's reply starts with the keys that the flow reads", async (t) => {
+  const steps = [
+    { id: "find", type: "tool", tool: "rooms" },
+    {
+      id: "tell",
+      type: "say",
+      inputs: { room: { ref: "find.room" }, ok: { ref: "find.OK" } },
+      text: "Go to {{ room }}.",
+    },
+  ];
+  const { control, fill, click, standIn, hears } = await openPreview(t, { flow: { ...agent, steps } });
+  assert.deepEqual(JSON.parse(await control("Its reply (JSON)", standIn).inputValue()), { room: "" });
+  await fill("Its reply (JSON)", '{ "room": "B2" }', standIn);
+  await click("Send", standIn);
+  await hears("Go to B2.");
+});
+
 test("an agent's question and tool call are played by hand, saved, and replayed by askback test", async (t) => {
   const { control, fill, click, standIn, reply, hears, sees, turn, outline, saved, requests, paste } =
     await openPreview(t, { flow: agent });

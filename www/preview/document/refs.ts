@@ -9,6 +9,9 @@ const DATA = ["value", "values", "default", "parameters", "outputSchema", "heade
 /** Keys that hold the designer's own names, which may be any of the above. */
 const NAMES = ["inputs", "outputs", "memory"];
 
+/** What a tool step outputs besides the keys of its reply. */
+export const TOOL_OUTPUTS = ["HTTP_STATUS", "OK"];
+
 /** A copy with each ref replaced by what `replace` makes of it. */
 export function withRefs(value: Json, replace: (ref: string) => string, holdsNames = false): Json {
   if (Array.isArray(value)) return value.map((item) => withRefs(item, replace));
@@ -21,6 +24,15 @@ export function withRefs(value: Json, replace: (ref: string) => string, holdsNam
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, rewritten(key, item)]));
 }
 
+export function refsIn(value: Json): string[] {
+  const found: string[] = [];
+  withRefs(value, (ref) => {
+    found.push(ref);
+    return ref;
+  });
+  return found;
+}
+
 /** A copy in which refs that start with `from`, such as `booking` or `inputs.rooms`, start with `to`. */
 export function withRefRenamed(value: Json | undefined, from: string, to: string): Json {
   return withRefs(value ?? null, (ref) => (from && isWithin(ref, from) ? to + ref.slice(from.length) : ref));
@@ -29,7 +41,7 @@ export function withRefRenamed(value: Json | undefined, from: string, to: string
 function outputsOf({ step }: Placed): string[] {
   const fields = asList(step.fields).map((field) => asText(asObject(field).name));
   if (step.type === "questioner") return [...fields, "USER_RESPONSE", "STATUS"];
-  if (step.type === "tool") return ["HTTP_STATUS", "OK"];
+  if (step.type === "tool") return TOOL_OUTPUTS;
   if (step.type === "repeat") return ["item", "index"];
   return step.type === "agent" ? ["answer"] : [];
 }

@@ -15,6 +15,7 @@ import {
   literalText,
   parsed,
 } from "../document/json.js";
+import { refsIn, TOOL_OUTPUTS } from "../document/refs.js";
 import { stepsOf } from "../document/steps.js";
 import { MOMENTS } from "../form/field.js";
 import { Fold } from "../form/groups.js";
@@ -29,7 +30,7 @@ type Answer = Waiting["answer"];
 export function StandIn({ request, answer, flow }: Waiting & { flow: JsonObject }) {
   if (request.type === "task") return <TaskForm task={request.task} flow={flow} answer={answer} />;
   if (request.type === "model") return <AgentForm request={request.request} answer={answer} />;
-  if (request.type === "tool") return <ToolForm call={request.call} answer={answer} />;
+  if (request.type === "tool") return <ToolForm call={request.call} flow={flow} answer={answer} />;
   return (
     <Card
       title={t("youApprove")}
@@ -247,9 +248,18 @@ function AgentForm({ request, answer }: { request: ModelRequest; answer: Answer 
 /** The last reply typed for each tool, since a flow is tried many times over. */
 const lastReplies = new Map<string, string>();
 
-function ToolForm({ call, answer }: { call: ToolCall; answer: Answer }) {
+/** A reply with an empty text for each key that the flow reads of a step. */
+function blankReply(flow: JsonObject, step: string): JsonObject {
+  const read = refsIn(flow)
+    .map((ref) => ref.split("."))
+    .filter(([root]) => root === step);
+  const keys = read.map(([, key = ""]) => key).filter((key) => !TOOL_OUTPUTS.includes(key));
+  return Object.fromEntries(keys.map((key) => [key, ""]));
+}
+
+function ToolForm({ call, flow, answer }: { call: ToolCall; flow: JsonObject; answer: Answer }) {
   const [status, setStatus] = useState("200");
-  const [body, setBody] = useState(lastReplies.get(call.tool) ?? "{}");
+  const [body, setBody] = useState(lastReplies.get(call.tool) ?? formatted(blankReply(flow, call.step), 30));
   const result = async (): Promise<Input> => {
     if (parsed(body) === undefined) throw new Error(t("notJsonYet"));
     if (!/^[1-5]\d\d$/.test(status)) throw new Error(t("badStatus"));
@@ -263,6 +273,7 @@ function ToolForm({ call, answer }: { call: ToolCall; answer: Answer }) {
       failure={{ type: "toolFailed", reason: "the tool did not answer" }}
       result={result}
     >
+      <span class="label">{t("arguments")}</span>
       <pre>{formatted(call.arguments, 40)}</pre>
       <Typed code rows={4} label={t("toolReply")} value={body} onInput={setBody} />
       <Typed code label={t("httpStatus")} value={status} onInput={setStatus} />
