@@ -15,7 +15,8 @@ import { quantile, timed } from "./timing.mjs";
 const WARM_UP_REPLIES = 1500;
 
 const here = fileURLToPath(new URL(".", import.meta.url));
-if (!existsSync(`${here}node_modules`)) execFileSync("npm", ["ci", "--ignore-scripts"], { cwd: here, stdio: "inherit" });
+if (!existsSync(`${here}node_modules`))
+  execFileSync("npm", ["ci", "--ignore-scripts"], { cwd: here, stdio: "inherit" });
 const { botFramework, chronoNode } = await import("./peers.mjs");
 
 /**

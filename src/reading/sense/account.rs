@@ -105,5 +105,7 @@ fn is_echo(filled: &Filled<'_>, at: usize) -> bool {
         || word.is_any(THINGS)
         || word.is_any(&[Add, Errand, Proper]);
     let is_asked = || !question_suggests && echoes(reply.question(), &reply.words, at);
-    is_plain && !names_another && (is_described || (word.is(Errand) && !word.is_any(THINGS)) || is_asked())
+    is_plain
+        && !names_another
+        && (is_described || (word.get(Errand) == Some(1) && !word.is_any(THINGS)) || is_asked())
 }

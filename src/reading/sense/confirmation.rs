@@ -37,8 +37,8 @@ pub fn conclude(filled: &mut Filled<'_>, stance: &Stance) -> Result<(Intent, Opt
     }
     let rest = &filled.rest;
     let is_name = |at: usize| reply.targets.iter().any(|target| naming(filled, target, at) > 0);
-    // "Change the name to Will" holds a value, though each of its words is harmless.
-    let dangles = (1..rest.len()).any(|at| rest.at(at).is(To) && is_name(at - 1));
+    // "Change the name to Will" and "no sauce" hold values, though each of their words is harmless.
+    let dangles = (0..rest.len()).any(|at| (rest.at(at + 1).is(To) || rest.before(at).is(No)) && is_name(at));
     if gave_values || dangles || !has_only(rest, 0, REFUSING, &is_name) {
         return Err(Reason::Ambiguous);
     }

@@ -124,7 +124,7 @@ classes! {
     Mind
     /// Quitting. 0 for "cancel"; 1 if it may only decline an offer; 2 if it needs an `Errand` word.
     Stop
-    /// What one quits: "the booking", "talking".
+    /// What one quits: "talking". 1 if it is harmless anywhere: "the order".
     Errand
 
     // Numbers and positions.
