@@ -26,7 +26,7 @@ function buildWasm(build) {
   // Panic messages hold source paths, which should neither weigh on the download nor name the builder's folders.
   const registry = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "registry/src");
   const flags = { CARGO_ENCODED_RUSTFLAGS: `--remap-path-prefix=${registry}=` };
-  // A Jinja template can build huge values; this ends it with an error long before it would end the tab.
+  // If anything ever outgrew the limits, it would end with an error long before it ended the tab.
   const memory = ["--", "-C", `link-arg=--max-memory=${512 * 1024 * 1024}`];
   const features = build === "lean" ? ["--no-default-features"] : [];
   const selection = ["--package", "askback", "--lib", "--crate-type", "cdylib", ...features];

@@ -22,6 +22,8 @@ pub const CHOICES: usize = 5_000;
 pub const QUESTION_CHARS: usize = 3_000;
 /// The longest question that a model may write for a questioner.
 pub const MODEL_QUESTION_CHARS: usize = 300;
+/// The longest template that needs Jinja. This bounds how deep it can nest an expression or a value.
+pub const JINJA_CHARS: usize = 4_000;
 /// The longest text that a template may render.
 pub const RENDERED_CHARS: usize = 100_000;
 /// The most steps that one turn runs.

@@ -3,11 +3,16 @@
 use std::io;
 
 use minijinja::{
-    AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior, syntax::SyntaxConfig, value::Serde,
+    AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior, Value,
+    syntax::SyntaxConfig,
+    value::{Serde, ValueKind},
 };
 
 use super::{Fault, Output, Style};
-use crate::json::Map;
+use crate::{
+    json::{self, Map},
+    limits,
+};
 
 /// Enough for a loop with a few expressions over the longest list of choices.
 const FUEL: u64 = 200_000;
@@ -16,13 +21,22 @@ const RECURSION: usize = 50;
 
 /// Compiles a template and tries it, so that as many faults as possible show when the flow loads.
 pub(super) fn check(source: &str, sample: &Map, fixed: bool) -> Result<(), Fault> {
+    if source.chars().count() > limits::JINJA_CHARS {
+        return Err(Fault::Broken(format!(
+            "a template with more Jinja than {{{{ name }}}} has at most {} characters",
+            limits::JINJA_CHARS
+        )));
+    }
     let broken = |error: Error| Fault::Broken(describe(&error));
     let environment = environment(Style::Quoted).map_err(broken)?;
     let used = environment.template_from_str(source).map_err(broken)?.undeclared_variables(false);
     let known =
         |name: &String| sample.contains_key(name) || environment.globals().any(|(global, _)| global == name);
     if let Some(name) = used.into_iter().filter(|name| !known(name)).min() {
-        return Err(Fault::Undefined(name));
+        let unsupported = Fault::Broken(
+            "namespace is not available; use filters such as sum, map or selectattr".to_owned(),
+        );
+        return Err(if name == "namespace" { unsupported } else { Fault::Undefined(name) });
     }
     match render(source, sample, Style::Text(", ")) {
         // With `null` standing in for real values, these two say nothing about the template.
@@ -60,16 +74,32 @@ fn environment(style: Style<'_>) -> Result<Environment<'static>, Error> {
     environment.set_undefined_behavior(UndefinedBehavior::Chainable);
     environment.set_fuel(Some(FUEL));
     environment.set_recursion_limit(RECURSION);
+    // A namespace lets a loop build a value that holds itself, or nests without end, and either
+    // would overflow the stack.
+    environment.remove_global("namespace");
     let separator = if let Style::Text(separator) = style { Some(separator.to_owned()) } else { None };
     environment.set_formatter(move |output, _, value| {
-        if value.len().is_some_and(|length| length > crate::limits::RENDERED_CHARS) {
-            return Err(ErrorKind::WriteFailure.into());
-        }
         let style = separator.as_deref().map_or(Style::Quoted, Style::Text);
-        let value = serde_json::to_value(value).map_err(|_| Error::from(ErrorKind::BadSerialization))?;
+        let value = bounded(value)?;
         Ok(output.write_str(&style.write(&value))?)
     });
     Ok(environment)
+}
+
+/// A value as JSON, unless it has more parts than could be rendered.
+fn bounded(value: &Value) -> Result<json::Value, Error> {
+    fn fits(value: &Value, depth: usize, room: &mut usize) -> Option<()> {
+        *room = room.checked_sub(value.as_str().map_or(1, |text| 1 + text.len() / char::MAX.len_utf8()))?;
+        if value.as_object().is_none() {
+            return Some(());
+        }
+        value.try_iter().into_iter().flatten().try_for_each(|item| {
+            let member = value.get_item(&item).ok().filter(|_| value.kind() == ValueKind::Map);
+            [item].iter().chain(&member).try_for_each(|part| fits(part, depth.checked_sub(1)?, room))
+        })
+    }
+    fits(value, limits::JSON_DEPTH, &mut { limits::RENDERED_CHARS }).ok_or(ErrorKind::WriteFailure)?;
+    serde_json::to_value(value).map_err(|_| ErrorKind::BadSerialization.into())
 }
 
 impl io::Write for Output {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { AskbackError, createConversation, matchChoice } from "../../dist/index.js";
-import { flowOf, KIM, NAMED, NOW, party, started } from "./support.mjs";
+import { flowOf, KIM, NAMED, party, started } from "./support.mjs";
 
 test("turns and tasks are plain data", async () => {
   const tasks = [];
@@ -177,12 +177,24 @@ test("matchChoice gives the one certain choice, or null", async () => {
   await assert.rejects(matchChoice("x", sites, "de"), { code: "invalid_input" });
 });
 
-test("a template that uses up the memory is an error, and other flows still run", async () => {
-  const question =
-    "{% set n = namespace(s='x') %}{% for i in range(64) %}{% set n.s = n.s ~ n.s %}{% endfor %}";
-  await assert.rejects(started({ flow: flowOf({ question }) }), AskbackError);
-  assert.equal(
-    (await started({ flow: flowOf({ question: "{{ 6 * 7 }}" }), now: NOW })).first.messages[0],
-    "42",
+test("no template overflows the stack or the memory", async () => {
+  const deep = `{% set a = ${"[".repeat(60)}a${"]".repeat(60)} %}`.repeat(28);
+  const shared = "{% set a = [[[[1] * 300] * 300] * 300] * 300 %}";
+  const uses = ["a", "a ~ ''", "a | string", "a | tojson", "a | join", "a == [a]"].map(
+    (use) => `{{ ${use} }}`,
   );
+  const texts = [
+    ...uses.map((use) => deep + use),
+    `${shared}{{ a }}`,
+    `{% set a = "x" %}${"{% set a = a ~ a %}".repeat(64)}`,
+    `{{ a${"+a".repeat(1990)} }}`,
+  ];
+  for (const text of texts) {
+    const flow = { id: "f", steps: [{ id: "s", type: "end", text, inputs: { a: { value: 1 } } }] };
+    const outcome = await started({ flow }).then(
+      ({ first }) => first.state,
+      ({ code }) => code,
+    );
+    assert.match(`${outcome}`, /^(done|invalid_flow)$/, text.slice(-30));
+  }
 });

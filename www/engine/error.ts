@@ -41,11 +41,9 @@ export function calling<Result>(call: () => Result): Result {
     return call();
   } catch (thrown) {
     if (thrown instanceof WebAssembly.RuntimeError) {
-      throw new AskbackError(
-        "crashed",
-        "the wasm core stopped, most likely because a template used up its memory",
-        { cause: thrown },
-      );
+      throw new AskbackError("crashed", "the wasm core stopped; reload it, and please report this", {
+        cause: thrown,
+      });
     }
     if (thrown instanceof Error) throw thrown;
     const { code, message, path, step } = thrown as {
