@@ -1,7 +1,7 @@
 // `npm run test:llm`: the example flows against the model that the ASKBACK_LLM_* variables name.
 //
 // It asserts what must hold whatever the model writes: the provider takes the requests, every conversation ends,
-// and no value is invalid or invented. What the model understood is only reported.
+// no value is invalid, and no phone number or address is invented. What the model understood is only reported.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createConversation } from "../../dist/index.js";
@@ -47,9 +47,10 @@ for (const [id, said] of Object.entries(DIALOGUES)) {
   test(id, async (t) => {
     const flows = await examples(t, id);
     assert.equal(flows[0].id, id);
-    const flags = ["--max-output-tokens", process.env.MAX_OUTPUT_TOKENS ?? "4096"];
+    // A model on a small machine may be slower than a visitor would bear, and that is not what is tested.
+    const flags = ["--task-timeout", "2m", "--max-output-tokens", process.env.MAX_OUTPUT_TOKENS ?? "4096"];
     const server = await serve(t, flows, { env, flags });
-    const chat = await createConversation({ endpoint: server.url, flowId: id });
+    const chat = await createConversation({ endpoint: server.url, flowId: id, timeoutMs: 300_000 });
     const [opening, ...replies] = said;
     let turn = await chat.start(opening);
     for (let round = 0; turn.state !== "done"; round++) {
