@@ -20,15 +20,20 @@ if (!existsSync(`${here}node_modules`))
 const { botFramework, chronoNode } = await import("./peers.mjs");
 
 /**
- * Microseconds for each case.
+ * Microseconds for each case, by engine. The engines take turns, so that a busy moment slows all alike.
  * @param {Case[]} cases
- * @param {(one: Case) => number | Promise<number>} time
+ * @param {((one: Case) => number | Promise<number>)[]} engines
  * @param {number} warmUp
  */
-async function sample(cases, time, warmUp) {
-  for (let done = 0; done < warmUp; done++) await time(cases[done % cases.length]);
-  const times = [];
-  for (const one of cases) times.push(await time(one));
+async function sample(cases, engines, warmUp) {
+  /** @type {number[][]} */
+  const times = engines.map(() => []);
+  for (let done = 0; done < warmUp + cases.length; done++) {
+    for (const [index, time] of engines.entries()) {
+      const took = await time(cases[done % cases.length]);
+      if (done >= warmUp) times[index].push(took);
+    }
+  }
   return times;
 }
 
@@ -39,9 +44,13 @@ async function compare(file) {
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
-  const ours = await sample(cases, timeReply, WARM_UP_REPLIES);
-  const chrono = await sample(cases, (one) => timed(() => chronoNode(one)), WARM_UP_REPLIES);
-  const bot = await sample(cases, (one) => timed(() => botFramework(one)), WARM_UP_REPLIES / 10);
+  const [ours, chrono] = await sample(
+    cases,
+    [timeReply, (one) => timed(() => chronoNode(one))],
+    WARM_UP_REPLIES,
+  );
+  // Alone, since its milliseconds would leave the others to start from cold caches.
+  const [bot] = await sample(cases, [(one) => timed(() => botFramework(one))], WARM_UP_REPLIES / 10);
   const [median, botMedian, chronoMedian] = [ours, bot, chrono].map((times) => quantile(times, 0.5));
   return {
     cases: cases.length,
