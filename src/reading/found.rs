@@ -13,6 +13,7 @@ use crate::{
 pub enum Found {
     /// By its index.
     Choice(usize),
+    /// It is no one value, and is put down as each of the choices.
     EveryChoice,
     Number(f64),
     Moment(Moment),
@@ -26,7 +27,7 @@ impl Found {
         let choices = target.field.choices();
         match self {
             Self::Choice(index) => choices.get(index).map_or(Value::Null, |choice| choice.value.clone()),
-            Self::EveryChoice => choices.iter().map(|choice| choice.value.clone()).collect(),
+            Self::EveryChoice => Value::Null,
             Self::Number(number) => json::number(number),
             Self::Moment(moment) => moment.text().into(),
             Self::Truth(truth) => truth.into(),

@@ -39,25 +39,30 @@ pub struct Profile {
     pub counted: Vec<Word>,
     pub takes_number: bool,
     pub measures: u32,
+    /// The roles that its own words give it.
+    stated_roles: u32,
+    /// Those, and the ones that it has by contrast with the other fields.
     pub roles: u32,
     pub choices: Choices,
 }
 
 impl Profile {
     pub fn of_all(fields: &[Field], lexicon: &'static Lexicon) -> Vec<Self> {
-        let mut profiles: Vec<_> = fields.iter().map(|field| Self::of(field, lexicon)).collect();
-        let stated: Vec<_> =
-            profiles.iter().map(|profile| (profile.measures & (DATE | TIME), profile.roles)).collect();
-        for (index, profile) in profiles.iter_mut().enumerate() {
-            profile.roles |= implied_role(index, &stated);
+        let mut profiles = Vec::new();
+        for field in fields {
+            profiles.push(Self::of(field, lexicon));
+        }
+        for index in 0..profiles.len() {
+            let implied = implied_role(index, &profiles);
+            profiles.get_mut(index).into_iter().for_each(|profile| profile.roles |= implied);
         }
         profiles
     }
 
     fn of(field: &Field, lexicon: &'static Lexicon) -> Self {
         let label = lexicon.words(&field.label);
-        let mut description = lexicon.words(field.description.as_deref().unwrap_or_default());
-        description.append(&mut lexicon.words(&field.name));
+        let description =
+            lexicon.words(&format!("{}; {}", field.description.as_deref().unwrap_or_default(), field.name));
         let choices = field.choices();
         let takes_number = matches!(field.kind, FieldType::Integer | FieldType::Number)
             || (!choices.is_empty() && choices.iter().all(|choice| number_in(&choice.value).is_some()));
@@ -65,11 +70,11 @@ impl Profile {
         let is_size = label.mask(MEASURES) & SIZES != 0 && !label.has(&[Quantity]);
         let is_count = !is_size && label.has(&[Noun, Seat, Person]);
         let mut counted = counted_in(&description);
-        counted.extend(
-            label
-                .iter()
-                .filter(|word| word.is_unit() || (!is_size && word.is_countable() && !word.is(Counter))),
-        );
+        for word in &label {
+            if word.is_unit() || (!is_size && word.is_countable() && !word.is(Counter)) {
+                counted.push(*word);
+            }
+        }
         let sizes = if is_count { 0 } else { (label.mask(MEASURES) | description.mask(MEASURES)) & SIZES };
         let measures = if takes_number { sizes } else { kind_of(field) };
         let roles = match roles_in(&label) {
@@ -78,7 +83,7 @@ impl Profile {
         };
         let roles = if measures & (DATE | TIME) == 0 { as_places(roles) } else { roles };
         let choices = Choices::new(field, &label, lexicon);
-        Self { label, description, counted, takes_number, measures, roles, choices }
+        Self { label, description, counted, takes_number, measures, stated_roles: roles, roles, choices }
     }
 
     /// Whether the word at `at` is one that sets this field's label apart from others of its kind.
@@ -110,17 +115,20 @@ fn kind_of(field: &Field) -> u32 {
 }
 
 /// Whether a moment that its label does not call a start or an end is one, given the others of its kind.
-fn implied_role(index: usize, stated: &[(u32, u32)]) -> u32 {
-    let Some(&(kind @ 1.., roles)) = stated.get(index).filter(|(_, roles)| roles & (START | END) == 0) else {
+fn implied_role(index: usize, profiles: &[Profile]) -> u32 {
+    let kind = |profile: &Profile| profile.measures & (DATE | TIME);
+    let Some(own) = profiles.get(index).filter(|own| kind(own) != 0 && own.stated_roles & (START | END) == 0)
+    else {
         return 0;
     };
     let (mut peers, mut earlier, mut peer_roles) = (0, false, 0);
-    for (other, (_, roles)) in
-        stated.iter().enumerate().filter(|(other, (like, _))| *other != index && *like == kind)
-    {
-        (peers, earlier, peer_roles) = (peers + 1, earlier || other < index, peer_roles | roles);
+    for (other, peer) in profiles.iter().enumerate() {
+        if other != index && kind(peer) == kind(own) {
+            (peers, earlier, peer_roles) =
+                (peers + 1, earlier || other < index, peer_roles | peer.stated_roles);
+        }
     }
-    let travels = roles & (DEPART | ARRIVE) != 0;
+    let travels = own.stated_roles & (DEPART | ARRIVE) != 0;
     if peers == 0 || peer_roles & END != 0 {
         START
     } else if travels && (peer_roles & START != 0 || earlier) {

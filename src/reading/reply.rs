@@ -58,6 +58,7 @@ pub struct Span {
 }
 
 /// One field's reading of the span at `start`. A name of several choices has no value.
+#[derive(Clone, Copy)]
 pub struct Listed {
     pub start: usize,
     pub field: usize,
@@ -165,6 +166,11 @@ impl<'a> Reply<'a> {
 impl Target<'_> {
     pub fn is_boolean(&self) -> bool {
         self.field.kind == FieldType::Boolean
+    }
+
+    /// A first value in the form that the field holds it.
+    pub fn wrap(&self, value: Value) -> Value {
+        if self.field.multiple { Value::Array(vec![value]) } else { value }
     }
 
     /// Whether it holds any of these measures.

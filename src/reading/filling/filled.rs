@@ -74,6 +74,10 @@ impl<'a> Filled<'a> {
             .iter_mut()
             .find(|(filled, held)| filled.index == target.index && (!is_list || *held == value));
         match (held, value) {
+            (None, Found::EveryChoice) => {
+                (0..target.field.choices().len())
+                    .for_each(|index| self.values.push((target, Found::Choice(index))));
+            }
             (None, _) => self.values.push((target, value)),
             (Some((_, Found::Moment(old))), Found::Moment(new)) if agree(*old, new) => {
                 *old = Moment { date: old.date.or(new.date), time: old.time.or(new.time) };
@@ -87,21 +91,13 @@ impl<'a> Filled<'a> {
 
     /// The values as JSON, by field index.
     pub fn output(&self) -> Vec<(usize, Value)> {
-        let mut output = Vec::new();
-        for target in &self.reply.targets {
-            let mut items = Vec::new();
-            for (_, found) in self.values.iter().filter(|(filled, _)| filled.index == target.index) {
-                match found.value(self.reply, target) {
-                    Value::Array(every) => items = every,
-                    value => items.push(value),
-                }
+        let mut output: Vec<(usize, Value)> = Vec::new();
+        for (target, found) in &self.values {
+            let value = found.value(self.reply, target);
+            match output.iter_mut().find(|(index, _)| *index == target.index) {
+                Some((_, Value::Array(items))) => items.push(value),
+                _ => output.push((target.index, target.wrap(value))),
             }
-            let value = if target.field.multiple && !items.is_empty() {
-                Some(Value::Array(items))
-            } else {
-                items.pop()
-            };
-            output.extend(value.map(|value| (target.index, value)));
         }
         output
     }

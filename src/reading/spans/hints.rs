@@ -5,6 +5,7 @@ use crate::{
     moment::Moment,
     reading::{
         Hint, HintKind,
+        found::Found,
         profile::DATE,
         reply::{Reply, Span},
         values::{
@@ -31,7 +32,7 @@ fn meaning(reply: &Reply<'_>, span: &Span) -> Option<(HintKind, Value)> {
     if let Some(listed) = reply.listed.iter().find(|listed| listed.start == span.start) {
         let target = reply.targets.get(listed.field)?;
         let kind = if target.field.has_enum() { HintKind::Choice } else { HintKind::Text };
-        return Some((kind, listed.value?.value(reply, target)));
+        return Some((kind, listed.value.filter(|found| *found != Found::EveryChoice)?.value(reply, target)));
     }
     match &span.when {
         Some(when) => Some((HintKind::Moment, certain_halves(reply, when)?.text().into())),

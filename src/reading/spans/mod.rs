@@ -34,9 +34,7 @@ pub fn find(reply: &mut Reply<'_>) {
         // Where the reply was cut short, the last span may be only a part of one.
         if span.end > at && (reply.complete || at + LONGEST_MOMENT < reply.words.len()) {
             reply.spans.push(span);
-            if span.listed_by.is_some() {
-                reply.listed.append(&mut listed);
-            }
+            listed.iter().filter(|_| span.listed_by.is_some()).for_each(|listed| reply.listed.push(*listed));
         }
         at = span.end.max(at + 1);
     }

@@ -28,7 +28,7 @@ pub fn whole_reply(reply: &Reply<'_>) -> Option<(usize, Value)> {
     } else {
         listed.get(choices::exactly(reply.text, listed)?)?.value.clone()
     };
-    Some((focus.index, if focus.field.multiple { Value::Array(vec![value]) } else { value }))
+    Some((focus.index, focus.wrap(value)))
 }
 
 fn shaped(reply: &Reply<'_>, field: &Field) -> Option<String> {

@@ -54,6 +54,16 @@ fn fold_beyond_ascii(letter: char) -> (Option<char>, Option<char>) {
     (Some(plain), None)
 }
 
+/// A text with each character replaced or dropped. One copy of this loop serves every caller.
+#[inline(never)]
+pub fn rewrite(text: &str, change: &dyn Fn(char) -> Option<char>) -> String {
+    let mut rewritten = String::new();
+    for letter in text.chars().filter_map(change) {
+        rewritten.push(letter);
+    }
+    rewritten
+}
+
 /// The ASCII form of a full-width or typographic character. Case and accents stay.
 pub fn narrow(letter: char) -> char {
     match letter {

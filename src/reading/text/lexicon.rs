@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use super::{
     Class::{self, *},
-    fold::fold_into,
+    fold::{fold_into, rewrite},
     table::{Table, hash, mix},
     tokens::tokenize,
     word::{Run, Sense, Shape, Word},
@@ -124,14 +124,14 @@ impl Lexicon {
     fn add_synonyms(&mut self, synonyms: &str, senses: &[Sense], tokens: &mut Vec<Word>) {
         // "two" has the key of "2", so that either finds the choice "Gate 2".
         let number = senses.iter().find(|sense| sense.0 == Number);
-        let mut shared = number.map(|sense| hash(&sense.1.to_string()));
+        let mut shared = number.map(|sense| hash(&sense.1.unsigned_abs().to_string()));
         for spelling in synonyms.split('=') {
-            let spaced: String =
-                spelling.chars().map(|letter| if letter == '_' { ' ' } else { letter }).collect();
+            let spaced = rewrite(spelling, &|letter| Some(if letter == '_' { ' ' } else { letter }));
             let key = self.add(&spaced, senses, shared, tokens);
             shared = Some(key);
             // People leave out apostrophes and hyphens.
-            let joined: String = spaced.chars().filter(|letter| !matches!(letter, '\'' | '-')).collect();
+            let joined =
+                rewrite(&spaced, &|letter| Some(letter).filter(|letter| !matches!(letter, '\'' | '-')));
             if joined.len() < spaced.len() && !joined.is_empty() {
                 self.add(&joined, senses, shared, tokens);
             }
@@ -152,7 +152,7 @@ impl Lexicon {
             });
         }
         let Some(entry) = self.entries.get_mut(place as usize) else { return phrase };
-        entry.senses.extend_from_slice(senses);
+        senses.iter().for_each(|sense| entry.senses.push(*sense));
         entry.key = key.unwrap_or(entry.key);
         entry.key
     }

@@ -10,7 +10,7 @@ mod word;
 
 pub use class::Class;
 pub use cursor::Cursor;
-pub use fold::{fold, narrow};
+pub use fold::{fold, narrow, rewrite};
 pub use lexicon::Lexicon;
 pub use table::{Table, mix};
 pub use word::{Run, Shape, Word};

@@ -54,27 +54,28 @@ impl Choices {
         let mut choices = Self::default();
         let listed = field.choices();
         let shortens = listed.len() <= MOST_SHORTENED;
-        let (mut words, mut labels, mut uses) = (Vec::new(), Vec::new(), Table::default());
+        let (mut words, mut uses) = (Vec::new(), Table::default());
         for (index, choice) in listed.iter().enumerate() {
             let value = choice.value.as_str().filter(|value| *value != choice.label);
-            for name in choice.synonyms.iter().map(String::as_str).chain(value).chain([choice.label.as_str()])
-            {
-                lexicon.cut(name, usize::MAX, &mut words);
-                words.retain(|word| !word.is_punctuation());
+            let mut add = |name: &str| {
+                cut_name(name, lexicon, &mut words);
                 choices.add(&words, Match::Full(index));
-            }
+            };
+            choice.synonyms.iter().for_each(|synonym| add(synonym));
+            value.into_iter().for_each(&mut add);
+            add(&choice.label);
             choices.note_numbers(&words, listed.len());
-            if shortens {
-                words.iter().for_each(|word| uses.set(word.key, uses.get(word.key).unwrap_or(0) + 1));
-                labels.push(words.clone());
+            for word in words.iter().filter(|_| shortens) {
+                uses.set(word.key, uses.get(word.key).unwrap_or(0) + 1);
             }
         }
         let shared = |word: &Word| {
             let common = uses.get(word.key) > Some(1) || label.iter().any(|named| named.key == word.key);
             common && !word.is_any(&[No, Not, Without, Qualifier]) && !word.is_numeral()
         };
-        for (index, words) in labels.iter().enumerate() {
-            choices.add_short(words, index, &shared);
+        for (index, choice) in listed.iter().enumerate().filter(|_| shortens) {
+            cut_name(&choice.label, lexicon, &mut words);
+            choices.add_short(&words, index, &shared);
         }
         choices
     }
@@ -143,6 +144,11 @@ impl Choices {
             self.has_ordinals |= word.is(Ordinal) || (word.is(Nth) && word.glued);
         }
     }
+}
+
+fn cut_name(name: &str, lexicon: &'static Lexicon, words: &mut Vec<Word>) {
+    lexicon.cut(name, usize::MAX, words);
+    words.retain(|word| !word.is_punctuation());
 }
 
 /// The choice that is written exactly so: by its label first, then by its value or a synonym.

@@ -2,7 +2,7 @@
 
 use crate::{
     flow::Field,
-    reading::text::{Class::*, Run, Shape, Word, narrow},
+    reading::text::{Class::*, Run, Shape, Word, narrow, rewrite},
 };
 
 /// How many pieces a value may be written in, as "+33 6 12 34 56 78" or a bank account's number is.
@@ -73,17 +73,23 @@ pub fn conform(field: &Field, written: &str) -> Option<String> {
         field.format.is_none_or(|format| format.matches(text))
             && field.pattern.as_ref().is_none_or(|pattern| pattern.matches(text))
     };
-    let plain: String = written.chars().map(narrow).collect();
+    let plain = rewrite(written, &|letter| Some(narrow(letter)));
     if accepts(&plain) {
         return Some(plain);
     }
-    // Without its separators, a date or a decimal would pass for a number of another kind.
-    let count = |sign: u8| plain.bytes().filter(|byte| *byte == sign).count();
-    let separates =
-        |letter: char| matches!(letter, ' ' | '-' | '(' | ')') || (letter == '.' && count(b'.') > 2);
     field.pattern.as_ref()?;
-    let compact: String = plain.chars().filter(|letter| !separates(*letter)).collect();
-    [plain.to_ascii_uppercase(), compact.clone(), compact.to_ascii_uppercase()]
-        .into_iter()
-        .find(|text| *text != plain && accepts(text))
+    // Without its dots, a date or a decimal would pass for a number of another kind.
+    let dotted = plain.bytes().filter(|byte| *byte == b'.').count() > 2;
+    let separates = |letter: char| matches!(letter, ' ' | '-' | '(' | ')') || (letter == '.' && dotted);
+    for (capitals, compact) in [(true, false), (false, true), (true, true)] {
+        let change = |letter: char| {
+            (!compact || !separates(letter))
+                .then(|| if capitals { letter.to_ascii_uppercase() } else { letter })
+        };
+        let text = rewrite(&plain, &change);
+        if text != plain && accepts(&text) {
+            return Some(text);
+        }
+    }
+    None
 }

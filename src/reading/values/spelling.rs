@@ -11,24 +11,25 @@ pub fn spell_out(text: &str, lexicon: &'static Lexicon) -> String {
     let (mut spelt, mut copied) = (String::with_capacity(text.len()), 0);
     while cursor.peek().shape != Shape::Edge {
         let start = cursor.peek().start;
-        match cursor.attempt(characters) {
-            Some(characters) => {
-                spelt.push_str(text.get(copied..start).unwrap_or_default());
-                spelt.push_str(&characters);
-                copied = cursor.look(-1).end;
-            }
-            None => cursor.at += 1,
+        let symbol = cursor.eat(Symbol).and_then(|code| char::from_u32(code.unsigned_abs()));
+        let digits = if symbol.is_none() { cursor.attempt(digits) } else { None };
+        if symbol.is_none() && digits.is_none() {
+            cursor.advance();
+            continue;
         }
+        spelt.push_str(text.get(copied..start).unwrap_or_default());
+        if let Some(symbol) = symbol {
+            spelt.push(symbol);
+        }
+        let (number, times) = digits.unwrap_or_default();
+        (0..times).for_each(|_| spelt.push_str(&number.to_string()));
+        copied = cursor.look(-1).end;
     }
     spelt + text.get(copied..).unwrap_or_default()
 }
 
-/// "seven", "soixante-douze", "double five", "dot".
-fn characters(cursor: &mut Cursor<'_>) -> Option<String> {
-    if let Some(code) = cursor.eat(Symbol) {
-        return char::from_u32(code.unsigned_abs()).map(String::from);
-    }
+/// "seven", "soixante-douze", "double five": a number, and how many times it is written.
+fn digits(cursor: &mut Cursor<'_>) -> Option<(u32, i32)> {
     let times = cursor.eat(Repeat).unwrap_or(1);
-    let digits = cursor.peek().is_any(&[Number, Scale]).then(|| small(cursor))??.to_string();
-    Some((0..times).map(|_| digits.as_str()).collect())
+    Some((cursor.peek().is_any(&[Number, Scale]).then(|| small(cursor))??, times))
 }
