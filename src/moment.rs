@@ -14,13 +14,35 @@ pub struct Moment {
 }
 
 impl Moment {
-    /// Reads a normal form. Seconds may be left out, and `T` may stand for the space.
+    /// Reads a normal form. Seconds and leading zeros may be left out, and `T` may stand for the space.
     pub fn parse(text: &str) -> Option<Self> {
-        match text.trim().split_once([' ', 'T']) {
-            Some((day, clock)) => Some(Self { date: Some(date(day)?), time: Some(time(clock)?) }),
-            None => Some(Self { date: date(text.trim()), time: time(text.trim()) })
-                .filter(|found| *found != Self::default()),
+        // The numbers, and the marks between them, which tell the form.
+        let (mut numbers, mut marks) = ([0_u32; 6], [0_u8; 5]);
+        let (mut count, mut digits) = (0, 0);
+        for byte in text.trim_ascii().bytes() {
+            match byte {
+                b'0'..=b'9' if digits < 4 => {
+                    let number = numbers.get_mut(count)?;
+                    *number = *number * 10 + u32::from(byte - b'0');
+                    digits += 1;
+                }
+                b'-' if count == 0 && digits != 4 => return None,
+                _ if digits == 0 => return None,
+                _ => {
+                    *marks.get_mut(count)? = if byte == b'T' { b' ' } else { byte };
+                    (count, digits) = (count + 1, 0);
+                }
+            }
         }
+        let [first, second, third, hour, minute, seconds] = numbers;
+        let date = || NaiveDate::from_ymd_opt(first as i32, second, third);
+        let (date, time) = match marks.get(..count).filter(|_| digits > 0)? {
+            b"--" => (Some(date()?), None),
+            b":" | b"::" => (None, Some(NaiveTime::from_hms_opt(first, second, third)?)),
+            b"-- :" | b"-- ::" => (Some(date()?), Some(NaiveTime::from_hms_opt(hour, minute, seconds)?)),
+            _ => return None,
+        };
+        Some(Self { date, time })
     }
 
     /// The date and time together, if both are known.
@@ -28,15 +50,29 @@ impl Moment {
         Some(self.date?.and_time(self.time?))
     }
 
-    /// The normal form.
+    /// The normal form, which is empty for a year that has none.
     pub fn text(self) -> String {
-        let date = self.date.map(|date| format!("{:04}-{:02}-{:02}", date.year(), date.month(), date.day()));
-        let time =
-            self.time.map(|time| format!("{:02}:{:02}:{:02}", time.hour(), time.minute(), time.second()));
-        match (date, time) {
-            (Some(date), Some(time)) => format!("{date} {time}"),
-            (date, time) => date.or(time).unwrap_or_default(),
+        let mut text = String::with_capacity(19);
+        let mut write = |mark: &str, pair: u32| {
+            if !text.is_empty() {
+                text.push_str(mark);
+            }
+            text.push(char::from(b'0' + (pair / 10) as u8));
+            text.push(char::from(b'0' + (pair % 10) as u8));
+        };
+        if let Some(date) = self.date {
+            let Ok(year @ ..10_000) = u32::try_from(date.year()) else { return String::new() };
+            write("", year / 100);
+            write("", year % 100);
+            write("-", date.month());
+            write("-", date.day());
         }
+        if let Some(time) = self.time {
+            write(" ", time.hour());
+            write(":", time.minute());
+            write(":", time.second());
+        }
+        text
     }
 }
 
@@ -46,18 +82,33 @@ impl From<NaiveDateTime> for Moment {
     }
 }
 
-fn date(text: &str) -> Option<NaiveDate> {
-    let (year, rest) = text.split_once('-').filter(|(year, _)| year.len() == 4)?;
-    let (month, day) = rest.split_once('-')?;
-    NaiveDate::from_ymd_opt(digits(year)?.try_into().ok()?, digits(month)?, digits(day)?)
-}
+#[cfg(test)]
+mod tests {
+    use super::Moment;
 
-fn time(text: &str) -> Option<NaiveTime> {
-    let (hour, rest) = text.split_once(':')?;
-    let (minute, second) = rest.split_once(':').unwrap_or((rest, "0"));
-    NaiveTime::from_hms_opt(digits(hour)?, digits(minute)?, digits(second)?)
-}
-
-fn digits(text: &str) -> Option<u32> {
-    text.bytes().all(|byte| byte.is_ascii_digit()).then(|| text.parse().ok())?
+    #[test]
+    fn normal_forms_are_read_and_written() {
+        let normal = |text| Moment::parse(text).map(Moment::text);
+        for (text, expected) in [
+            (" 0987-3-4", "0987-03-04"),
+            ("7:05", "07:05:00"),
+            ("2028-02-29T23:59:58", "2028-02-29 23:59:58"),
+        ] {
+            assert_eq!(normal(text).as_deref(), Some(expected));
+        }
+        for text in [
+            "",
+            "7",
+            "7:",
+            "26-03-04",
+            "2026-02-30",
+            "24:00",
+            "2026-03-04 7",
+            "2026-03-04 07:00Z",
+            "2026-03-04 07:00:00+01:00",
+            "20261-1-1",
+        ] {
+            assert_eq!(normal(text), None, "{text}");
+        }
+    }
 }

@@ -6,7 +6,7 @@ mod common;
 use std::sync::Arc;
 
 use askback::{
-    Conversation, Effect, ErrorCode, Input, Setup,
+    Conversation, Effect, ErrorCode, Input, Role, Said, Setup,
     flow::Flow,
     json::Value,
     limits,
@@ -72,6 +72,7 @@ fn a_task_that_the_step_cannot_produce_is_refused() {
         Task { kind: TaskKind::Ask, reply: None, asked: vec!["name".into()], ..task.clone() },
         Task { reply: None, ..task.clone() },
         Task { reply: Some("x".repeat(16_001)), ..task.clone() },
+        Task { history: vec![Said { role: Role::User, text: "x".repeat(20_000) }], ..task.clone() },
         Task { confirming: true, ..task.clone() },
         Task { asked: vec!["plan".into()], ..task.clone() },
         Task { inputs: stray.clone(), ..task.clone() },

@@ -27,6 +27,9 @@ pub struct Conversation {
     pub(super) state: State,
     /// What is prepared for [`State::questioner`].
     pub(super) form: Option<Arc<Form>>,
+    /// The last questioner before the one that began in this turn. It is for inspection, and is not stored.
+    #[cfg(feature = "full")]
+    pub(super) ended: Option<super::inspection::EndedQuestioner>,
 }
 
 impl Conversation {
@@ -36,16 +39,37 @@ impl Conversation {
         check_depth(&setup.values)?;
         setup.inputs = flow.complete_inputs(setup.inputs)?;
         let state = State { setup, memory: flow.memory.clone(), ..State::default() };
-        Ok(Self { flow, state, form: None })
+        Ok(Self::from_parts(flow, state, None))
+    }
+
+    pub(super) fn from_parts(flow: Arc<Flow>, state: State, form: Option<Arc<Form>>) -> Self {
+        Self {
+            flow,
+            state,
+            form,
+            #[cfg(feature = "full")]
+            ended: None,
+        }
     }
 
     /// Takes an input at the wall-clock time `now`, and runs until it has to wait. After an error, the
     /// conversation is unchanged.
     pub fn handle(&mut self, input: Input, now: NaiveDateTime) -> Result<Effect> {
         self.admit(&input)?;
+        #[cfg(feature = "full")]
+        if matches!(input, Input::Reply { .. } | Input::Values { .. }) {
+            self.ended = None;
+        }
         let flow = Arc::clone(&self.flow);
         self.state.now = Moment::from(now).text();
-        let mut runner = Runner { flow: &flow, state: &mut self.state, form: &mut self.form, now };
+        let mut runner = Runner {
+            flow: &flow,
+            state: &mut self.state,
+            form: &mut self.form,
+            #[cfg(feature = "full")]
+            ended: &mut self.ended,
+            now,
+        };
         let outcome = match input {
             Input::Start { message } => Ok(runner.start(message)),
             input if matches!(runner.state.activity, Activity::Questioning) => {

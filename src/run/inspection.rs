@@ -3,11 +3,14 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Conversation, Failure, Usage, state::Activity};
+use super::{
+    Conversation, Failure, Usage,
+    state::{Activity, State},
+};
 use crate::{
     agent::Waiting,
     json::{Map, Value},
-    questioner::{Origin, Stage},
+    questioner::{Form, Origin, Stage},
     reading::Reason,
     rules::Rule,
 };
@@ -57,6 +60,8 @@ pub struct Inspection {
     pub rounds_left: Option<u32>,
     /// Its STATUS, once it has ended.
     pub status: Option<u16>,
+    /// The questioner before this one, if this one began in this turn.
+    pub ended: Option<EndedQuestioner>,
     /// The latest output of each step, by id.
     pub outputs: Map,
     /// The memory.
@@ -65,6 +70,28 @@ pub struct Inspection {
     pub usage: Usage,
     /// Why the run failed.
     pub failure: Option<Failure>,
+}
+
+/// A questioner that has given way to another.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct EndedQuestioner {
+    /// Its step's id.
+    pub step: String,
+    /// Its fields.
+    pub values: Vec<InspectedValue>,
+    /// Why its last reply was not settled in place.
+    pub unsettled: Option<Reason>,
+}
+
+impl EndedQuestioner {
+    pub(super) fn of(state: &State, form: Option<&Form>) -> Option<Self> {
+        let progress = state.questioner.as_ref()?;
+        Some(Self {
+            step: progress.step.clone(),
+            values: inspected_values(state, form)?,
+            unsettled: progress.unsettled,
+        })
+    }
 }
 
 /// A field's value, and where it came from.
@@ -124,7 +151,8 @@ impl Conversation {
             state: self.state(),
             step: self.active_steps().pop(),
             steps: self.steps(),
-            values: self.inspected_values().unwrap_or_default(),
+            ended: self.ended.clone(),
+            values: inspected_values(&self.state, self.form.as_deref()).unwrap_or_default(),
             unsettled: progress.and_then(|progress| progress.unsettled),
             refused: self.state.transcript.last().is_some_and(|message| message.refused),
             rounds_left: open.map(|(form, progress)| form.step.max_rounds.saturating_sub(progress.rounds)),
@@ -143,28 +171,29 @@ impl Conversation {
         }
         self.state.position.path(&self.flow).iter().map(|step| step.id.clone()).collect()
     }
+}
 
-    fn inspected_values(&self) -> Option<Vec<InspectedValue>> {
-        let (form, progress) = (self.form.as_deref()?, self.state.questioner.as_ref()?);
-        let values = if self.status().is_some() { &self.state.questioner_output() } else { &progress.values };
-        let inspect = |(index, field): (usize, &crate::flow::Field)| {
-            let value = values.get(&field.name).filter(|value| !value.is_null());
-            let is_own = value == progress.values.get(&field.name);
-            InspectedValue {
-                name: field.name.clone(),
-                value: value.cloned().unwrap_or_default(),
-                origin: value.and(if is_own {
-                    progress.origins.get(index).copied().flatten()
-                } else {
-                    Some(Origin::Default)
-                }),
-                broke: progress
-                    .violations
-                    .iter()
-                    .find(|violation| violation.field == field.name)
-                    .map(|violation| violation.rule),
-            }
-        };
-        Some(form.fields.iter().enumerate().map(inspect).collect())
-    }
+fn inspected_values(state: &State, form: Option<&Form>) -> Option<Vec<InspectedValue>> {
+    let (form, progress) = (form?, state.questioner.as_ref()?);
+    let values =
+        if matches!(progress.stage, Stage::Ended(_)) { &state.questioner_output() } else { &progress.values };
+    let inspect = |(index, field): (usize, &crate::flow::Field)| {
+        let value = values.get(&field.name).filter(|value| !value.is_null());
+        let is_own = value == progress.values.get(&field.name);
+        InspectedValue {
+            name: field.name.clone(),
+            value: value.cloned().unwrap_or_default(),
+            origin: value.and(if is_own {
+                progress.origins.get(index).copied().flatten()
+            } else {
+                Some(Origin::Default)
+            }),
+            broke: progress
+                .violations
+                .iter()
+                .find(|violation| violation.field == field.name)
+                .map(|violation| violation.rule),
+        }
+    };
+    Some(form.fields.iter().enumerate().map(inspect).collect())
 }

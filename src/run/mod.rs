@@ -20,7 +20,7 @@ pub use conversation::Conversation;
 pub use effect::ToolCall;
 pub use effect::{Effect, Input};
 #[cfg(feature = "full")]
-pub use inspection::{InspectedValue, Inspection, RunState, StepRecord};
+pub use inspection::{EndedQuestioner, InspectedValue, Inspection, RunState, StepRecord};
 pub use screen::refuses;
 pub use state::{Channel, Failure, FailureCode, Setup, Usage};
 pub use turn::{FieldView, Suggestion, Turn, TurnError, TurnState};

@@ -28,6 +28,10 @@ impl Runner<'_> {
         } else {
             self.state.setup.values.clone()
         };
+        #[cfg(feature = "full")]
+        if self.ended.is_none() {
+            *self.ended = super::inspection::EndedQuestioner::of(self.state, self.form.as_deref());
+        }
         self.state.questioner = Some(Progress {
             step: step.id.clone(),
             inputs: self.resolve(&questioner.inputs),

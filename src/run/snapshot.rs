@@ -55,7 +55,7 @@ impl Conversation {
             let step = flow.questioner(&progress.step).ok_or_else(corrupt)?;
             form = Some(Arc::new(Form::new(step, &flow.locale, &progress.refs).map_err(|_| corrupt())?));
         }
-        Ok(Self { flow, state, form })
+        Ok(Self::from_parts(flow, state, form))
     }
 }
 

@@ -22,6 +22,8 @@ pub(super) struct Runner<'a> {
     pub flow: &'a Flow,
     pub state: &'a mut State,
     pub form: &'a mut Option<Arc<Form>>,
+    #[cfg(feature = "full")]
+    pub ended: &'a mut Option<super::inspection::EndedQuestioner>,
     pub now: NaiveDateTime,
 }
 

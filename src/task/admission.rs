@@ -42,10 +42,7 @@ pub(super) fn admit<'a>(flow: &'a Flow, task: &Task) -> Result<(&'a Questioner, 
             "extract and reflect need a reply, and ask has none",
         ),
         (reply_chars <= limits::REPLY_CHARS, "the reply is past the limit of 16,000 characters"),
-        (
-            task.history.len() <= limits::TASK_HISTORY && task.hints.len() <= limits::HINTS,
-            "it has too much context",
-        ),
+        (task.is_within_room(), "its context is larger than the core makes it"),
         (step.confirm || !task.confirming, "it asks for no confirmation"),
         (task.values.keys().all(is_field), "a value is for no field"),
         (

@@ -119,10 +119,7 @@ impl Task {
             history.remove(last);
         }
         let effect = form.step.mode == Mode::Effect;
-        let is_sent = |hint: &&Hint| {
-            (effect || hint.kind != HintKind::Moment)
-                && json::text_size(&hint.text) + json::size(&hint.value) <= HINT_BYTES
-        };
+        let is_sent = |hint: &&Hint| (effect || hint.kind != HintKind::Moment) && is_short(hint);
         let asked =
             if progress.stage == Stage::Opening { Vec::new() } else { form.pick(&progress.asked(form)) };
         Some(Self {
@@ -142,6 +139,23 @@ impl Task {
             quotes: proposal.map(|proposal| fitted(&proposal.quotes)).unwrap_or_default(),
         })
     }
+}
+
+#[cfg(feature = "full")]
+impl Task {
+    /// Whether it is no larger than [`Self::new`] makes one. The rest would be prompt tokens for a script.
+    fn is_within_room(&self) -> bool {
+        recent(self.history.clone()).len() == self.history.len()
+            && self.hints.len() <= limits::HINTS
+            && self.hints.iter().all(is_short)
+            && [&self.inputs, &self.refs, &self.values, &self.proposed, &self.quotes]
+                .iter()
+                .all(|part| fitted(part).len() == part.len())
+    }
+}
+
+fn is_short(hint: &Hint) -> bool {
+    json::text_size(&hint.text) + json::size(&hint.value) <= HINT_BYTES
 }
 
 /// The latest messages that fit.

@@ -198,3 +198,22 @@ test("no template overflows the stack or the memory", async () => {
     assert.match(`${outcome}`, /^(done|invalid_flow)$/, text.slice(-30));
   }
 });
+
+test("inspect tells who found each value, also when the next questioner has begun", async () => {
+  const fields = [
+    ...party.steps[0].fields,
+    { name: "pets", label: "pets", type: "boolean", required: false, default: false },
+  ];
+  const flow = {
+    id: "two",
+    steps: [...flowOf({ fields }).steps, { id: "more", type: "questioner", question: "More?" }],
+  };
+  const chat = await started({ flow, build: "full", transport: async () => KIM });
+  await chat.reply("2 people");
+  await chat.reply(NAMED);
+  const { step, ended } = chat.inspect();
+  assert.deepEqual(
+    [step, ended.step, ended.values.map(({ origin }) => origin)],
+    ["more", "q", ["model", "browser", "default"]],
+  );
+});
