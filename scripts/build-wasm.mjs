@@ -2,6 +2,7 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { compile } from "json-schema-to-typescript";
 import { useRust, WASM } from "./setup/rust.mjs";
 import { root, run, target } from "./shell.mjs";
@@ -34,7 +35,8 @@ function buildWasm(build) {
 
   const compiled = join(target, WASM, build, "askback.wasm");
   const optimised = join(generated, `${build}.wasm`);
-  if (changed(optimised) > changed(compiled)) return;
+  const sources = [compiled, join(root, "tools/bindgen/src/main.rs"), fileURLToPath(import.meta.url)];
+  if (sources.every((source) => changed(source) < changed(optimised))) return;
   run("cargo", [
     "run",
     "--locked",

@@ -3,7 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::limits;
+use crate::{
+    json::{Map, Value},
+    limits,
+};
 
 /// Who wrote a message.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -40,6 +43,15 @@ pub struct Said {
     pub role: Role,
     /// What it says.
     pub text: String,
+}
+
+impl From<Said> for Value {
+    fn from(said: Said) -> Self {
+        let mut entries = Map::new();
+        entries.insert("role".to_owned(), if said.role == Role::User { "user" } else { "assistant" }.into());
+        entries.insert("text".to_owned(), said.text.into());
+        entries.into()
+    }
 }
 
 impl Message {

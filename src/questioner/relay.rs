@@ -89,7 +89,7 @@ impl Round<'_> {
     fn reflected(&mut self, mut proposal: Proposal, mut review: Proposal) -> Next {
         self.read_phrases(&mut review.values);
         for (name, value) in review.values {
-            if value.is_null() && proposal.values.shift_remove(&name).is_some() {
+            if value.is_null() && proposal.values.swap_remove(&name).is_some() {
                 // Both were written for the values as they were proposed.
                 proposal.question = None;
                 proposal.intent =

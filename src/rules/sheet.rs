@@ -44,7 +44,7 @@ impl Sheet<'_> {
         while let Some((violation, changed)) = self.first_violation(values, &next) {
             match values.get(&violation.field).filter(|_| changed) {
                 Some(old) => next.insert(violation.field.clone(), old.clone()),
-                None => next.shift_remove(&violation.field),
+                None => next.swap_remove(&violation.field),
             };
             if !violations.iter().any(|earlier| earlier.field == violation.field) {
                 violations.push(violation);
@@ -68,9 +68,9 @@ impl Sheet<'_> {
     /// Every field's final value: its own, else its default if that keeps all values valid, else `null`.
     pub fn close(self, values: &Map) -> Map {
         let mut whole = values.clone();
-        whole.retain(|name, _| {
-            self.fields.iter().any(|field| field.name == *name && is_filled(field, values))
-        });
+        for half in self.fields.iter().filter(|field| !is_filled(field, values)) {
+            whole.swap_remove(&half.name);
+        }
         let mut whole = self.apply(&whole, &Map::new()).0;
         for field in self.fields {
             let Some(default) = field.default.as_ref().filter(|_| !whole.contains_key(&field.name)) else {
@@ -79,7 +79,7 @@ impl Sheet<'_> {
             let Ok(default) = check(field, default, &whole, Some(self.now)) else { continue };
             whole.insert(field.name.clone(), default);
             if self.first_violation(&whole, &whole).is_some() {
-                whole.shift_remove(&field.name);
+                whole.swap_remove(&field.name);
             }
         }
         let mut output = Map::new();

@@ -20,7 +20,12 @@ const FORMAT: u64 = 1;
 impl Conversation {
     /// Its whole state, at any moment.
     pub fn snapshot(&self) -> Value {
-        let state = serde_json::to_value(&self.state).unwrap_or_default();
+        self.snapshot_by(|state| serde_json::to_value(state).unwrap_or_default())
+    }
+
+    /// The same, for a host that already has a serialiser, and would rather not carry a second.
+    pub(crate) fn snapshot_by(&self, serialise: impl FnOnce(&State) -> Value) -> Value {
+        let state = serialise(&self.state);
         let mut snapshot = Map::new();
         snapshot.insert("format".to_owned(), FORMAT.into());
         snapshot.insert("flowVersion".to_owned(), self.flow.version().into());

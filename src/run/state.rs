@@ -89,7 +89,7 @@ pub enum FailureCode {
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(super) struct State {
+pub(crate) struct State {
     pub setup: Setup,
     /// The time of the last input, in normal form.
     pub now: String,
@@ -98,13 +98,13 @@ pub(super) struct State {
     pub outputs: Map,
     /// The opening message.
     pub query: Option<String>,
-    pub position: Position,
-    pub activity: Activity,
+    pub(super) position: Position,
+    pub(super) activity: Activity,
     /// The current questioner, or else the last.
     pub questioner: Option<Progress>,
     pub transcript: Vec<Message>,
     pub usage: Usage,
-    pub counts: Counts,
+    pub(super) counts: Counts,
 }
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
@@ -167,7 +167,7 @@ impl State {
         match name {
             "query" => self.query.clone().into(),
             "conversation_history" => {
-                serde_json::to_value(history::history(&self.transcript)).unwrap_or_default()
+                history::history(&self.transcript).into_iter().map(Value::from).collect()
             }
             "current_time" => self.now.clone().into(),
             "user_id" => self.setup.user_id.clone().into(),

@@ -96,7 +96,9 @@ impl Session {
 
     /// Its state. A turn under way is not part of that yet.
     pub fn snapshot(&self) -> Result<JsValue, Thrown> {
-        to_js(&self.settled().snapshot())
+        to_js(&self.settled().snapshot_by(|state| {
+            to_js(state).ok().and_then(|state| from_js(&state).ok()).unwrap_or_default()
+        }))
     }
 
     /// The messages of the finished turns.
