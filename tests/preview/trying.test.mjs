@@ -54,6 +54,17 @@ test("a refused reply, a broken rule and a default are explained", async (t) => 
   assert.match(await turn(4).innerText(), /Refused by “max”[\s\S]*default[\s\S]*STATUS 101/);
 });
 
+test("a reply that ends one questioner is still explained once the next has begun", async (t) => {
+  const next = { id: "pay", type: "questioner", fields: [{ name: "card", label: "card", type: "boolean" }] };
+  const { reply, turn } = await openPreview(t, { flow: order({}, { steps: [next] }) });
+  await reply(1, "large");
+  await reply(2, "oolong");
+  assert.match(
+    await turn(3).innerText(),
+    /free-text[\s\S]*cup\s+size\s+large\s+browser\s+drink\s+oolong\s+browser\s+pay\s+card/,
+  );
+});
+
 test("failing the calls by hand shows STATUS 201, and after going back 202", async (t) => {
   const { reply, turn, sees, standIn, fill, click } = await playingTheModel(t, order());
   await reply(1, "a large oolong");

@@ -51,13 +51,21 @@ function duration(ms: number): string {
   return ms < 1000 ? `${ms.toFixed(ms < 10 ? 1 : 0)} ms` : `${(ms / 1000).toFixed(1)} s`;
 }
 
+/** The questioner that was answered, if another took its place within the turn. */
+function endedIn({ calls, outcome }: Exchange, before: Inspection | undefined) {
+  const seen = [...calls, outcome].map((moment) => moment?.inspection?.ended);
+  return seen.find((ended) => ended && (!before || ended.step === before.step));
+}
+
 /** Who dealt with the reply, and why. */
-function verdictOf(trial: Recording, { reply, calls, outcome }: Exchange, before: Inspection | undefined) {
+function verdictOf(trial: Recording, exchange: Exchange, before: Inspection | undefined) {
+  const { reply, calls, outcome } = exchange;
   const relayed = calls.find(({ request }) => request.type === "task" && request.task.kind === "extract");
   const after = relayed?.inspection ?? outcome?.inspection;
   if (reply === undefined || !after) return undefined;
   const answered = stepsOf(trial.flow).find(({ id }) => id === (before ?? after).step)?.step;
-  const reason = answered?.type === "questioner" && after.unsettled ? maybe(`reason.${after.unsettled}`) : "";
+  const { unsettled } = (relayed ? undefined : endedIn(exchange, before)) ?? after;
+  const reason = answered?.type === "questioner" && unsettled ? maybe(`reason.${unsettled}`) : "";
   if (relayed) return { tone: "model", text: t("relayed"), reason };
   if (after.refused)
     return { tone: "refused", text: t("refused"), reason: t(`${reply}`.trim() ? "unlisted" : "emptyReply") };
@@ -70,6 +78,7 @@ function Turn({ trial, exchange, index }: { trial: Recording; exchange: Exchange
   const before = trial.exchanges.value[index - 1]?.outcome?.inspection;
   const after = outcome?.inspection;
   const verdict = verdictOf(trial, exchange, before);
+  const ended = endedIn(exchange, before);
   const said = typeof reply === "object" ? Object.values(reply.values).flat().join(", ") : reply;
   const isPast = outcome && index < trial.exchanges.value.length - 1;
   return (
@@ -93,7 +102,8 @@ function Turn({ trial, exchange, index }: { trial: Recording; exchange: Exchange
           {after.failure.step}: {after.failure.message}
         </p>
       )}
-      {after && <Values inspection={after} errors={outcome.turn.fields} />}
+      {ended && <Values step={ended.step} values={ended.values} errors={[]} />}
+      {after && <Values step={ended && after.step} values={after.values} errors={outcome.turn.fields} />}
       {after && <Outputs before={before} after={after} />}
       {outcome?.turn.output && (
         <Fold title={t("output")} open>
@@ -127,18 +137,20 @@ function Turn({ trial, exchange, index }: { trial: Recording; exchange: Exchange
   );
 }
 
-function Values({
-  inspection,
-  errors,
-}: {
-  inspection: Inspection;
+interface ValuesProps {
+  /** Names the step, where a turn shows two. */
+  step: string | null | undefined;
+  values: Inspection["values"];
   errors: { name: string; error: string | null }[];
-}) {
-  if (!inspection.values.length) return null;
+}
+
+function Values({ step, values, errors }: ValuesProps) {
+  if (!values.length) return null;
   return (
     <table>
+      {step && <caption class="label">{step}</caption>}
       <tbody>
-        {inspection.values.map(({ name, value, origin, broke }) => (
+        {values.map(({ name, value, origin, broke }) => (
           <tr key={name}>
             <th scope="row" title={name}>
               {name}
