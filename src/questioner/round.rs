@@ -90,10 +90,19 @@ impl Round<'_> {
         });
         let next = if refused || shown.is_empty() {
             self.again()
+        } else if self.progress.is_confirming() && self.progress.retries < limits::FREE_RETRIES {
+            self.edit(&values)
         } else {
             self.conclude(Answer::local(values, Intent::Answer))
         };
         self.worded(next)
+    }
+
+    /// Changes a value in the summary itself. That is no failed attempt to agree, so it costs no round.
+    fn edit(&mut self, values: &Map) -> Next {
+        self.take(values, Origin::Browser);
+        self.progress.retries += 1;
+        self.advance(Intent::Answer)
     }
 
     fn receive(&mut self, text: &str) {
