@@ -44,11 +44,10 @@ async function compare(file) {
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
-  const [ours, chrono] = await sample(
-    cases,
-    [timeReply, (one) => timed(() => chronoNode(one))],
-    WARM_UP_REPLIES,
-  );
+  const timeChrono = (/** @type {Case} */ one) => timed(() => chronoNode(one));
+  const [ours, chrono] = await sample(cases, [timeReply, timeChrono], WARM_UP_REPLIES);
+  // Its best case, which reply() cannot have: a conversation must be opened before each one.
+  const [chronoAlone] = await sample(cases, [timeChrono], WARM_UP_REPLIES);
   // Alone, since its milliseconds would leave the others to start from cold caches.
   const [bot] = await sample(cases, [(one) => timed(() => botFramework(one))], WARM_UP_REPLIES / 10);
   const [median, botMedian, chronoMedian] = [ours, bot, chrono].map((times) => quantile(times, 0.5));
@@ -60,6 +59,7 @@ async function compare(file) {
     "× faster": +(botMedian / median).toFixed(1),
     "chrono-node µs": Math.round(chronoMedian),
     "× as fast": +(chronoMedian / median).toFixed(2),
+    "chrono-node alone µs": Math.round(quantile(chronoAlone, 0.5)),
   };
 }
 
