@@ -52,7 +52,9 @@ pub fn kinship(reply: &Reply<'_>, target: &Target<'_>, unit: &Word) -> (u32, f64
     if is_among(&asked_for, unit) {
         return (2, 1.0);
     }
-    let counts_anything = target.asked && measures == 0 && counted.is_empty();
+    // In "a large one for four people", a field that counts anything counts the choice, not the people.
+    let serves_people = unit.is(Person) && reply.spans.iter().any(|span| span.listed_by.is_some());
+    let counts_anything = target.asked && measures == 0 && counted.is_empty() && !serves_people;
     let counts_heads = counts_people(target)
         || (profile.counts(Person, ADULT)
             && !reply.targets.iter().any(|other| other.profile.counts(Person, CHILD)));
