@@ -43,9 +43,16 @@ pub fn play(conversation: &mut Conversation, inputs: usize, reply: &str, written
                 }
             }
             Some(Effect::Model { .. }) => {
-                let call = |name: &str| Call { id: name.to_owned(), name: name.to_owned(), arguments: written.to_owned() };
+                let call = |name: &str| Call {
+                    id: name.to_owned(),
+                    name: name.to_owned(),
+                    arguments: written.to_owned(),
+                };
                 let calls = if turn % 3 == 0 { Vec::new() } else { vec![call("ask_user"), call("find")] };
-                Input::ModelReplied { message: AssistantMessage { text: written.to_owned(), calls, original: None }, tokens: 1 }
+                Input::ModelReplied {
+                    message: AssistantMessage { text: written.to_owned(), calls, original: None },
+                    tokens: 1,
+                }
             }
             Some(Effect::Tool { .. }) => Input::ToolReplied { status: 200, body: Value::Null },
             Some(Effect::Approval { .. }) => Input::Approval { approved: true },

@@ -12,8 +12,10 @@ libfuzzer_sys::fuzz_target!(|reply: &str| {
     // Each known value moves the focus on, and the last leads to the summary.
     let known = [("city", json!("Paris")), ("people", json!(2)), ("at", json!("2026-03-09 10:00"))];
     for count in 0..=known.len() {
-        let values = known.iter().take(count).map(|(name, value)| ((*name).to_owned(), value.clone())).collect();
-        let mut conversation = Conversation::new(flow.clone(), Setup { values, ..Setup::default() }).expect("no inputs");
+        let values =
+            known.iter().take(count).map(|(name, value)| ((*name).to_owned(), value.clone())).collect();
+        let mut conversation =
+            Conversation::new(flow.clone(), Setup { values, ..Setup::default() }).expect("no inputs");
         play(&mut conversation, 2, reply, "");
     }
 });
