@@ -1,18 +1,9 @@
 //! Real Jinja, by minijinja, with fuel and an output limit.
 
-use std::io;
+use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, syntax::SyntaxConfig, value::Serde};
 
-use minijinja::{
-    AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior, Value,
-    syntax::SyntaxConfig,
-    value::{Serde, ValueKind},
-};
-
-use super::{Fault, Output, Style};
-use crate::{
-    json::{self, Map},
-    limits,
-};
+use super::{Fault, Style, metering};
+use crate::{json::Map, limits};
 
 /// Enough for a loop with a few expressions over the longest list of choices.
 const FUEL: u64 = 200_000;
@@ -50,15 +41,19 @@ pub(super) fn check(source: &str, sample: &Map, fixed: bool) -> Result<(), Fault
 }
 
 pub(super) fn render(source: &str, values: &Map, style: Style<'_>) -> Result<String, Error> {
-    let mut output = Output::default();
-    environment(style)?.template_from_str(source)?.render_captured_to(Serde(values), &mut output)?;
-    Ok(output.text)
+    let text = metering::render(environment(style)?, source, Serde(values).into())?;
+    if text.chars().count() > limits::RENDERED_CHARS {
+        return Err(ErrorKind::WriteFailure.into());
+    }
+    Ok(text)
 }
 
 pub(super) fn describe(error: &Error) -> String {
     match error.kind() {
         ErrorKind::WriteFailure => super::too_long(),
-        ErrorKind::OutOfFuel => format!("a template runs at most {FUEL} instructions"),
+        ErrorKind::OutOfFuel => {
+            format!("a template runs at most {FUEL} instructions, and large values count as many")
+        }
         kind => {
             let detail = error.detail().map(|detail| format!(": {detail}")).unwrap_or_default();
             format!("{kind}{detail} (line {} of the template)", error.line().unwrap_or(1))
@@ -69,7 +64,6 @@ pub(super) fn describe(error: &Error) -> String {
 fn environment(style: Style<'_>) -> Result<Environment<'static>, Error> {
     let mut environment = Environment::new();
     environment.set_syntax(SyntaxConfig::builder().keep_trailing_newline(true).build()?);
-    environment.set_auto_escape_callback(|_| AutoEscape::None);
     // A missing path gives nothing, as it does in a reference.
     environment.set_undefined_behavior(UndefinedBehavior::Chainable);
     environment.set_fuel(Some(FUEL));
@@ -80,36 +74,10 @@ fn environment(style: Style<'_>) -> Result<Environment<'static>, Error> {
     let separator = if let Style::Text(separator) = style { Some(separator.to_owned()) } else { None };
     environment.set_formatter(move |output, _, value| {
         let style = separator.as_deref().map_or(Style::Quoted, Style::Text);
-        let value = bounded(value)?;
+        let value = serde_json::to_value(value).map_err(|_| ErrorKind::BadSerialization)?;
         Ok(output.write_str(&style.write(&value))?)
     });
     Ok(environment)
-}
-
-/// A value as JSON, unless it has more parts than could be rendered.
-fn bounded(value: &Value) -> Result<json::Value, Error> {
-    fn fits(value: &Value, depth: usize, room: &mut usize) -> Option<()> {
-        *room = room.checked_sub(value.as_str().map_or(1, |text| 1 + text.len() / char::MAX.len_utf8()))?;
-        if value.as_object().is_none() {
-            return Some(());
-        }
-        value.try_iter().into_iter().flatten().try_for_each(|item| {
-            let member = value.get_item(&item).ok().filter(|_| value.kind() == ValueKind::Map);
-            [item].iter().chain(&member).try_for_each(|part| fits(part, depth.checked_sub(1)?, room))
-        })
-    }
-    fits(value, limits::JSON_DEPTH, &mut { limits::RENDERED_CHARS }).ok_or(ErrorKind::WriteFailure)?;
-    serde_json::to_value(value).map_err(|_| ErrorKind::BadSerialization.into())
-}
-
-impl io::Write for Output {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.push(&String::from_utf8_lossy(bytes)).map(|()| bytes.len()).map_err(io::Error::other)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }
 
 #[cfg(test)]
@@ -118,6 +86,35 @@ mod tests {
 
     use super::*;
     use crate::template::Template;
+
+    #[test]
+    fn metering_changes_no_text() {
+        let values = json!({ "rooms": [{ "name": "A", "seats": 4, "in": [{ "name": "a" }] }, { "name": "B", "seats": 9 }], "n": 3 });
+        for source in [
+            "é{{ 2 * 3 }} {{ -2*n }} {{ 2 ** 3 * 2 }} {{ '*' * n }} * {{ (n + 1) * 2|int }} {{ ([1] * 2)|join }}{# * #}",
+            "{% for room in rooms if room.seats > 4 %}{{ room.name }}{% else %}none{% endfor %}",
+            "{% for room in rooms %}{{ loop.cycle('x', 'y') }}{{ loop.index }}{% if not loop.last %}, {% endif %}{% endfor %}",
+            "{% for room in rooms recursive %}{{ room.name }}({{ loop(room.in or []) }}){% endfor %}",
+            "{% for i in range(9) %}{% if i == 1 %}{% continue %}{% elif i > n %}{% break %}{% endif %}{{ i }}{% endfor %}",
+            "{{ n and rooms[0].name }} {{ rooms.missing.deeper or n }} {{ 'few' if 1 < n < 3 else 'many' }}",
+            "{% macro tag(a, b=n) %}<{{ a }}{{ b }}{{ caller() if caller }}>{% endmacro %}{{ tag(*[1, 2]) }}{% call tag(n) %}!{% endcall %}",
+            "{% set all %}{{ rooms|map(attribute='name')|join('+') }}{% endset %}{% filter lower %}{{ all }}{% endfilter %}",
+            "{% if n > 5 %}{{ n }}{% endif %}",
+        ] {
+            let style = Style::Text(", ");
+            let unmetered = environment(style).unwrap().render_str(source, Serde(&values)).unwrap();
+            assert_eq!(render(source, values.as_object().unwrap(), style).unwrap(), unmetered, "{source}");
+        }
+    }
+
+    #[test]
+    fn the_fuel_lasts_for_the_longest_list_of_choices() {
+        let room =
+            |index| json!({ "value": index, "label": format!("Room {index}"), "synonyms": ["a", "b"] });
+        let values = Map::from_iter([("rooms".to_owned(), (0..limits::CHOICES).map(room).collect())]);
+        let source = "{% for room in rooms %}{{ loop.index }}. {{ room.label|upper }}{% if not loop.last %}; {% endif %}{% endfor %}";
+        assert!(render(source, &values, Style::Text(", ")).unwrap().ends_with("; 5000. ROOM 4999"));
+    }
 
     #[test]
     fn plain_templates_give_the_same_text_as_jinja() {

@@ -4,6 +4,8 @@
 
 #[cfg(feature = "full")]
 mod jinja;
+#[cfg(feature = "full")]
+mod metering;
 
 use crate::{
     json::{self, Map, Value},
