@@ -170,6 +170,9 @@ impl Questioner {
 
     /// Its fields, with their references replaced by the values in `refs`.
     pub fn resolve(&self, refs: &Map) -> crate::Result<Arc<[Field]>> {
+        if self.fields.iter().all(|field| field.references().next().is_none()) {
+            return Ok(Arc::clone(&self.fields));
+        }
         let mut fields = Vec::new();
         for field in self.fields.iter() {
             fields.push(field.resolve(refs)?);

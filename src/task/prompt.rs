@@ -5,7 +5,7 @@
 
 use chrono::Datelike;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::{Task, TaskKind, admission::admit};
@@ -86,7 +86,7 @@ pub fn prompt_for(flow: &Flow, task: &Task) -> Result<Prompt> {
 
     let system = PromptMessage { role: PromptRole::System, content: sections.join("\n\n") };
     let user =
-        PromptMessage { role: PromptRole::User, content: data(step, &resolved, task, inputs).to_string() };
+        PromptMessage { role: PromptRole::User, content: written(&data(step, &resolved, task, inputs)) };
     Ok(Prompt { messages: vec![system, user], schema: schema(step, task, &fields) })
 }
 
@@ -117,13 +117,18 @@ fn writes_question(step: &Questioner, task: &Task) -> bool {
     if is_opening { step.question.is_none() } else { step.follow_up == FollowUp::Smart && !task.confirming }
 }
 
-fn listed(title: &str, items: impl Iterator<Item = Value>) -> String {
-    let lines: String = items.map(|item| format!("\n{item}")).collect();
-    if lines.is_empty() { lines } else { format!("{title}:{lines}") }
+fn listed(title: &str, items: impl Iterator<Item = impl Serialize>) -> String {
+    let lines: Vec<String> = items.map(|item| written(&item)).collect();
+    if lines.is_empty() { String::new() } else { format!("{title}:\n{}", lines.join("\n")) }
 }
 
-fn describe(field: &Field) -> Value {
-    present([
+fn written(data: &impl Serialize) -> String {
+    // Only a key that is no text could fail.
+    serde_json::to_string(data).unwrap_or_default()
+}
+
+fn describe(field: &Field) -> impl Serialize {
+    Present([
         ("name", json!(field.name)),
         ("label", json!(field.label)),
         ("description", json!(field.description)),
@@ -141,11 +146,11 @@ fn choices(field: &Field) -> Value {
     for choice in field.choices().iter().take(LISTED_CHOICES) {
         let is_bare = choice.synonyms.is_empty() && choice.label == json::text(&choice.value, "");
         let detailed = || {
-            present([
+            json!(Present([
                 ("value", json!(choice.value)),
                 ("label", json!(choice.label)),
                 ("synonyms", json!(choice.synonyms)),
-            ])
+            ]))
         };
         choices.push(if is_bare { choice.value.clone() } else { detailed() });
     }
@@ -155,14 +160,14 @@ fn choices(field: &Field) -> Value {
     choices.into()
 }
 
-fn data(step: &Questioner, resolved: &[Field], task: &Task, inputs: Map) -> Value {
+fn data(step: &Questioner, resolved: &[Field], task: &Task, inputs: Map) -> impl Serialize {
     let by_ref = step
         .fields
         .iter()
         .zip(resolved)
         .filter(|(field, _)| field.choices_ref().is_some() && !field.restricted);
     let now = task.now.as_deref().filter(|_| step.mode == Mode::Effect).and_then(Moment::parse);
-    present([
+    Present([
         ("now", json!(now.and_then(|now| Some(format!("{} ({})", now.text(), now.date?.weekday()))))),
         ("inputs", inputs.into()),
         ("choices", by_ref.map(|(_, field)| (field.name.clone(), choices(field))).collect()),
@@ -178,8 +183,13 @@ fn data(step: &Questioner, resolved: &[Field], task: &Task, inputs: Map) -> Valu
 }
 
 /// An object of the entries that are not empty, since every key costs tokens.
-fn present<const N: usize>(entries: [(&str, Value); N]) -> Value {
-    entries.into_iter().filter(|(_, value)| !json::is_empty(value)).collect()
+struct Present<const N: usize>([(&'static str, Value); N]);
+
+impl<const N: usize> Serialize for Present<N> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let present = self.0.iter().filter(|(_, value)| !json::is_empty(value));
+        serializer.collect_map(present.map(|(key, value)| (key, value)))
+    }
 }
 
 fn schema(step: &Questioner, task: &Task, fields: &[&Field]) -> Value {

@@ -59,9 +59,11 @@ struct NamedSchema<'a> {
 
 pub fn request(query: &Query, profile: &Profile, dialect: Dialect) -> serde_json::Result<Vec<u8>> {
     let response_format = match (query.json_mode(profile, dialect), query.schema) {
-        (JsonMode::Schema, Some(schema)) => Some(Format::JsonSchema {
-            json_schema: NamedSchema { name: "result", strict: schema::is_strict(schema), schema },
-        }),
+        (JsonMode::Schema, Some(schema)) => {
+            // The core writes a task's schema for strict modes. An agent's is the flow author's.
+            let strict = query.purpose == Purpose::Task || schema::is_strict(schema);
+            Some(Format::JsonSchema { json_schema: NamedSchema { name: "result", strict, schema } })
+        }
         (JsonMode::Object, _) => Some(Format::JsonObject),
         _ => None,
     };
