@@ -6,10 +6,11 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { installDebian } from "../../scripts/setup/debian.mjs";
 import { useRust } from "../../scripts/setup/rust.mjs";
-import { root, run, stop, which } from "../../scripts/shell.mjs";
+import { root, run, stop, target, which } from "../../scripts/shell.mjs";
 import { mock, says } from "../../tests/support/mocks.mjs";
-import { BINARY, folderOf, freePort, launch, modelEnv, until } from "../../tests/support/server.mjs";
+import { folderOf, freePort, launch, modelEnv, until } from "../../tests/support/server.mjs";
 
+const BINARY = join(target, "production/askback");
 const [ROUNDS, SECONDS, CONNECTIONS] = [3, 4, 64];
 const [WAITING_TASKS, WAIT_MS] = [1000, 2000];
 const [LEAST_RATIO, MOST_MEGABYTES] = [0.25, 200];
@@ -36,7 +37,7 @@ const wrk = which("wrk") ?? stop("The benchmark needs wrk.");
 const nginx = which("nginx") ?? stop("The benchmark needs nginx.");
 if (!process.argv.includes("--no-build")) {
   useRust();
-  run("cargo", ["build", "--locked", "--release", "--package", "askback-server"]);
+  run("cargo", ["build", "--locked", "--profile", "production", "--package", "askback-server"]);
 }
 
 /** @type {(() => unknown)[]} */
