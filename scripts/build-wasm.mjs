@@ -1,11 +1,11 @@
 // Builds the lean and the full wasm, their bindings, and the TypeScript types, into www/generated/.
-import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { compile } from "json-schema-to-typescript";
 import { useRust, WASM } from "./setup/rust.mjs";
-import { root, run, target } from "./shell.mjs";
+import { quick, root, run, target } from "./shell.mjs";
 
 const generated = join(root, "www/generated");
 
@@ -31,25 +31,23 @@ function buildWasm(build) {
   const memory = ["--", "-C", `link-arg=--max-memory=${512 * 1024 * 1024}`];
   const features = build === "lean" ? ["--no-default-features"] : [];
   const selection = ["--package", "askback", "--lib", "--crate-type", "cdylib", ...features];
-  run("cargo", ["rustc", "--locked", ...selection, "--target", WASM, "--profile", build, ...memory], flags);
+  const profile = quick ? `${build}-quick` : build;
+  run("cargo", ["rustc", "--locked", ...selection, "--target", WASM, "--profile", profile, ...memory], flags);
 
-  const compiled = join(target, WASM, build, "askback.wasm");
+  const compiled = join(target, WASM, profile, "askback.wasm");
   const optimised = join(generated, `${build}.wasm`);
   const sources = [compiled, join(root, "tools/bindgen/src/main.rs"), fileURLToPath(import.meta.url)];
-  if (sources.every((source) => changed(source) < changed(optimised))) return;
-  run("cargo", [
-    "run",
-    "--locked",
-    "--quiet",
-    "--package",
-    "askback-bindgen",
-    "--",
-    compiled,
-    generated,
-    build,
-  ]);
+  const stamp = join(generated, `${build}.profile`);
+  const sameProfile = changed(stamp) > 0 && readFileSync(stamp, "utf8") === profile;
+  if (sameProfile && sources.every((source) => changed(source) < changed(optimised))) return;
+  // An unoptimised wasm is large, so it takes an optimised tool.
+  const tool = ["--package", "askback-bindgen", ...(quick ? ["--release"] : [])];
+  run("cargo", ["run", "--locked", "--quiet", ...tool, "--", compiled, generated, build]);
+  const bound = join(generated, `${build}_bg.wasm`);
   const wasmOpt = join(root, "node_modules/binaryen/bin/wasm-opt");
-  run(process.execPath, [wasmOpt, ...OPTIMISATIONS, join(generated, `${build}_bg.wasm`), "-o", optimised]);
+  if (quick) copyFileSync(bound, optimised);
+  else run(process.execPath, [wasmOpt, ...OPTIMISATIONS, bound, "-o", optimised]);
+  writeFileSync(stamp, profile);
 }
 
 /** A module for each language, with the files that the lean build leaves out, and an index of them. */

@@ -1,9 +1,9 @@
 // `npm run build`: the wasm, the npm package in dist/, the site in site/, and the server.
 import { installPackages } from "./setup/packages.mjs";
 import { useRust } from "./setup/rust.mjs";
-import { run } from "./shell.mjs";
+import { quick, run } from "./shell.mjs";
 
 installPackages();
 useRust();
 for (const part of ["wasm", "js", "preview"]) run(process.execPath, [`scripts/build-${part}.mjs`]);
-run("cargo", ["build", "--locked", "--release", "--package", "askback-server"]);
+run("cargo", ["build", "--locked", ...(quick ? [] : ["--release"]), "--package", "askback-server"]);

@@ -10,6 +10,12 @@ export const root = fileURLToPath(new URL("..", import.meta.url));
 /** Where cargo builds. */
 export const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
 
+/** Whether to build without optimising, for trying a change. Sizes and speeds then mean nothing. */
+export const quick = Boolean(process.env.ASKBACK_QUICK);
+
+/** The server that `npm run build` makes. */
+export const binary = join(target, quick ? "debug" : "release", "askback");
+
 /** Where downloaded tools are kept, outside the checkout so that clones share them. */
 export const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "askback");
 

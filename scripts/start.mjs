@@ -1,9 +1,8 @@
 // `npm start`: builds, then serves the demo page, the preview and the example flows with their tools.
 import { spawn } from "node:child_process";
-import { join } from "node:path";
 import { createInterface } from "node:readline";
 import "./build.mjs";
-import { root, target, which } from "./shell.mjs";
+import { binary, root, which } from "./shell.mjs";
 
 const tools = spawn(process.execPath, ["examples/tools/serve.mjs"], { cwd: root, stdio: "inherit" });
 const args = [
@@ -15,7 +14,7 @@ const args = [
   "--preview",
   ...process.argv.slice(2),
 ];
-const server = spawn(join(target, "release/askback"), args, {
+const server = spawn(binary, args, {
   cwd: root,
   stdio: ["ignore", "pipe", "inherit"],
 });

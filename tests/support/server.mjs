@@ -7,9 +7,9 @@ import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { target } from "../../scripts/shell.mjs";
+import { binary } from "../../scripts/shell.mjs";
 
-export const BINARY = join(target, "release/askback");
+export const BINARY = binary;
 export const API_KEY = "test-api-key-5f1c9a7e3b";
 export const MODEL_KEY = "test-model-key-8d2e6b4a0c";
 
