@@ -1,15 +1,13 @@
 //! Performs the effects that need the outside world, for the server and the console alike.
 
-use std::sync::Arc;
-
 use askback::agent::{AssistantMessage, ModelRequest};
-use askback::flow::Flow;
+use askback::flow::{Flow, OnModelError};
 use askback::task::{self, Task, TaskResult};
 use askback::{Effect, Input};
 use clap::Args;
 use serde_json::json;
 
-use crate::guards::Budget;
+use crate::guards::Payer;
 use crate::model::{self, Model};
 use crate::outbound;
 use crate::refusal::{Code, Refusal};
@@ -21,7 +19,7 @@ pub struct Options {
     #[command(flatten)]
     model: model::Options,
     /// Deadline of a tool call, retries included
-    #[arg(long, value_name = "TIME", default_value = "15s", value_parser = crate::commands::duration)]
+    #[arg(long, value_name = "TIME", default_value = "15s", value_parser = crate::flags::duration)]
     tool_timeout: std::time::Duration,
 }
 
@@ -31,9 +29,9 @@ pub struct Effects {
 }
 
 impl Effects {
-    pub fn new(options: &Options, budget: Arc<Budget>) -> Result<Self, String> {
+    pub fn new(options: &Options) -> Result<Self, String> {
         let client = outbound::client()?;
-        let model = Model::from_environment(&options.model, client.clone(), budget)?;
+        let model = Model::from_environment(&options.model, client.clone())?;
         if model.is_none() {
             tracing::warn!(
                 "no model is configured, so questioners ask for one field at a time and agents fail; \
@@ -54,14 +52,26 @@ impl Effects {
     }
 
     /// Runs a task with the flow's own prompt. The result is grounded, and has only known keys.
-    pub async fn task(&self, flow: &Flow, task: &Task) -> Result<(TaskResult, u64), Refusal> {
+    pub async fn task(&self, flow: &Flow, task: &Task, payer: &Payer) -> Result<(TaskResult, u64), Refusal> {
         let prompt = task::prompt_for(flow, task)?;
-        self.model()?.task(flow, task, prompt).await
+        let can_go_on =
+            flow.questioner(&task.step).is_some_and(|step| step.on_model_error == OnModelError::Ask);
+        match self.model()?.task(flow, task, prompt, payer).await {
+            // There are no more tokens until midnight, which is too long to wait for a step that needs none.
+            Err(refusal) if refusal.code == Code::BudgetExhausted && can_go_on => {
+                Err(Refusal::new(Code::ModelFailed, refusal.message))
+            }
+            result => result,
+        }
     }
 
     /// Takes one model turn of an agent.
-    pub async fn converse(&self, request: &ModelRequest) -> Result<(AssistantMessage, u64), Refusal> {
-        self.model()?.converse(request).await
+    pub async fn converse(
+        &self,
+        request: &ModelRequest,
+        payer: &Payer,
+    ) -> Result<(AssistantMessage, u64), Refusal> {
+        self.model()?.converse(request, payer).await
     }
 
     fn model(&self) -> Result<&Model, Refusal> {
@@ -69,15 +79,15 @@ impl Effects {
     }
 
     /// The input that answers an effect. A guard's refusal is none: it passes, so the run must not hear of it.
-    pub async fn perform(&self, flow: &Flow, effect: &Effect) -> Result<Input, Refusal> {
+    pub async fn perform(&self, flow: &Flow, effect: &Effect, payer: &Payer) -> Result<Input, Refusal> {
         match effect {
             Effect::Task { task } => {
-                let answer = self.task(flow, task).await;
+                let answer = self.task(flow, task, payer).await;
                 let done = answer.map(|(result, tokens)| Input::TaskDone { result: json!(result), tokens });
                 or_failure(done, Input::TaskFailed)
             }
             Effect::Model { request } => {
-                let answer = self.converse(request).await;
+                let answer = self.converse(request, payer).await;
                 let replied = answer.map(|(message, tokens)| Input::ModelReplied { message, tokens });
                 or_failure(replied, Input::ModelFailed)
             }

@@ -5,9 +5,11 @@
 //! commits it.
 
 mod catalog;
+mod chores;
 mod clock;
 mod commands;
 mod effects;
+mod flags;
 mod guards;
 mod http;
 mod logging;
@@ -19,5 +21,6 @@ mod runs;
 mod secret;
 mod store;
 mod tools;
+mod versions;
 
 pub use commands::run;

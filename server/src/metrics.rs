@@ -6,6 +6,7 @@ use std::time::Duration;
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
@@ -22,6 +23,8 @@ pub struct Metrics {
     model_calls: Family<Labels<1>, Counter>,
     model_tokens: Counter,
     model_seconds: Histogram,
+    budget_used: Gauge,
+    budget_limit: Gauge,
     tool_calls: Family<Labels<3>, Counter>,
     runs: Family<Labels<3>, Counter>,
 }
@@ -41,6 +44,8 @@ impl Metrics {
             model_calls: Family::default(),
             model_tokens: Counter::default(),
             model_seconds: seconds(),
+            budget_used: Gauge::default(),
+            budget_limit: Gauge::default(),
             tool_calls: Family::default(),
             runs: Family::default(),
         };
@@ -55,6 +60,8 @@ impl Metrics {
             metrics.model_tokens.clone(),
         );
         registry.register("model_seconds", "Time of a call to the model", metrics.model_seconds.clone());
+        registry.register("budget_used_tokens", "All replicas' tokens today", metrics.budget_used.clone());
+        registry.register("budget_limit_tokens", "The day's budget", metrics.budget_limit.clone());
         registry.register("tool_calls", "Calls to tools", metrics.tool_calls.clone());
         registry.register("runs", "Server-run conversations that ended, by STATUS", metrics.runs.clone());
         metrics
@@ -76,6 +83,11 @@ impl Metrics {
 
     pub fn model_tokens(&self, tokens: u64) {
         self.model_tokens.inc_by(tokens);
+    }
+
+    pub fn budget(&self, used: u64, limit: u64) {
+        self.budget_used.set(used.try_into().unwrap_or(i64::MAX));
+        self.budget_limit.set(limit.try_into().unwrap_or(i64::MAX));
     }
 
     pub fn tool_call(&self, flow: &str, tool: &str, outcome: &str) {

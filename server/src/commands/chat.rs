@@ -3,14 +3,13 @@
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use askback::json::{self, Value};
 use askback::{Channel, Conversation, Effect, Input, Setup, Turn, TurnState};
 
 use crate::catalog::Served;
 use crate::effects::{self, Effects};
-use crate::guards::Budget;
+use crate::guards::Payer;
 use crate::{clock, secret};
 
 #[derive(clap::Args)]
@@ -23,6 +22,9 @@ pub struct Args {
     /// One of the flow's inputs, as JSON or else as text; may be repeated
     #[arg(long = "input", value_name = "NAME=VALUE", value_parser = named_value)]
     inputs: Vec<(String, Value)>,
+    /// Accepted as `serve` accepts it. The console makes one call at a time.
+    #[arg(long, hide = true)]
+    max_model_calls: Option<u32>,
     #[command(flatten)]
     effects: effects::Options,
 }
@@ -31,7 +33,8 @@ pub fn run(args: &Args) -> Result<ExitCode, String> {
     crate::logging::start("warn")?;
     let Served { flow, zone } = Served::read(&args.file)?;
     let runtime = super::runtime()?;
-    let effects = Effects::new(&args.effects, Arc::new(Budget::new(u64::MAX)))?;
+    let effects = Effects::new(&args.effects)?;
+    let payer = Payer::unlimited();
     effects.review(&flow)?;
     let setup = Setup {
         id: secret::random(),
@@ -67,7 +70,9 @@ pub fn run(args: &Args) -> Result<ExitCode, String> {
                 say(&format!("Held for approval: {}", json::text(answer, ", ")));
                 Input::Approval { approved: decide()? }
             }
-            _ => runtime.block_on(effects.perform(&flow, &effect)).map_err(|refusal| refusal.message)?,
+            _ => runtime
+                .block_on(effects.perform(&flow, &effect, &payer))
+                .map_err(|refusal| refusal.message)?,
         };
     }
 }

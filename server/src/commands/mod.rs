@@ -9,7 +9,6 @@ mod test;
 
 use std::io::Write;
 use std::process::ExitCode;
-use std::time::Duration;
 
 use clap::{Parser, Subcommand};
 
@@ -69,13 +68,4 @@ fn print(line: impl std::fmt::Display) {
 
 fn runtime() -> Result<tokio::runtime::Runtime, String> {
     tokio::runtime::Runtime::new().map_err(|error| format!("cannot start: {error}"))
-}
-
-/// Reads a flag such as `30d` or `500ms`.
-pub fn duration(text: &str) -> Result<Duration, String> {
-    const CENTURY: Duration = Duration::from_secs(100 * 366 * 24 * 60 * 60);
-    let duration =
-        humantime::parse_duration(text).ok().filter(|duration| !duration.is_zero() && *duration <= CENTURY);
-    duration
-        .ok_or_else(|| "give a time above zero and within 100 years, such as 30d, 12h, 10s or 500ms".into())
 }

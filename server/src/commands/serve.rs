@@ -1,4 +1,4 @@
-//! `askback serve`: start-up, the chores beside the requests, and the drain.
+//! `askback serve`: start-up, and the drain.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -7,14 +7,17 @@ use std::time::Duration;
 
 use tokio::sync::mpsc;
 
-use super::{duration, print};
+use super::print;
 use crate::catalog::Catalog;
+use crate::chores;
 use crate::effects::{self, Effects};
+use crate::flags::duration;
 use crate::guards::{self, Budget, Guards};
 use crate::http::{self, App, Listener};
 use crate::runs::Runs;
 use crate::secret::{self, Key};
 use crate::store::{Location, Store};
+use crate::versions::Versions;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,6 +33,12 @@ pub struct Args {
         default_value = "sqlite:askback.db"
     )]
     store: String,
+    /// Deadline of one statement or transaction of the store
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration)]
+    store_timeout: Duration,
+    /// How long after a flow is edited a browser may go on with the version that it began with
+    #[arg(long, value_name = "TIME", default_value = "1d", value_parser = duration)]
+    version_grace: Duration,
     /// How long after its last activity a run is erased
     #[arg(long, value_name = "TIME", default_value = "30d", value_parser = duration)]
     retention: Duration,
@@ -57,8 +66,10 @@ pub fn run(args: &Args) -> Result<ExitCode, String> {
 
 async fn serve(args: &Args) -> Result<(), String> {
     let catalog = Catalog::read(&args.flows)?;
-    let budget = Arc::new(Budget::new(args.guards.tokens_per_day));
-    let effects = Arc::new(Effects::new(&args.effects, budget.clone())?);
+    let api_key = secret::variable("ASKBACK_API_KEY").as_deref().map(Key::new);
+    let guards = Guards::new(&args.guards, api_key.is_some())?;
+    let resources = guards.resources.clone();
+    let effects = Arc::new(Effects::new(&args.effects)?);
     catalog.flows().try_for_each(|flow| effects.review(flow))?;
     let location = args.store.parse()?;
     if let Some(folder) = &args.static_folder {
@@ -66,8 +77,8 @@ async fn serve(args: &Args) -> Result<(), String> {
     }
     // Before the store, so that a second start by mistake fails without touching the first one's leases.
     let listener = Listener::bind(&args.listener).await?;
-    let store = Store::open(&location).await?;
-    prepare(&store, &catalog, &budget, args.retention)
+    let store = Store::open(&location, args.store_timeout).await?;
+    prepare(&store, &catalog, &resources.budget)
         .await
         .map_err(|error| format!("the store failed: {error}"))?;
 
@@ -82,21 +93,24 @@ async fn serve(args: &Args) -> Result<(), String> {
         print(format_args!("Preview: http://{address}/preview/#token={token}{model}"));
     }
 
-    let runs = Arc::new(Runs::new(store.clone(), effects.clone()));
+    let versions = Arc::new(Versions::new(store.clone(), args.version_grace));
+    let runs = Arc::new(Runs::new(store.clone(), effects.clone(), versions.clone()));
     let app = App {
         catalog,
+        versions,
         effects,
         runs: runs.clone(),
         store: store.clone(),
-        guards: Guards::new(&args.guards),
-        api_key: secret::variable("ASKBACK_API_KEY").as_deref().map(Key::new),
+        guards,
+        api_key,
         preview_key: preview_token.as_deref().map(Key::new),
         read_timeout: args.listener.client_timeout,
     };
     let router = http::router(Arc::new(app), args.static_folder.as_deref());
-    tokio::spawn(expire(store.clone(), args.retention));
+    tokio::spawn(chores::expire(store.clone(), args.retention));
+    tokio::spawn(chores::clear_log(store.clone()));
     let (stop_sharing, stopped) = mpsc::channel(1);
-    let sharing = tokio::spawn(share(budget, store.clone(), stopped));
+    let sharing = tokio::spawn(chores::share_tokens(resources, store.clone(), stopped));
 
     let open = listener.serve(router, async { signals.recv().await.unwrap_or_default() }).await;
     tracing::info!("draining");
@@ -122,34 +136,14 @@ fn review_static(folder: &Path, store: &Location) -> Result<(), String> {
     Ok(())
 }
 
-async fn prepare(store: &Store, catalog: &Catalog, budget: &Budget, retention: Duration) -> sqlx::Result<()> {
+async fn prepare(store: &Store, catalog: &Catalog, budget: &Budget) -> sqlx::Result<()> {
+    if let Err(error) = store.release_dead_leases().await {
+        tracing::warn!(%error, "cannot release the last server's runs, which will be free in a few seconds");
+    }
     for flow in catalog.flows() {
         store.keep_flow(&flow.id, flow.version(), &flow.source().to_string()).await?;
     }
-    store.erase_idle(retention).await?;
     budget.share(store).await
-}
-
-async fn expire(store: Store, retention: Duration) {
-    loop {
-        tokio::time::sleep((retention / 10).clamp(Duration::from_millis(100), Duration::from_secs(60))).await;
-        match store.erase_idle(retention).await {
-            Ok(0) => {}
-            Ok(runs) => tracing::info!(runs, "erased idle runs"),
-            Err(error) => tracing::error!(%error, "cannot erase idle runs"),
-        }
-    }
-}
-
-/// Shares the token count until `stopped` closes, and once more then.
-async fn share(budget: Arc<Budget>, store: Store, mut stopped: mpsc::Receiver<()>) {
-    let mut is_last = false;
-    while !is_last {
-        is_last = tokio::time::timeout(Budget::SHARED_EVERY, stopped.recv()).await.is_ok();
-        if let Err(error) = budget.share(&store).await {
-            tracing::error!(%error, "cannot share the token count");
-        }
-    }
 }
 
 /// One message for each SIGINT or SIGTERM.

@@ -3,13 +3,13 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use chrono::Utc;
-
+use super::day;
 use crate::metrics::METRICS;
 use crate::refusal::{Code, Refusal};
 use crate::store::Store;
 
-const DAY_SECONDS: i64 = 24 * 60 * 60;
+/// The log warns once a day as the budget passes each of these, in percent.
+const WARNINGS: [u64; 3] = [80, 95, 100];
 
 pub struct Budget {
     limit: u64,
@@ -24,6 +24,14 @@ struct Count {
     shared: u64,
     /// This replica's, since then.
     own: u64,
+    /// The last of the [`WARNINGS`] that was logged.
+    warned: Option<u64>,
+}
+
+impl Count {
+    fn used(&self) -> u64 {
+        self.shared.saturating_add(self.own)
+    }
 }
 
 impl Budget {
@@ -35,20 +43,17 @@ impl Budget {
     }
 
     pub fn admit(&self) -> Result<(), Refusal> {
-        let Count { shared, own, .. } = *self.today();
-        if shared.saturating_add(own) < self.limit {
+        if self.today().used() < self.limit {
             return Ok(());
         }
-        let to_midnight = DAY_SECONDS - Utc::now().timestamp().rem_euclid(DAY_SECONDS);
-        let wait = Duration::from_secs(to_midnight.unsigned_abs());
-        Err(Refusal::retry(Code::BudgetExhausted, "the server has used its tokens for today", wait))
+        let message = "the server has used its tokens for today";
+        Err(Refusal::retry(Code::BudgetExhausted, message, day::until_midnight()))
     }
 
-    /// The charge for a call with a request of this many bytes.
-    pub fn charge(&self, bytes: usize) -> Charge<'_> {
-        let mut charge = Charge { budget: self, tokens: 0 };
-        charge.add(bytes);
-        charge
+    pub fn add(&self, tokens: u64) {
+        let mut count = self.today();
+        count.own += tokens;
+        self.report(&mut count);
     }
 
     /// Adds this replica's tokens to the store's count, and learns the others'.
@@ -57,42 +62,31 @@ impl Budget {
         let shared = store.add_tokens(day, own).await?;
         let mut count = self.today();
         if count.day == day {
-            *count = Count { day, shared, own: count.own.saturating_sub(own) };
+            count.shared = shared;
+            count.own = count.own.saturating_sub(own);
         }
+        self.report(&mut count);
         Ok(())
     }
 
+    fn report(&self, count: &mut Count) {
+        let (used, limit) = (count.used(), self.limit);
+        METRICS.budget(used, limit);
+        let is_passed = |percent: &u64| u128::from(used) * 100 >= u128::from(limit) * u128::from(*percent);
+        let percent = WARNINGS.into_iter().rfind(is_passed);
+        if percent > count.warned {
+            count.warned = percent;
+            let state = if used < limit { "running out" } else { "spent" };
+            tracing::warn!(percent, used, limit, "the day's tokens are {state}; see --tokens-per-day");
+        }
+    }
+
     fn today(&self) -> MutexGuard<'_, Count> {
-        let day = Utc::now().timestamp().div_euclid(DAY_SECONDS);
+        let day = day::today();
         let mut count = self.count.lock().unwrap_or_else(PoisonError::into_inner);
         if count.day != day {
             *count = Count { day, ..Count::default() };
         }
         count
-    }
-}
-
-/// What one call costs. It is counted when dropped, so a client that hangs up early has still paid.
-pub struct Charge<'a> {
-    budget: &'a Budget,
-    tokens: u64,
-}
-
-impl Charge<'_> {
-    /// Adds an estimate, for when the provider never says.
-    pub fn add(&mut self, bytes: usize) {
-        self.tokens += bytes.div_ceil(4) as u64;
-    }
-
-    /// Replaces the estimate by the real cost.
-    pub fn settle(&mut self, tokens: u64) {
-        self.tokens = tokens;
-    }
-}
-
-impl Drop for Charge<'_> {
-    fn drop(&mut self) {
-        self.budget.today().own += self.tokens;
-        METRICS.model_tokens(self.tokens);
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::Client;
+use super::client::Client;
 use crate::refusal::{Code, Refusal};
 
 const MINUTE: Duration = Duration::from_secs(60);

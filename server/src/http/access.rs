@@ -12,7 +12,7 @@ use axum::http::{HeaderMap, HeaderValue, Method, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use super::App;
+use super::app::App;
 use crate::refusal::{Code, Refusal};
 use crate::secret::Key;
 
@@ -57,6 +57,7 @@ pub async fn admit(
     if let Some(Peer(peer)) = request.extensions().get() {
         let client = app.guards.client(peer.ip(), request.headers());
         request.extensions_mut().insert(client);
+        request.extensions_mut().insert(app.guards.payer((caller == Caller::Browser).then_some(client)));
     }
     let mut response = match permission {
         _ if request.method() == Method::OPTIONS => preflight(),

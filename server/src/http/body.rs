@@ -11,7 +11,7 @@ use axum::http::request::Parts;
 use http_body_util::BodyExt;
 use serde::de::DeserializeOwned;
 
-use super::App;
+use super::app::App;
 use crate::refusal::{Code, Refusal};
 
 /// A JSON body of at most `LIMIT` bytes.

@@ -18,7 +18,7 @@ use tokio::sync::Semaphore;
 
 use super::access::Peer;
 use super::connection::Connection;
-use crate::commands::duration;
+use crate::flags::duration;
 
 /// The most that is buffered of a request, and so the size of its head.
 const BUFFER_BYTES: usize = 64 * 1024;

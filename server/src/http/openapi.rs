@@ -4,8 +4,8 @@ use askback::json::Value;
 use schemars::generate::SchemaSettings;
 use serde_json::json;
 
-use super::Refused;
 use super::access::Caller;
+use super::refused::Refused;
 use super::routes::{self, Reply, Route};
 
 pub fn document() -> Value {

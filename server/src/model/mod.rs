@@ -9,24 +9,19 @@ mod provider;
 mod query;
 mod schema;
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use askback::agent::{AssistantMessage, ChatMessage, ModelRequest};
 use askback::flow::{Flow, ModelSettings};
 use askback::task::{self, Prompt, PromptRole, Task, TaskResult};
 use clap::{Args, value_parser};
-use tokio::sync::Semaphore;
 
 use self::provider::Provider;
 use self::query::{Purpose, Query};
-use crate::commands::duration;
-use crate::guards::Budget;
+use crate::flags::duration;
+use crate::guards::Payer;
 use crate::refusal::{Code, Refusal};
 use crate::secret::variable;
-
-/// How long a call waits for a place among the concurrent ones: enough to smooth a burst, and no more.
-const QUEUE: Duration = Duration::from_secs(1);
 
 #[derive(Args, Clone)]
 #[group(id = "model")]
@@ -34,9 +29,6 @@ pub struct Options {
     /// A model that steps may name, besides ASKBACK_LLM_MODEL; may be repeated
     #[arg(long, value_name = "NAME")]
     allow_model: Vec<String>,
-    /// Most calls to the model at once
-    #[arg(long, value_name = "N", default_value_t = 64, value_parser = value_parser!(u32).range(1..))]
-    max_model_calls: u32,
     /// Most tokens in one reply of the model, whatever a step asks for
     #[arg(long, value_name = "N", default_value_t = 4096, value_parser = value_parser!(u32).range(1..))]
     max_output_tokens: u32,
@@ -52,19 +44,13 @@ pub struct Model {
     provider: Provider,
     default_name: String,
     options: Options,
-    places: Semaphore,
-    budget: Arc<Budget>,
 }
 
 impl Model {
     /// The model of the `ASKBACK_LLM_*` variables, if they name one.
-    pub fn from_environment(
-        options: &Options,
-        client: reqwest::Client,
-        budget: Arc<Budget>,
-    ) -> Result<Option<Self>, String> {
+    pub fn from_environment(options: &Options, client: reqwest::Client) -> Result<Option<Self>, String> {
         let (provider, default_name) =
-            match (Provider::from_environment(client, budget.clone())?, variable("ASKBACK_LLM_MODEL")) {
+            match (Provider::from_environment(client)?, variable("ASKBACK_LLM_MODEL")) {
                 (Some(provider), Some(name)) => (provider, name),
                 (Some(_), None) => {
                     return Err("ASKBACK_LLM_MODEL is not set; set it to the name of the model".into());
@@ -77,8 +63,7 @@ impl Model {
                 (None, None) => return Ok(None),
             };
         tracing::info!(provider = provider.name(), model = default_name, "a model is configured");
-        let places = Semaphore::new(Semaphore::MAX_PERMITS.min(options.max_model_calls as usize));
-        Ok(Some(Self { provider, default_name, options: options.clone(), places, budget }))
+        Ok(Some(Self { provider, default_name, options: options.clone() }))
     }
 
     /// Refuses a flow that names a model which the operator has not allowed.
@@ -89,7 +74,13 @@ impl Model {
         })
     }
 
-    pub async fn task(&self, flow: &Flow, task: &Task, prompt: Prompt) -> Result<(TaskResult, u64), Refusal> {
+    pub async fn task(
+        &self,
+        flow: &Flow,
+        task: &Task,
+        prompt: Prompt,
+        payer: &Payer,
+    ) -> Result<(TaskResult, u64), Refusal> {
         let mut system = String::new();
         let mut messages = Vec::new();
         for message in prompt.messages {
@@ -103,14 +94,21 @@ impl Model {
             schema: Some(&prompt.schema),
             ..self.query(Purpose::Task, settings, &system, &messages)?
         };
-        self.ask(&query, |reply| Some(task::vet(flow, task, task::parse_result(task, &reply.text).ok()?)))
-            .await
+        self.ask(&query, payer, |reply| {
+            Some(task::vet(flow, task, task::parse_result(task, &reply.text).ok()?))
+        })
+        .await
     }
 
-    pub async fn converse(&self, request: &ModelRequest) -> Result<(AssistantMessage, u64), Refusal> {
+    pub async fn converse(
+        &self,
+        request: &ModelRequest,
+        payer: &Payer,
+    ) -> Result<(AssistantMessage, u64), Refusal> {
         let query =
             self.query(Purpose::Agent, Some(&request.settings), &request.system, &request.messages)?;
-        self.ask(&Query { tools: &request.tools, schema: request.schema.as_ref(), ..query }, Some).await
+        self.ask(&Query { tools: &request.tools, schema: request.schema.as_ref(), ..query }, payer, Some)
+            .await
     }
 
     fn query<'a>(
@@ -148,22 +146,16 @@ impl Model {
     async fn ask<T>(
         &self,
         query: &Query<'_>,
+        payer: &Payer,
         accept: impl Fn(AssistantMessage) -> Option<T>,
     ) -> Result<(T, u64), Refusal> {
-        self.budget.admit()?;
-        let Ok(Ok(_place)) = tokio::time::timeout(QUEUE, self.places.acquire()).await else {
-            return Err(Refusal::retry(
-                Code::Overloaded,
-                "the server is making as many model calls as it may",
-                QUEUE,
-            ));
-        };
+        let _place = payer.admit_call().await?;
         let within = match query.purpose {
             Purpose::Task => self.options.task_timeout,
             Purpose::Agent => self.options.agent_timeout,
         };
         // The cause is in the log. An empty account, for one, is not a visitor's business.
         let failed = |_| Refusal::new(Code::ModelFailed, "the model gave no usable answer");
-        self.provider.ask(query, within, accept).await.map_err(failed)
+        self.provider.ask(query, payer, within, accept).await.map_err(failed)
     }
 }

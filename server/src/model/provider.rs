@@ -1,7 +1,7 @@
 //! The exchange with the provider that the environment names: one request, and its retries.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use askback::agent::AssistantMessage;
@@ -15,7 +15,7 @@ use super::failure::Failure;
 use super::profile::{self, Profile, Protocol};
 use super::query::{Purpose, Query};
 use super::{completions, messages};
-use crate::guards::Budget;
+use crate::guards::Payer;
 use crate::metrics::METRICS;
 use crate::outbound::{self, Attempts, Unread};
 use crate::secret::variable;
@@ -29,7 +29,6 @@ pub struct Provider {
     headers: HeaderMap,
     key: Option<String>,
     client: Client,
-    budget: Arc<Budget>,
     /// What has been learnt of each allowed model. An agent's unusual schema says nothing about tasks.
     dialects: Mutex<HashMap<(String, Purpose), Dialect>>,
 }
@@ -47,7 +46,7 @@ impl From<Failure> for Fault {
 }
 
 impl Provider {
-    pub fn from_environment(client: Client, budget: Arc<Budget>) -> Result<Option<Self>, String> {
+    pub fn from_environment(client: Client) -> Result<Option<Self>, String> {
         let named = variable("ASKBACK_LLM_PROVIDER");
         let profile = Profile::named(named.as_deref().unwrap_or(profile::COMPATIBLE.name))?;
         let Some(base) = variable("ASKBACK_LLM_URL").or(profile.url.map(str::to_owned)) else {
@@ -63,7 +62,7 @@ impl Provider {
         url.set_path(&path);
         let key = variable("ASKBACK_LLM_KEY");
         let headers = headers(profile.protocol, key.as_deref())?;
-        Ok(Some(Self { profile, url, headers, key, client, budget, dialects: Mutex::default() }))
+        Ok(Some(Self { profile, url, headers, key, client, dialects: Mutex::default() }))
     }
 
     pub fn name(&self) -> &'static str {
@@ -74,6 +73,7 @@ impl Provider {
     pub async fn ask<T>(
         &self,
         query: &Query<'_>,
+        payer: &Payer,
         within: Duration,
         accept: impl Fn(AssistantMessage) -> Option<T>,
     ) -> Result<(T, u64), Failure> {
@@ -85,7 +85,7 @@ impl Provider {
         loop {
             let began = Instant::now();
             let result =
-                tokio::time::timeout_at(attempts.deadline, self.attempt(query, dialect, &mut tokens))
+                tokio::time::timeout_at(attempts.deadline, self.attempt(query, payer, dialect, &mut tokens))
                     .await
                     .unwrap_or(Err(Failure::Timeout.into()))
                     .and_then(|message| accept(message).ok_or(Failure::Malformed.into()));
@@ -118,6 +118,7 @@ impl Provider {
     async fn attempt(
         &self,
         query: &Query<'_>,
+        payer: &Payer,
         dialect: Dialect,
         tokens: &mut u64,
     ) -> Result<AssistantMessage, Fault> {
@@ -126,7 +127,7 @@ impl Provider {
             Protocol::Messages => messages::request(query, self.profile, dialect),
         };
         let sent = request.map_err(|_| Failure::Rejected)?;
-        let mut charge = self.budget.charge(sent.len());
+        let mut charge = payer.charge(sent.len());
         let request = self.client.post(self.url.clone()).headers(self.headers.clone()).body(sent);
         let response = request.send().await.map_err(|error| {
             if error.is_connect() {

@@ -6,10 +6,8 @@ mod run;
 mod submission;
 mod webchat;
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use askback::flow::Flow;
 use askback::{Conversation, RunState};
 use tokio::sync::{oneshot, watch};
 use tracing::Instrument;
@@ -22,22 +20,23 @@ pub use self::submission::Answer;
 use self::submission::Submission;
 use crate::catalog::Served;
 use crate::effects::Effects;
+use crate::guards::Payer;
 use crate::metrics::wire_name;
 use crate::refusal::{Code, Refusal};
 use crate::store::{Lookup, Row, RunKey, Store};
+use crate::versions::Versions;
 
 pub struct Runs {
     store: Store,
     effects: Arc<Effects>,
-    /// The other versions of flows that runs have needed, by id and version.
-    versions: Mutex<HashMap<(String, String), Served>>,
+    versions: Arc<Versions>,
     /// Each turn under way holds a receiver.
     working: watch::Sender<()>,
 }
 
 impl Runs {
-    pub fn new(store: Store, effects: Arc<Effects>) -> Self {
-        Self { store, effects, versions: Mutex::default(), working: watch::Sender::new(()) }
+    pub fn new(store: Store, effects: Arc<Effects>, versions: Arc<Versions>) -> Self {
+        Self { store, effects, versions, working: watch::Sender::new(()) }
     }
 
     /// Answers a request. The turn has a task of its own, since a caller who hangs up must not cut a tool off.
@@ -66,9 +65,14 @@ impl Runs {
     }
 
     /// A run's conversation, as it was last committed.
-    pub async fn read(&self, current: &Served, session_id: &str) -> Result<Conversation, Refusal> {
+    pub async fn read(
+        &self,
+        current: &Served,
+        session_id: &str,
+        payer: &Payer,
+    ) -> Result<Conversation, Refusal> {
         let row = self.store.find(&current.flow.id, Lookup::Session(session_id)).await?;
-        Ok(self.open(current, row.ok_or_else(unknown_run)?).await?.conversation)
+        Ok(self.open(current, row.ok_or_else(unknown_run)?, payer).await?.conversation)
     }
 
     async fn create(
@@ -85,12 +89,12 @@ impl Runs {
         Ok(self.store.create(key, token_digest, opening_digest, &state, &record::encode(record)?).await?)
     }
 
-    async fn open(&self, current: &Served, row: Row) -> Result<Run<'_>, Refusal> {
+    async fn open<'a>(&'a self, current: &Served, row: Row, payer: &'a Payer) -> Result<Run<'a>, Refusal> {
         let record: Record = record::decode(&row.record)?;
-        let served = self.version(current, &record.flow_version).await?;
+        let served = self.versions.of_run(current, &record.flow_version).await?;
         let conversation = self.conversation(&served, &record)?;
         let key = RunKey { flow_id: current.flow.id.clone(), session_id: row.session_id };
-        Ok(Run { runs: self, key, stamp: row.stamp, record, served, conversation })
+        Ok(Run { runs: self, payer, key, stamp: row.stamp, record, served, conversation })
     }
 
     fn conversation(&self, served: &Served, record: &Record) -> askback::Result<Conversation> {
@@ -101,24 +105,6 @@ impl Runs {
             }
             Stage::Started(snapshot) => Conversation::restore(flow, snapshot),
         }
-    }
-
-    /// A version of a flow: the one that is served, an earlier one, or a later one that another replica has.
-    async fn version(&self, current: &Served, version: &str) -> Result<Served, Refusal> {
-        if current.flow.version() == version {
-            return Ok(current.clone());
-        }
-        let versions = || self.versions.lock().unwrap_or_else(PoisonError::into_inner);
-        let key = (current.flow.id.clone(), version.to_owned());
-        if let Some(served) = versions().get(&key) {
-            return Ok(served.clone());
-        }
-        let source = self.store.flow(&key.0, version).await?.unwrap_or_default();
-        let served = Flow::from_json(&source)
-            .and_then(|flow| Served::new(flow.with_version(key.1.clone())))
-            .map_err(|cause| Refusal::internal("the run's version of the flow cannot be read", cause))?;
-        versions().insert(key, served.clone());
-        Ok(served)
     }
 }
 

@@ -6,6 +6,7 @@ use chrono_tz::Tz;
 use serde_json::json;
 
 use super::record::{Mark, Opening};
+use crate::guards::Payer;
 use crate::secret;
 
 pub enum Action {
@@ -26,6 +27,7 @@ pub struct Request {
     pub zone: Option<Tz>,
     /// The run to start if the session has none under way. Only the API channel has one.
     pub opening: Option<Opening>,
+    pub payer: Payer,
 }
 
 impl Request {

@@ -10,6 +10,7 @@ use super::Runs;
 use super::record::{self, Mark, Outcome, Receipt, Record, Stage};
 use crate::catalog::Served;
 use crate::clock;
+use crate::guards::Payer;
 use crate::metrics::{METRICS, wire_name};
 use crate::refusal::{Code, Refusal};
 use crate::store::{Reply, RunKey, Write};
@@ -20,6 +21,7 @@ const RENEWAL: Duration = Duration::from_secs(1);
 
 pub struct Run<'a> {
     pub(super) runs: &'a Runs,
+    pub(super) payer: &'a Payer,
     pub(super) key: RunKey,
     /// The stamp of the row as this server last saw it.
     pub(super) stamp: String,
@@ -90,7 +92,7 @@ impl Run<'_> {
                     leased = true;
                 }
                 let input = tokio::select! {
-                    input = self.runs.effects.perform(&self.served.flow, &effect) => input?,
+                    input = self.runs.effects.perform(&self.served.flow, &effect, self.payer) => input?,
                     () = self.keep_lease() => return Err(Halt::Raced),
                 };
                 Ok(self.handle(input)?)
@@ -147,6 +149,7 @@ impl Run<'_> {
         let is_new = matches!(self.record.stage, Stage::Created(_));
         let state = (with_conversation || is_new).then(|| wire_name(&self.conversation.state()));
         let write = Write { state: state.as_deref(), record: &record::encode(&self.record)?, lease, replies };
+        self.payer.wrote(write.record.len());
         self.stamp = self.runs.store.swap(&self.key, &self.stamp, write).await?.ok_or(Halt::Raced)?;
         Ok(())
     }

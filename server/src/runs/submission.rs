@@ -64,7 +64,7 @@ impl<'a> Submission<'a> {
             None => self.create().await?,
         };
         let leased = row.leased;
-        let mut run = self.runs.open(self.current, row).await?;
+        let mut run = self.runs.open(self.current, row, &self.request.payer).await?;
         if run.record.webchat && self.request.opening.is_some() {
             let message = "this session_id is a webchat run's, which only its token can answer";
             return Err(Refusal::new(Code::WrongChannel, message).into());
@@ -73,6 +73,9 @@ impl<'a> Submission<'a> {
         // After the row, so that a reply which is committed in between makes the stamp stale.
         if let Some(outcome) = self.kept_outcome().await? {
             return Ok(answer(&run, outcome));
+        }
+        if self.request.input().is_some() {
+            self.request.payer.admit_write()?;
         }
         let is_repeat = run.record.request.as_ref() == Some(&self.mark);
         if leased {

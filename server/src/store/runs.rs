@@ -5,10 +5,10 @@
 
 use std::time::Duration;
 
-use chrono::Utc;
 use sqlx::AnyConnection;
 
-use super::Store;
+use super::pool::Store;
+use super::time::{ago, from_now, now};
 use crate::secret;
 
 #[derive(Clone)]
@@ -49,17 +49,9 @@ pub struct Write<'a> {
     pub replies: &'a [Reply],
 }
 
-fn now() -> i64 {
-    Utc::now().timestamp_millis()
-}
-
-fn millis(duration: Duration) -> i64 {
-    i64::try_from(duration.as_millis()).unwrap_or(i64::MAX)
-}
-
 fn lease_end(lease: Duration) -> i64 {
     // Zero rather than now, so that a replica whose clock is behind also sees it as free.
-    if lease.is_zero() { 0 } else { now() + millis(lease) }
+    if lease.is_zero() { 0 } else { from_now(lease) }
 }
 
 impl Store {
@@ -75,7 +67,7 @@ impl Store {
             Lookup::OpeningDigest(digest) => (by!("opening_digest"), digest),
         };
         let row: Option<(String, String, String, i64)> =
-            sqlx::query_as(sql).bind(flow_id).bind(value).fetch_optional(&self.0).await?;
+            self.timely(sqlx::query_as(sql).bind(flow_id).bind(value).fetch_optional(&self.pool)).await?;
         Ok(row.map(|(session_id, record, stamp, until)| Row {
             session_id,
             record,
@@ -93,7 +85,7 @@ impl Store {
         state: &str,
         record: &str,
     ) -> sqlx::Result<()> {
-        sqlx::query(
+        let query = sqlx::query(
             "INSERT INTO askback_runs \
              (flow_id, session_id, token_digest, opening_digest, state, record, stamp, leased_until, active_at) \
              VALUES ($1, $2, $3, $4, $5, $6, $7, 0, $8) ON CONFLICT DO NOTHING",
@@ -105,16 +97,23 @@ impl Store {
         .bind(state)
         .bind(record)
         .bind(secret::random())
-        .bind(now())
-        .execute(&self.0)
-        .await
-        .map(drop)
+        .bind(now());
+        self.timely(query.execute(&self.pool)).await.map(drop)
     }
 
     /// Writes a run if it still has this stamp, and gives its new one.
     pub async fn swap(&self, run: &RunKey, stamp: &str, write: Write<'_>) -> sqlx::Result<Option<String>> {
+        self.timely(self.swap_in_transaction(run, stamp, write)).await
+    }
+
+    async fn swap_in_transaction(
+        &self,
+        run: &RunKey,
+        stamp: &str,
+        write: Write<'_>,
+    ) -> sqlx::Result<Option<String>> {
         let next = secret::random();
-        let mut transaction = self.0.begin().await?;
+        let mut transaction = self.pool.begin().await?;
         let swapped = sqlx::query(
             "UPDATE askback_runs SET state = COALESCE($1, state), record = $2, stamp = $3, leased_until = $4, \
              active_at = $5 WHERE flow_id = $6 AND session_id = $7 AND stamp = $8",
@@ -142,35 +141,34 @@ impl Store {
 
     /// Moves the end of a lease. False if the run has been written since, or erased.
     pub async fn renew(&self, run: &RunKey, stamp: &str, lease: Duration) -> sqlx::Result<bool> {
-        sqlx::query(
+        let query = sqlx::query(
             "UPDATE askback_runs SET leased_until = $1 WHERE flow_id = $2 AND session_id = $3 AND stamp = $4",
         )
         .bind(lease_end(lease))
         .bind(&run.flow_id)
         .bind(&run.session_id)
-        .bind(stamp)
-        .execute(&self.0)
-        .await
-        .map(|done| done.rows_affected() > 0)
+        .bind(stamp);
+        Ok(self.timely(query.execute(&self.pool)).await?.rows_affected() > 0)
     }
 
-    pub(super) async fn release_all(&self) -> sqlx::Result<()> {
-        sqlx::query("UPDATE askback_runs SET leased_until = 0 WHERE leased_until > 0")
-            .execute(&self.0)
-            .await
-            .map(drop)
+    /// A SQLite file has one server, so a lease found at start-up is a dead one's.
+    pub async fn release_dead_leases(&self) -> sqlx::Result<()> {
+        if self.is_sqlite {
+            let query = sqlx::query("UPDATE askback_runs SET leased_until = 0 WHERE leased_until > 0");
+            self.timely(query.execute(&self.pool)).await?;
+        }
+        Ok(())
     }
 
     pub async fn reply(&self, run: &RunKey, key_digest: &str) -> sqlx::Result<Option<Reply>> {
-        let row: Option<(String, String)> = sqlx::query_as(
+        let query = sqlx::query_as(
             "SELECT request_digest, outcome FROM askback_replies \
              WHERE flow_id = $1 AND session_id = $2 AND key_digest = $3",
         )
         .bind(&run.flow_id)
         .bind(&run.session_id)
-        .bind(key_digest)
-        .fetch_optional(&self.0)
-        .await?;
+        .bind(key_digest);
+        let row: Option<(String, String)> = self.timely(query.fetch_optional(&self.pool)).await?;
         Ok(row.map(|(request_digest, outcome)| Reply {
             key_digest: key_digest.to_owned(),
             request_digest,
@@ -180,42 +178,44 @@ impl Store {
 
     /// Keeps the reply to a request that changed nothing.
     pub async fn keep_reply(&self, run: &RunKey, reply: &Reply) -> sqlx::Result<()> {
-        keep_reply(&mut *self.0.acquire().await?, run, reply).await
+        self.timely(async { keep_reply(&mut *self.pool.acquire().await?, run, reply).await }).await
     }
 
     /// A flow's sessions in a state, each with its last activity, the longest idle first.
     pub async fn list(&self, flow_id: &str, state: &str, limit: i64) -> sqlx::Result<Vec<(String, i64)>> {
-        sqlx::query_as(
+        let query = sqlx::query_as(
             "SELECT session_id, active_at FROM askback_runs WHERE flow_id = $1 AND state = $2 \
              ORDER BY active_at LIMIT $3",
-        )
-        .bind(flow_id)
-        .bind(state)
-        .bind(limit)
-        .fetch_all(&self.0)
-        .await
+        );
+        self.timely(query.bind(flow_id).bind(state).bind(limit).fetch_all(&self.pool)).await
     }
 
-    /// Erases a run with its replies. False if there was none.
+    /// Erases a run with its pages and replies. False if there was none.
     pub async fn erase(&self, run: &RunKey) -> sqlx::Result<bool> {
-        sqlx::query("DELETE FROM askback_runs WHERE flow_id = $1 AND session_id = $2")
-            .bind(&run.flow_id)
-            .bind(&run.session_id)
-            .execute(&self.0)
-            .await
-            .map(|done| done.rows_affected() > 0)
+        let query = sqlx::query("DELETE FROM askback_runs WHERE flow_id = $1 AND session_id = $2");
+        Ok(self.delete(query.bind(&run.flow_id).bind(&run.session_id)).await? > 0)
     }
 
-    /// Erases the runs that have been idle for this long, and the replies that are as old.
-    pub async fn erase_idle(&self, idle: Duration) -> sqlx::Result<u64> {
-        let before = now().saturating_sub(millis(idle));
-        sqlx::query("DELETE FROM askback_replies WHERE sent_at < $1").bind(before).execute(&self.0).await?;
-        sqlx::query("DELETE FROM askback_runs WHERE active_at < $1 AND leased_until < $2")
-            .bind(before)
-            .bind(now())
-            .execute(&self.0)
-            .await
-            .map(|done| done.rows_affected())
+    /// Erases at most so many of the runs that have been idle for this long.
+    pub async fn erase_idle(&self, idle: Duration, most: u32) -> sqlx::Result<u64> {
+        // The outer condition is for PostgreSQL, where a turn may take the run after the inner one chose it.
+        // Its `+ 0` keeps the planners from walking through every idle run by that index.
+        let query = sqlx::query(
+            "DELETE FROM askback_runs WHERE active_at + 0 < $1 AND (flow_id, session_id) IN \
+             (SELECT flow_id, session_id FROM askback_runs WHERE active_at < $1 AND leased_until < $2 \
+             ORDER BY active_at LIMIT $3)",
+        );
+        self.delete(query.bind(ago(idle)).bind(now()).bind(i64::from(most))).await
+    }
+
+    /// Erases at most so many of the replies that are older than this.
+    pub async fn erase_old_replies(&self, age: Duration, most: u32) -> sqlx::Result<u64> {
+        let query = sqlx::query(
+            "DELETE FROM askback_replies WHERE (flow_id, session_id, key_digest) IN \
+             (SELECT flow_id, session_id, key_digest FROM askback_replies WHERE sent_at < $1 \
+             ORDER BY sent_at LIMIT $2)",
+        );
+        self.delete(query.bind(ago(age)).bind(i64::from(most))).await
     }
 }
 

@@ -10,8 +10,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::flows::open_flow;
-use crate::guards::Client;
-use crate::http::App;
+use crate::guards::{Client, Payer};
+use crate::http::app::App;
 use crate::http::body::{At, IdempotencyKey, Sent};
 use crate::refusal::{Code, Refusal};
 use crate::runs::{Action, Answer, Opening, Request};
@@ -50,6 +50,7 @@ pub async fn turn(
     State(app): State<Arc<App>>,
     At(id): At<String>,
     Extension(client): Extension<Client>,
+    Extension(payer): Extension<Payer>,
     IdempotencyKey(key): IdempotencyKey,
     Sent(sent): Sent<ChatRequest>,
 ) -> Result<Json<ChatReply>, Refusal> {
@@ -73,7 +74,7 @@ pub async fn turn(
     // A browser may know a newer zone than this server does, which is no reason to turn its visitor away.
     let zone = sent.time_zone.and_then(|name| name.parse().ok());
     let action = Action::Say { message: sent.message, values: sent.values };
-    let request = Request { action, to: sent.to, key, zone, opening: None };
+    let request = Request { action, to: sent.to, key, zone, opening: None, payer };
     let Answer { outcome, transcript } = app.runs.submit(served, ticket.session_id, request).await?;
     Ok(Json(ChatReply { token: ticket.token, turn: outcome.turn, transcript }))
 }

@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use askback::json::{Map, Value};
 use askback::{Channel, Usage};
-use axum::Json;
 use axum::extract::State;
+use axum::{Extension, Json};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::sessions::SessionId;
 use crate::clock;
-use crate::http::App;
+use crate::guards::Payer;
+use crate::http::app::App;
 use crate::http::body::{At, IdempotencyKey, Sent, invalid};
 use crate::refusal::{Code, Refusal};
 use crate::runs::{Action, Opening, Outcome, Receipt, Request, Status};
@@ -78,6 +79,7 @@ struct Output {
 pub async fn turn(
     State(app): State<Arc<App>>,
     At(id): At<String>,
+    Extension(payer): Extension<Payer>,
     IdempotencyKey(key): IdempotencyKey,
     Sent(sent): Sent<Execution>,
 ) -> Result<Json<Progress>, Refusal> {
@@ -94,6 +96,7 @@ pub async fn turn(
         key,
         zone: zone.map_err(|cause| invalid(format!("time_zone: {cause}")))?,
         opening: Some(opening),
+        payer,
     };
     submit(&app, &id, sent.session_id, request).await
 }
@@ -111,11 +114,18 @@ pub struct Approval {
 pub async fn approve(
     State(app): State<Arc<App>>,
     At((id, session_id)): At<(String, SessionId)>,
+    Extension(payer): Extension<Payer>,
     IdempotencyKey(key): IdempotencyKey,
     Sent(sent): Sent<Approval>,
 ) -> Result<Json<Progress>, Refusal> {
-    let request =
-        Request { action: Action::Approve(sent.approved), to: sent.to, key, zone: None, opening: None };
+    let request = Request {
+        action: Action::Approve(sent.approved),
+        to: sent.to,
+        key,
+        zone: None,
+        opening: None,
+        payer,
+    };
     submit(&app, &id, session_id, request).await
 }
 

@@ -7,7 +7,8 @@ use askback::flow::Description;
 use askback::json::Map;
 use askback::moment::Moment;
 use askback::task::{Task, TaskResult};
-use axum::extract::State;
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{Query, State};
 use axum::{Extension, Json};
 use chrono::DateTime;
 use schemars::JsonSchema;
@@ -15,8 +16,8 @@ use serde::Deserialize;
 
 use crate::catalog::Served;
 use crate::clock;
-use crate::guards::Client;
-use crate::http::App;
+use crate::guards::{Client, Payer};
+use crate::http::app::App;
 use crate::http::body::{At, Sent, invalid};
 use crate::refusal::{Code, Refusal};
 
@@ -32,19 +33,42 @@ pub fn open_flow<'a>(app: &'a App, id: &str) -> Result<&'a Served, Refusal> {
     Ok(served)
 }
 
-pub async fn describe(State(app): State<Arc<App>>, At(id): At<String>) -> Result<Json<Description>, Refusal> {
-    Ok(Json(open_flow(&app, &id)?.flow.describe(app.effects.has_model())))
+/// The version of a flow that a conversation in a browser began with, while it may be used; else the served one.
+pub async fn flow_at(app: &App, id: &str, version: &str) -> Result<Served, Refusal> {
+    match app.versions.get(app.catalog.get(id)?, version).await? {
+        Some(served) if !served.flow.runs_on_server() => Ok(served),
+        _ => open_flow(app, id).cloned(),
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Wanted {
+    version: Option<String>,
+}
+
+pub async fn describe(
+    State(app): State<Arc<App>>,
+    At(id): At<String>,
+    wanted: Result<Query<Wanted>, QueryRejection>,
+) -> Result<Json<Description>, Refusal> {
+    let served = match wanted.ok().and_then(|Query(wanted)| wanted.version) {
+        Some(version) => flow_at(&app, &id, &version).await?,
+        None => open_flow(&app, &id)?.clone(),
+    };
+    Ok(Json(served.flow.describe(app.effects.has_model())))
 }
 
 pub async fn task(
     State(app): State<Arc<App>>,
     At(id): At<String>,
     Extension(client): Extension<Client>,
+    Extension(payer): Extension<Payer>,
     Sent(mut task): Sent<Task>,
 ) -> Result<Json<TaskResult>, Refusal> {
     app.guards.tasks.admit(client)?;
-    let Served { flow, zone } = open_flow(&app, &id)?;
-    if flow.runs_on_server() {
+    let Served { flow, zone } = &flow_at(&app, &id, &task.flow_version).await?;
+    // A task of any other version is refused as `flow_changed` below.
+    if flow.runs_on_server() && flow.version() == task.flow_version {
         return Err(Refusal::new(
             Code::InvalidTask,
             "this flow runs on the server, which makes its own tasks",
@@ -53,7 +77,7 @@ pub async fn task(
     let claimed = task.now.as_deref().and_then(Moment::parse).and_then(Moment::whole);
     let now = claimed.map_or_else(|| clock::now(*zone), |claimed| clock::now_near(*zone, claimed));
     task.now = Some(Moment::from(now).text());
-    let (result, _) = app.effects.task(flow, &task).await?;
+    let (result, _) = app.effects.task(flow, &task, &payer).await?;
     Ok(Json(result))
 }
 

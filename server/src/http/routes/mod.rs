@@ -18,8 +18,8 @@ use axum::http::Method;
 use axum::routing::{MethodFilter, MethodRouter, on};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 
-use super::App;
 use super::access::Caller::{self, Anyone, Backend, Browser, Designer};
+use super::app::App;
 
 type SchemaOf = fn(&mut SchemaGenerator) -> Schema;
 
@@ -94,7 +94,7 @@ pub fn table() -> Vec<Route> {
             .takes::<ModelRequest>()
             .gives::<preview::ModelReply>(),
         route(Method::GET, "/healthz", Anyone, operations::health)
-            .named("health", "Whether the server can reach its store.")
+            .named("health", "Whether the server can write to its store.")
             .gives::<operations::Health>(),
         Route {
             reply: Reply::Text(operations::OPEN_METRICS),

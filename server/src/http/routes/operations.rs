@@ -9,7 +9,7 @@ use axum::response::IntoResponse;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::http::App;
+use crate::http::app::App;
 use crate::metrics::METRICS;
 use crate::refusal::Refusal;
 
@@ -21,7 +21,7 @@ pub struct Health {
 }
 
 pub async fn health(State(app): State<Arc<App>>) -> Result<Json<Health>, Refusal> {
-    app.store.ping().await?;
+    app.store.check().await?;
     Ok(Json(Health { ok: true }))
 }
 

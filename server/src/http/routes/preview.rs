@@ -8,13 +8,14 @@ use askback::flow::Flow;
 use askback::json::Value;
 use askback::limits;
 use askback::task::Task;
-use axum::Json;
 use axum::extract::State;
 use axum::response::IntoResponse;
+use axum::{Extension, Json};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::http::App;
+use crate::guards::Payer;
+use crate::http::app::App;
 use crate::http::body::Sent;
 use crate::refusal::Refusal;
 
@@ -30,9 +31,10 @@ pub struct PreviewTask {
 
 pub async fn task(
     State(app): State<Arc<App>>,
+    Extension(payer): Extension<Payer>,
     Sent(sent): Sent<PreviewTask, BODY_BYTES>,
 ) -> Result<impl IntoResponse, Refusal> {
-    let (result, tokens) = app.effects.task(&Flow::from_value(sent.flow)?, &sent.task).await?;
+    let (result, tokens) = app.effects.task(&Flow::from_value(sent.flow)?, &sent.task, &payer).await?;
     Ok(([("askback-tokens", tokens.to_string())], Json(result)))
 }
 
@@ -44,8 +46,9 @@ pub struct ModelReply {
 
 pub async fn model(
     State(app): State<Arc<App>>,
+    Extension(payer): Extension<Payer>,
     Sent(request): Sent<ModelRequest, BODY_BYTES>,
 ) -> Result<Json<ModelReply>, Refusal> {
-    let (message, tokens) = app.effects.converse(&request).await?;
+    let (message, tokens) = app.effects.converse(&request, &payer).await?;
     Ok(Json(ModelReply { message, tokens }))
 }

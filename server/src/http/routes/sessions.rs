@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use askback::json::{Map, Value};
 use askback::{Channel, Effect, Failure, RunState, Said, StepRecord, Usage};
-use axum::Json;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use axum::http::StatusCode;
+use axum::{Extension, Json};
 use chrono::{DateTime, SecondsFormat};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::flows::open_flow;
-use crate::http::App;
+use crate::guards::Payer;
+use crate::http::app::App;
 use crate::http::body::{At, IdempotencyKey, Sent, invalid};
 use crate::metrics::wire_name;
 use crate::refusal::Refusal;
@@ -131,8 +132,9 @@ pub struct Session {
 pub async fn read(
     State(app): State<Arc<App>>,
     At((id, SessionId(session_id))): At<(String, SessionId)>,
+    Extension(payer): Extension<Payer>,
 ) -> Result<Json<Session>, Refusal> {
-    let run = app.runs.read(app.catalog.get(&id)?, &session_id).await?;
+    let run = app.runs.read(app.catalog.get(&id)?, &session_id, &payer).await?;
     let (turn, held_answer) = match run.effect() {
         Some(Effect::Turn { turn }) => (Some(turn), None),
         Some(Effect::Approval { answer, turn }) => (Some(turn), Some(answer)),

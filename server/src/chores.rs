@@ -1,0 +1,70 @@
+//! The work that goes on beside the requests. A chore that fails is logged, and tried again.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tokio::sync::mpsc;
+use tokio::time::sleep;
+
+use crate::guards::{Budget, Resources};
+use crate::store::Store;
+
+/// Erases what is older than `retention`, at once and from then on.
+pub async fn expire(store: Store, retention: Duration) {
+    loop {
+        match in_batches(|most| store.erase_idle(retention, most)).await {
+            Ok(0) => {}
+            Ok(runs) => tracing::info!(runs, "erased idle runs"),
+            Err(error) => tracing::error!(%error, "cannot erase idle runs"),
+        }
+        if let Err(error) = in_batches(|most| store.erase_old_replies(retention, most)).await {
+            tracing::error!(%error, "cannot erase old replies");
+        }
+        sleep((retention / 10).clamp(Duration::from_millis(100), Duration::from_secs(60))).await;
+    }
+}
+
+/// Calls `erase`, which erases at most so many rows, until none is left, and gives their number.
+///
+/// Turns wait while a batch holds the store. So batches begin with one row, grow only while they are quick, and
+/// leave the store alone for as long as they took.
+pub async fn in_batches<F>(erase: impl Fn(u32) -> F) -> sqlx::Result<u64>
+where
+    F: Future<Output = sqlx::Result<u64>>,
+{
+    const LARGEST: u32 = 64;
+    const QUICK: Duration = Duration::from_millis(15);
+    let (mut most, mut total) = (1, 0);
+    loop {
+        let began = Instant::now();
+        let erased = erase(most).await?;
+        total += erased;
+        if erased < most.into() {
+            return Ok(total);
+        }
+        let took = began.elapsed();
+        most = if took < QUICK { LARGEST.min(most * 2) } else { most.div_ceil(2) };
+        sleep(took).await;
+    }
+}
+
+/// Gets erased text off the disk within a second or so.
+pub async fn clear_log(store: Store) {
+    loop {
+        if let Err(error) = store.clear_log().await {
+            tracing::error!(%error, "cannot empty the store's log");
+        }
+        sleep(Duration::from_secs(1)).await;
+    }
+}
+
+/// Shares the token count until `stopped` closes, and once more then.
+pub async fn share_tokens(resources: Arc<Resources>, store: Store, mut stopped: mpsc::Receiver<()>) {
+    let mut is_last = false;
+    while !is_last {
+        is_last = tokio::time::timeout(Budget::SHARED_EVERY, stopped.recv()).await.is_ok();
+        if let Err(error) = resources.budget.share(&store).await {
+            tracing::error!(%error, "cannot share the token count");
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Checking that the store can be written, and getting erased text off the disk.
+
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use askback::limits;
+use sqlx::Executor;
+
+use super::pool::Store;
+use crate::secret;
+
+/// Anyone may ask for the health check, so it writes no more often than this.
+const PROBED_EVERY: Duration = Duration::from_secs(1);
+
+impl Store {
+    /// Fails unless the store answers, and takes a write.
+    pub async fn check(&self) -> sqlx::Result<()> {
+        self.timely(async {
+            let mut written_at = self.condition.written_at.lock().await;
+            let has_failed = self.condition.has_failed.load(Ordering::Relaxed);
+            if !has_failed && written_at.is_some_and(|at| at.elapsed() < PROBED_EVERY) {
+                return self.pool.execute("SELECT 1").await.map(drop);
+            }
+            // A full disk may still have room for a row, but not for a turn.
+            self.probe(if has_failed { limits::REQUEST_BYTES } else { 0 }).await?;
+            self.condition.has_failed.store(false, Ordering::Relaxed);
+            *written_at = Some(Instant::now());
+            Ok(())
+        })
+        .await
+    }
+
+    async fn probe(&self, bytes: usize) -> sqlx::Result<()> {
+        let id = secret::random();
+        // Random, since PostgreSQL would compress a repeated text to nothing.
+        let filler: String = (0..bytes / id.len()).map(|_| secret::random()).collect();
+        let mut transaction = self.pool.begin().await?;
+        let write = sqlx::query("INSERT INTO askback_probes (id, filler) VALUES ($1, $2)");
+        write.bind(&id).bind(filler).execute(&mut *transaction).await?;
+        sqlx::query("DELETE FROM askback_probes WHERE id = $1").bind(&id).execute(&mut *transaction).await?;
+        transaction.commit().await
+    }
+
+    /// Empties SQLite's log if something has been erased, since the log holds the pages as they were before.
+    pub async fn clear_log(&self) -> sqlx::Result<()> {
+        if !self.is_sqlite || !self.condition.has_erased.swap(false, Ordering::Relaxed) {
+            return Ok(());
+        }
+        let is_cleared = self.timely(self.checkpoint()).await;
+        if !matches!(is_cleared, Ok(true)) {
+            self.note_erasure();
+        }
+        is_cleared.map(drop)
+    }
+
+    /// False if another program, such as a backup, is reading the log. Turns must not wait for that.
+    async fn checkpoint(&self) -> sqlx::Result<bool> {
+        let mut connection = self.pool.acquire().await?;
+        connection.execute("PRAGMA busy_timeout = 0").await?;
+        let busy: sqlx::Result<Vec<i64>> =
+            sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)").fetch_all(&mut *connection).await;
+        connection.execute("PRAGMA busy_timeout = 5000").await?;
+        Ok(busy? == [0])
+    }
+}
