@@ -34,6 +34,22 @@ pub struct Message {
     /// For an answer to a restricted question, the choice that it picked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub accepted: Option<String>,
+    /// The links that the flow's owner wrote in it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub links: Vec<Link>,
+}
+
+/// A part of a message that can be clicked.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Link {
+    /// Where it starts in the text, in UTF-16 code units.
+    pub start: u32,
+    /// Where it ends.
+    pub end: u32,
+    /// What to show in place of that part.
+    pub label: String,
+    /// Where it leads: an `http`, `https`, `mailto` or `tel` address.
+    pub url: String,
 }
 
 /// A message of the history, which has no refused answers and has choices by their labels.
@@ -56,7 +72,14 @@ impl From<Said> for Value {
 
 impl Message {
     pub(crate) fn new(role: Role, text: &str) -> Self {
-        Self { role, text: text.to_owned(), markdown: false, refused: false, accepted: None }
+        Self {
+            role,
+            text: text.to_owned(),
+            markdown: false,
+            refused: false,
+            accepted: None,
+            links: Vec::new(),
+        }
     }
 }
 

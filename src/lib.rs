@@ -56,7 +56,7 @@ mod web;
 mod wording;
 
 pub use error::{Error, ErrorCode, Result};
-pub use history::{Message, Role, Said};
+pub use history::{Link, Message, Role, Said};
 pub use questioner::Origin;
 pub use rules::Rule;
 #[cfg(feature = "full")]

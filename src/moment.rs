@@ -4,6 +4,31 @@
 
 use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime, Timelike};
 
+/// The wall-clock time, and how far around it the zone's offset stays the same.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Clock {
+    /// The time now.
+    pub now: NaiveDateTime,
+    /// What the clocks showed just after they were last changed, if that is known.
+    pub last_change: Option<NaiveDateTime>,
+    /// What they will show just before they are next changed, if that is known.
+    pub next_change: Option<NaiveDateTime>,
+}
+
+impl Clock {
+    /// Whether no known change of the clocks lies between two wall-clock times, so that hours can be added.
+    pub fn is_steady_between(&self, one: NaiveDateTime, other: NaiveDateTime) -> bool {
+        let mut changes = [self.last_change, self.next_change].into_iter().flatten();
+        changes.all(|change| (one < change) == (other < change))
+    }
+}
+
+impl From<NaiveDateTime> for Clock {
+    fn from(now: NaiveDateTime) -> Self {
+        Self { now, last_change: None, next_change: None }
+    }
+}
+
 /// A date, a time, or both.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Moment {

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::{
     Channel, Conversation, Effect, FailureCode, Input, ToolCall,
     state::{Activity, State, bump},
-    steps::{Fault, Outcome, Runner},
+    steps::{Runner, StepError, StepResult},
 };
 use crate::{
     Message, Role,
@@ -28,7 +28,7 @@ pub(super) fn expects(activity: &Activity, input: &Input) -> bool {
         }
         Input::ModelReplied { .. } | Input::ModelFailed => matches!(waiting, Some(Waiting::Model)),
         Input::Approval { .. } => matches!(waiting, Some(Waiting::Release { .. })),
-        Input::Start { .. } | Input::TaskDone { .. } | Input::TaskFailed => false,
+        _ => false,
     }
 }
 
@@ -67,13 +67,13 @@ impl ToolReply {
 }
 
 impl Runner<'_> {
-    pub fn begin_tool(&mut self, step: &ToolStep) -> Result<Outcome, Fault> {
+    pub fn begin_tool(&mut self, step: &ToolStep) -> Result<StepResult, StepError> {
         self.count_tool_call()?;
         self.state.activity = Activity::Calling(self.resolve(&step.inputs));
-        Ok(Outcome::Waits)
+        Ok(StepResult::Waiting)
     }
 
-    pub fn begin_agent(&mut self, agent: &Agent) -> Result<Outcome, Fault> {
+    pub fn begin_agent(&mut self, agent: &Agent) -> Result<StepResult, StepError> {
         if !self.state.setup.has_model {
             return Err((
                 FailureCode::ModelFailed,
@@ -88,24 +88,24 @@ impl Runner<'_> {
             }
             bump(&mut self.state.counts.questions);
             self.state.activity = Activity::Listening;
-            return Ok(Outcome::Waits);
+            return Ok(StepResult::Waiting);
         }
         let session = Session::new(agent, &history::history(&self.state.transcript), inputs, &self.state.now);
         self.state.activity = Activity::Agent(Box::new(session));
-        Ok(Outcome::Waits)
+        Ok(StepResult::Waiting)
     }
 
     /// Takes an input that [`expects`] has let through.
-    pub fn act(&mut self, input: Input) -> Result<Outcome, Fault> {
+    pub fn act(&mut self, input: Input) -> Result<StepResult, StepError> {
         match (self.state.position.step(self.flow).map(|step| &step.kind), &self.state.activity) {
             (Some(StepKind::Tool(step)), _) => self.end_tool(step, ToolReply::new(input)),
             (_, Activity::Listening) => Ok(self.listen(typed(input))),
             (Some(StepKind::Agent(agent)), _) => self.answer_agent(agent, input),
-            _ => Ok(Outcome::Waits),
+            _ => Ok(StepResult::Waiting),
         }
     }
 
-    fn end_tool(&mut self, step: &ToolStep, reply: ToolReply) -> Result<Outcome, Fault> {
+    fn end_tool(&mut self, step: &ToolStep, reply: ToolReply) -> Result<StepResult, StepError> {
         if let Some(fault) = reply.fault.as_ref().filter(|_| !self.state.position.is_before_branch(self.flow))
         {
             return Err((FailureCode::ToolFailed, format!("the tool \"{}\" failed: {fault}", step.tool)));
@@ -116,17 +116,17 @@ impl Runner<'_> {
         };
         output.insert("OK".to_owned(), reply.fault.is_none().into());
         output.insert("HTTP_STATUS".to_owned(), reply.status.into());
-        Ok(Outcome::Gave(output))
+        Ok(StepResult::Finished(output))
     }
 
-    fn listen(&mut self, text: String) -> Outcome {
+    fn listen(&mut self, text: String) -> StepResult {
         if text.trim().is_empty() {
-            return Outcome::Waits;
+            return StepResult::Waiting;
         }
         self.start(Some(text))
     }
 
-    fn answer_agent(&mut self, agent: &Agent, input: Input) -> Result<Outcome, Fault> {
+    fn answer_agent(&mut self, agent: &Agent, input: Input) -> Result<StepResult, StepError> {
         match input {
             Input::ModelReplied { message, tokens } => {
                 self.state.spend(tokens);
@@ -140,7 +140,7 @@ impl Runner<'_> {
                 Some(answer) => {
                     self.turn_agent(agent, |agent| agent.returned(Ok(json!({ "answer": answer }))))
                 }
-                None => Ok(Outcome::Waits),
+                None => Ok(StepResult::Waiting),
             },
             Input::Approval { approved } => {
                 self.state.begin_turn();
@@ -179,10 +179,10 @@ impl Runner<'_> {
     fn turn_agent(
         &mut self,
         agent: &Agent,
-        turn: impl FnOnce(&mut Loop<'_>) -> Result<(), Fault>,
-    ) -> Result<Outcome, Fault> {
+        turn: impl FnOnce(&mut Loop<'_>) -> Result<(), StepError>,
+    ) -> Result<StepResult, StepError> {
         let may_ask = may_ask(agent, self.state.setup.channel);
-        let Activity::Agent(session) = &mut self.state.activity else { return Ok(Outcome::Waits) };
+        let Activity::Agent(session) = &mut self.state.activity else { return Ok(StepResult::Waiting) };
         turn(&mut Loop { agent, tools: &self.flow.tools, may_ask, session })?;
         match (session.waiting.clone(), agent.publish) {
             (Waiting::Model, _) => {}
@@ -199,21 +199,21 @@ impl Runner<'_> {
             }
             (Waiting::Release { .. }, publish) => return Ok(self.release(publish == Publish::Channel)),
         }
-        Ok(Outcome::Waits)
+        Ok(StepResult::Waiting)
     }
 
-    fn release(&mut self, publish: bool) -> Outcome {
+    fn release(&mut self, publish: bool) -> StepResult {
         let Some(Waiting::Release { text, answer }) = self.state.agent_waiting().cloned() else {
-            return Outcome::Waits;
+            return StepResult::Waiting;
         };
         if publish {
             self.state
                 .publish(Message { markdown: answer.is_string(), ..Message::new(Role::Assistant, &text) });
         }
-        Outcome::Gave(Map::from_iter([("answer".to_owned(), answer)]))
+        StepResult::Finished(Map::from_iter([("answer".to_owned(), answer)]))
     }
 
-    fn count_tool_call(&mut self) -> Result<(), Fault> {
+    fn count_tool_call(&mut self) -> Result<(), StepError> {
         if bump(&mut self.state.counts.turn_tool_calls) > limits::TOOL_CALLS_PER_TURN {
             let limit = limits::TOOL_CALLS_PER_TURN;
             return Err((FailureCode::LimitExceeded, format!("one turn makes at most {limit} tool calls")));

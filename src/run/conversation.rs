@@ -15,7 +15,7 @@ use crate::{
     history,
     json::{self, Map, Value},
     limits,
-    moment::Moment,
+    moment::{Clock, Moment},
     questioner::Form,
     task::Task,
 };
@@ -55,22 +55,35 @@ impl Conversation {
     /// Takes an input at the wall-clock time `now`, and runs until it has to wait. After an error, the
     /// conversation is unchanged.
     pub fn handle(&mut self, input: Input, now: NaiveDateTime) -> Result<Effect> {
+        self.handle_at(input, now.into())
+    }
+
+    /// The same, for a host that knows when the clocks change.
+    pub fn handle_at(&mut self, input: Input, clock: Clock) -> Result<Effect> {
+        let input = match input {
+            Input::Change { step, values } if self.waiting_step() == Some(&step) => Input::Values { values },
+            Input::Change { .. } => return Err(Error::new(ErrorCode::InvalidInput, "that step is not open")),
+            Input::Action { .. } => {
+                return Err(Error::new(ErrorCode::InvalidInput, "that action is not open"));
+            }
+            input => input,
+        };
         self.admit(&input)?;
         #[cfg(feature = "full")]
         if matches!(input, Input::Reply { .. } | Input::Values { .. }) {
             self.ended = None;
         }
         let flow = Arc::clone(&self.flow);
-        self.state.now = Moment::from(now).text();
+        self.state.now = Moment::from(clock.now).text();
         let mut runner = Runner {
             flow: &flow,
             state: &mut self.state,
             form: &mut self.form,
             #[cfg(feature = "full")]
             ended: &mut self.ended,
-            now,
+            clock,
         };
-        let outcome = match input {
+        let result = match input {
             Input::Start { message } => Ok(runner.start(message)),
             input if matches!(runner.state.activity, Activity::Questioning) => {
                 runner.answer_questioner(input)
@@ -78,9 +91,9 @@ impl Conversation {
             #[cfg(feature = "full")]
             input => runner.act(input),
             #[cfg(not(feature = "full"))]
-            _ => Ok(super::steps::Outcome::Waits),
+            _ => Ok(super::steps::StepResult::Waiting),
         };
-        runner.run(outcome);
+        runner.run(result);
         self.effect().ok_or_else(not_started)
     }
 
@@ -122,6 +135,10 @@ impl Conversation {
     /// Why it failed, if it did.
     pub fn failure(&self) -> Option<&Failure> {
         if let Activity::Failed(failure) = &self.state.activity { Some(failure) } else { None }
+    }
+
+    fn waiting_step(&self) -> Option<&String> {
+        self.state.position.step(&self.flow).map(|step| &step.id)
     }
 
     fn task(&self) -> Option<Task> {

@@ -30,6 +30,18 @@ pub enum Input {
         /// Values by field name.
         values: Map,
     },
+    /// The user changed an answer with a button or a picker, in this step or an earlier one.
+    Change {
+        /// The `step` of the field's view.
+        step: String,
+        /// Values by field name.
+        values: Map,
+    },
+    /// The user took one of the turn's actions.
+    Action {
+        /// Which.
+        action: Action,
+    },
     /// A task has its result. One of another shape is a failure.
     TaskDone {
         /// The result.
@@ -75,11 +87,23 @@ pub enum Input {
     },
 }
 
+/// What a user may do in place of answering.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    /// Leave the field in focus unanswered.
+    Skip,
+    /// Reopen the last answer.
+    Back,
+    /// Ask for a person.
+    Handoff,
+}
+
 /// What a conversation waits for.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Effect {
-    /// Show this turn. Unless it is done, answer with [`Input::Reply`] or [`Input::Values`].
+    /// Show this turn. Unless it is done, answer with what the user typed, picked, changed or pressed.
     Turn {
         /// The turn.
         turn: Turn,

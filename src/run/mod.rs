@@ -18,9 +18,9 @@ mod turn;
 pub use conversation::Conversation;
 #[cfg(feature = "full")]
 pub use effect::ToolCall;
-pub use effect::{Effect, Input};
+pub use effect::{Action, Effect, Input};
 #[cfg(feature = "full")]
 pub use inspection::{EndedQuestioner, InspectedValue, Inspection, RunState, StepRecord};
 pub use screen::refuses;
 pub use state::{Channel, Failure, FailureCode, Setup, Usage};
-pub use turn::{FieldView, Suggestion, Turn, TurnError, TurnState};
+pub use turn::{FieldView, Outcome, PromptKind, Suggestion, Summary, Turn, TurnError, TurnState};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{
     FailureCode, Input,
     state::{Activity, State, bump},
-    steps::{Fault, Outcome, Runner},
+    steps::{Runner, StepError, StepResult},
 };
 use crate::{
     flow::{Flow, Questioner, Step},
@@ -17,7 +17,11 @@ use crate::{
 };
 
 impl Runner<'_> {
-    pub fn begin_questioner(&mut self, step: &Step, questioner: &Arc<Questioner>) -> Result<Outcome, Fault> {
+    pub fn begin_questioner(
+        &mut self,
+        step: &Step,
+        questioner: &Arc<Questioner>,
+    ) -> Result<StepResult, StepError> {
         let refs = questioner.refs(&|reference| self.state.lookup(reference));
         let form = Form::new(questioner, &self.flow.locale, &refs);
         let form = Arc::new(form.map_err(|error| (FailureCode::InvalidValue, error.to_string()))?);
@@ -45,7 +49,7 @@ impl Runner<'_> {
         self.follow(next)
     }
 
-    pub fn answer_questioner(&mut self, input: Input) -> Result<Outcome, Fault> {
+    pub fn answer_questioner(&mut self, input: Input) -> Result<StepResult, StepError> {
         let next = match input {
             Input::Reply { text } => self.hear(&text, |round| round.reply(&text)),
             Input::Values { values } => {
@@ -93,13 +97,17 @@ impl Runner<'_> {
     }
 
     fn round(&mut self) -> Option<Round<'_>> {
-        Some(Round { form: self.form.as_deref()?, progress: self.state.questioner.as_mut()?, now: self.now })
+        Some(Round {
+            form: self.form.as_deref()?,
+            progress: self.state.questioner.as_mut()?,
+            now: self.clock.now,
+        })
     }
 
-    fn follow(&mut self, next: Option<Next>) -> Result<Outcome, Fault> {
+    fn follow(&mut self, next: Option<Next>) -> Result<StepResult, StepError> {
         let flow = self.flow;
         let (Some(next), Some(Round { form, progress, now })) = (next, self.round()) else {
-            return Ok(Outcome::Waits);
+            return Ok(StepResult::Waiting);
         };
         match next {
             Next::Relay => {}
@@ -121,19 +129,19 @@ impl Runner<'_> {
                 return Ok(self.end_questioner(output, status));
             }
         }
-        Ok(Outcome::Waits)
+        Ok(StepResult::Waiting)
     }
 
     /// Goes on, or stops the flow so that no later step acts on what the user did not agree to.
-    fn end_questioner(&mut self, output: Map, status: Status) -> Outcome {
+    fn end_questioner(&mut self, output: Map, status: Status) -> StepResult {
         self.record(self.state.position.step(self.flow), output);
         if self.is_complete() || self.state.position.is_before_branch(self.flow) {
             self.state.position.advance();
-            return Outcome::Moved;
+            return StepResult::Moved;
         }
         self.state.say(wording::closing(&self.flow.messages, status));
         self.state.activity = Activity::Done(self.state.questioner_output());
-        Outcome::Waits
+        StepResult::Waiting
     }
 
     /// Whether the last questioner ended with values that may be acted on.

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use chrono::NaiveDateTime;
-
 use super::{
     Failure, FailureCode,
     state::{Activity, State, bump},
@@ -12,6 +10,7 @@ use crate::{
     flow::{Bindings, Extent, Flow, Repeat, Step, StepKind},
     json::{Map, Value},
     limits,
+    moment::Clock,
     questioner::{Form, Stage, Status},
     template::{Style, Template},
     wording,
@@ -24,44 +23,44 @@ pub(super) struct Runner<'a> {
     pub form: &'a mut Option<Arc<Form>>,
     #[cfg(feature = "full")]
     pub ended: &'a mut Option<super::inspection::EndedQuestioner>,
-    pub now: NaiveDateTime,
+    pub clock: Clock,
 }
 
 /// What became of a step.
-pub(super) enum Outcome {
+pub(super) enum StepResult {
     /// The position is at the next thing to run.
     Moved,
     /// It is finished, with this output.
-    Gave(Map),
+    Finished(Map),
     /// It has set the activity: it waits, or the flow is over.
-    Waits,
+    Waiting,
 }
 
 /// Why the step at the position failed.
-pub(super) type Fault = (FailureCode, String);
+pub(super) type StepError = (FailureCode, String);
 
 impl Runner<'_> {
-    pub fn start(&mut self, message: Option<String>) -> Outcome {
+    pub fn start(&mut self, message: Option<String>) -> StepResult {
         self.state.query = message.filter(|message| !message.trim().is_empty());
         if let Some(message) = self.state.query.clone() {
             self.state.hear(&message);
         }
-        Outcome::Moved
+        StepResult::Moved
     }
 
-    /// Goes on from the outcome of the step at the position, until a step waits or the flow is over.
-    pub fn run(&mut self, mut outcome: Result<Outcome, Fault>) {
+    /// Goes on from the result of the step at the position, until a step waits or the flow is over.
+    pub fn run(&mut self, mut result: Result<StepResult, StepError>) {
         loop {
             let step = self.state.position.step(self.flow);
-            outcome = match (outcome, step) {
-                (Ok(Outcome::Waits), _) => return,
-                (Ok(Outcome::Gave(output)), _) => {
+            result = match (result, step) {
+                (Ok(StepResult::Waiting), _) => return,
+                (Ok(StepResult::Finished(output)), _) => {
                     self.record(step, output);
                     self.state.position.advance();
-                    Ok(Outcome::Moved)
+                    Ok(StepResult::Moved)
                 }
-                (Ok(Outcome::Moved), Some(step)) => self.begin(step),
-                (Ok(Outcome::Moved), None) => Ok(self.end_list()),
+                (Ok(StepResult::Moved), Some(step)) => self.begin(step),
+                (Ok(StepResult::Moved), None) => Ok(self.end_list()),
                 (Err((code, message)), _) => {
                     let step = step.map(|step| step.id.clone()).unwrap_or_default();
                     self.state.say(self.flow.messages.get("failed"));
@@ -72,7 +71,7 @@ impl Runner<'_> {
         }
     }
 
-    fn begin(&mut self, step: &Step) -> Result<Outcome, Fault> {
+    fn begin(&mut self, step: &Step) -> Result<StepResult, StepError> {
         bump(&mut self.state.counts.activations);
         if bump(&mut self.state.counts.turn_steps) > limits::STEPS_PER_TURN {
             return Err((
@@ -82,7 +81,9 @@ impl Runner<'_> {
         }
         match &step.kind {
             StepKind::Questioner(questioner) => self.begin_questioner(step, questioner),
-            StepKind::Say { text, inputs } => self.say(text, inputs).map(|()| Outcome::Gave(Map::new())),
+            StepKind::Say { text, inputs } => {
+                self.say(text, inputs).map(|()| StepResult::Finished(Map::new()))
+            }
             StepKind::End { text, inputs, outputs } => {
                 if let Some(text) = text {
                     self.say(text, inputs)?;
@@ -94,7 +95,7 @@ impl Runner<'_> {
                 for (name, value) in self.resolve(memory) {
                     self.state.memory.insert(name, value);
                 }
-                Ok(Outcome::Gave(Map::new()))
+                Ok(StepResult::Finished(Map::new()))
             }
             StepKind::Branch(branch) => {
                 let case = branch
@@ -103,7 +104,7 @@ impl Runner<'_> {
                     .position(|case| case.when.holds(&self.state.lookup(&case.when.reference)));
                 self.record(Some(step), Map::new());
                 self.state.position.enter(case.unwrap_or(branch.cases.len()), Vec::new());
-                Ok(Outcome::Moved)
+                Ok(StepResult::Moved)
             }
             StepKind::Repeat(repeat) => self.begin_repeat(step, repeat),
             #[cfg(feature = "full")]
@@ -113,7 +114,7 @@ impl Runner<'_> {
         }
     }
 
-    fn say(&mut self, text: &Template, inputs: &Bindings) -> Result<(), Fault> {
+    fn say(&mut self, text: &Template, inputs: &Bindings) -> Result<(), StepError> {
         let style = Style::Text(self.flow.messages.get("separator"));
         let text = text
             .render(&self.resolve(inputs), style)
@@ -132,7 +133,7 @@ impl Runner<'_> {
         Ok(())
     }
 
-    fn begin_repeat(&mut self, step: &Step, repeat: &Repeat) -> Result<Outcome, Fault> {
+    fn begin_repeat(&mut self, step: &Step, repeat: &Repeat) -> Result<StepResult, StepError> {
         let items = match &repeat.extent {
             Extent::Times(_) => Vec::new(),
             Extent::Over(list) => match self.state.lookup(list) {
@@ -144,7 +145,7 @@ impl Runner<'_> {
         self.record(Some(step), Map::new());
         self.state.position.enter(0, items);
         self.begin_pass(step, repeat);
-        Ok(Outcome::Moved)
+        Ok(StepResult::Moved)
     }
 
     /// Starts a repeat's next pass, or leaves it if there is none.
@@ -162,7 +163,7 @@ impl Runner<'_> {
         self.record(Some(step), output);
     }
 
-    fn end_list(&mut self) -> Outcome {
+    fn end_list(&mut self) -> StepResult {
         let Some(parent) = self.state.position.path(self.flow).pop() else { return self.finish(None) };
         match &parent.kind {
             StepKind::Repeat(repeat)
@@ -178,11 +179,11 @@ impl Runner<'_> {
             }
             _ => self.state.position.leave(),
         }
-        Outcome::Moved
+        StepResult::Moved
     }
 
     /// Ends the flow with an `end` step's outputs, or else the last questioner's.
-    fn finish(&mut self, outputs: Option<Map>) -> Outcome {
+    fn finish(&mut self, outputs: Option<Map>) -> StepResult {
         // A last reply that is met with silence would look lost.
         if let Some(progress) =
             self.state.questioner.as_ref().filter(|_| self.state.counts.turn_messages == 0)
@@ -192,7 +193,7 @@ impl Runner<'_> {
             self.state.say(wording::closing(&self.flow.messages, status));
         }
         self.state.activity = Activity::Done(outputs.unwrap_or_else(|| self.state.questioner_output()));
-        Outcome::Waits
+        StepResult::Waiting
     }
 
     pub fn record(&mut self, step: Option<&Step>, output: Map) {

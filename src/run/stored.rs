@@ -88,7 +88,7 @@ impl<'de> Deserializer<'de> for Stored<'_> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Corrupt> {
-        visitor.visit_seq(Items(&mut self.0.as_array().ok_or(Corrupt)?.iter()))
+        visitor.visit_seq(Items(&mut self.0.as_array().into_iter().flatten()))
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Corrupt> {

@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 
 use super::convert::{Thrown, from_js, map_from_js, to_js, wall_clock};
 use crate::{
-    Conversation, Effect, Error, ErrorCode, Input, Result, Setup,
+    Action, Conversation, Effect, Error, ErrorCode, Input, Result, Setup,
     flow::Flow,
     json::{self, Value},
 };
@@ -77,9 +77,25 @@ impl Session {
         self.feed(Input::Reply { text }, now)
     }
 
-    /// Takes values from a button or a picker.
-    pub fn pick(&mut self, values: &JsValue, now: &str) -> Result<JsValue, Thrown> {
-        self.feed(Input::Values { values: map_from_js(values, "values")? }, now)
+    /// Takes values from a button or a picker, for the open step or for `step`.
+    pub fn pick(&mut self, values: &JsValue, now: &str, step: Option<String>) -> Result<JsValue, Thrown> {
+        let values = map_from_js(values, "values")?;
+        let input = match step {
+            Some(step) => Input::Change { step, values },
+            None => Input::Values { values },
+        };
+        self.feed(input, now)
+    }
+
+    /// Takes one of a turn's actions.
+    pub fn act(&mut self, action: &str, now: &str) -> Result<JsValue, Thrown> {
+        let action = match action {
+            "skip" => Action::Skip,
+            "back" => Action::Back,
+            "handoff" => Action::Handoff,
+            _ => return Err(super::convert::invalid("an action is \"skip\", \"back\" or \"handoff\"").into()),
+        };
+        self.feed(Input::Action { action }, now)
     }
 
     /// Takes a task's result. Anything that is no result is a failed task.

@@ -1,14 +1,14 @@
 // The public face of a conversation, wherever its steps run.
 import type { Flow } from "../generated/flow.js";
 import type { Input } from "../generated/input.js";
-import type { Effect, Inspection, Message, Task, Turn } from "../generated/types.js";
+import type { Action, Effect, Inspection, Message, Task, Turn } from "../generated/types.js";
 import type { Now } from "./clock.js";
 import { AskbackError, text } from "./error.js";
 
 export type Values = Record<string, unknown>;
 
-/** Typed text, or values from a button or a picker. */
-export type Reply = string | { values: Values };
+/** Typed text; values from a button or a picker, for the open step or for `step`; or one of a turn's actions. */
+export type Reply = string | { values: Values; step?: string } | { action: Action };
 
 /** Runs a model task on your own backend. Reject with `retryable: true` to leave the turn open. */
 export type Transport = (task: Task, context: { signal: AbortSignal }) => Promise<unknown>;
@@ -88,8 +88,6 @@ export function chatOver(run: Run, life: AbortController): Chat {
       busy = false;
     }
   }
-  const checked = (reply: Reply): Reply =>
-    typeof reply === "object" && reply?.values ? reply : text(reply, "a reply that is not { values }");
   const { inspect } = run;
   return {
     start: (message) =>
@@ -104,6 +102,14 @@ export function chatOver(run: Run, life: AbortController): Chat {
     },
     ...(inspect && { inspect: () => alive() && inspect() }),
   };
+}
+
+/** A reply with only the keys of its kind. */
+function checked(reply: Reply): Reply {
+  const { values, step, action } = Object(reply);
+  if (values) return step == null ? { values } : { values, step: text(step, "step") };
+  if (action) return { action: text(action, "action") as Action };
+  return text(reply, "a reply that is not { values } or { action }");
 }
 
 /** 128 random bits. `crypto.randomUUID` is missing on pages that are not served over HTTPS. */

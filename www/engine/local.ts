@@ -67,7 +67,9 @@ export function localRun(
       drive(() => {
         const open = to === undefined || to === openId ? null : waiting();
         if (open?.type === "turn" && open.turn.id !== to) return open;
-        return typeof reply === "string" ? session.reply(reply, now()) : session.pick(reply.values, now());
+        if (typeof reply === "string") return session.reply(reply, now());
+        if ("action" in reply) return session.act(reply.action, now());
+        return session.pick(reply.values, now(), reply.step);
       }),
     transcript: () => session.transcript(),
     snapshot: () => JSON.stringify(session.snapshot()),

@@ -67,7 +67,7 @@ export function remoteRun(
     const { turn, transcript } = last;
     if (to !== undefined && to !== turn.id) return structuredClone(turn);
     if (turn.state === "done") throw new AskbackError("finished", "the conversation is over");
-    if (typeof reply !== "string") return send({ to: turn.id, values: reply.values });
+    if (typeof reply !== "string") return send({ to: turn.id, ...reply });
     if (!calling(() => core.refuses(turn, reply, now())) || !turn.refusal)
       return send({ to: turn.id, message: reply });
     kept.refused.push({ after: transcript.length, reply, refusal: turn.refusal });

@@ -3,4 +3,16 @@ export type { Chat, ConversationOptions, Perform, Reply, Transport, Values } fro
 export type { Choices } from "../engine/choice.js";
 export { AskbackError, type AskbackErrorCode } from "../engine/error.js";
 export type { Flow } from "../generated/flow.js";
-export type { FieldView, Message, Suggestion, Task, TaskResult, Turn } from "../generated/types.js";
+export type {
+  Action,
+  FieldView,
+  Link,
+  Message,
+  Outcome,
+  PromptKind,
+  Suggestion,
+  Summary,
+  Task,
+  TaskResult,
+  Turn,
+} from "../generated/types.js";

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::record::{Mark, Opening};
 use crate::guards::Payer;
+use crate::refusal::{Code, Refusal};
 use crate::secret;
 
 pub enum Action {
@@ -15,7 +16,29 @@ pub enum Action {
         message: Option<String>,
         values: Option<Map>,
     },
+    /// One of the turn's actions, or a change to an answer. Neither can start a run.
+    Press(Input),
     Approve(bool),
+}
+
+impl Action {
+    /// What the keys of a request for a turn ask for.
+    pub fn of_user(
+        message: Option<String>,
+        values: Option<Map>,
+        step: Option<String>,
+        action: Option<askback::Action>,
+    ) -> Result<Self, Refusal> {
+        match (message, values, step, action) {
+            (message, values, None, None) => Ok(Self::Say { message, values }),
+            (None, _, None, Some(action)) => Ok(Self::Press(Input::Action { action })),
+            (None, Some(values), Some(step), None) => Ok(Self::Press(Input::Change { step, values })),
+            _ => Err(Refusal::new(
+                Code::InvalidRequest,
+                "send one of a message, an \"action\", or a \"step\" with its \"values\"",
+            )),
+        }
+    }
 }
 
 pub struct Request {
@@ -34,6 +57,7 @@ impl Request {
     pub fn mark(&self) -> Mark {
         let content = match &self.action {
             Action::Say { message, values } => json!([self.to, message, values]),
+            Action::Press(input) => json!([self.to, input]),
             Action::Approve(approved) => json!([self.to, approved]),
         };
         Mark {
@@ -48,6 +72,7 @@ impl Request {
         match &self.action {
             Action::Say { message: Some(text), .. } => Some(Input::Reply { text: text.clone() }),
             Action::Say { values, .. } => values.clone().map(|values| Input::Values { values }),
+            Action::Press(input) => Some(input.clone()),
             Action::Approve(approved) => Some(Input::Approval { approved: *approved }),
         }
     }

@@ -126,7 +126,7 @@ impl<'a> Submission<'a> {
             Action::Approve(_) if !is_held => {
                 return Err(Refusal::new(Code::NotAwaitingApproval, "the run holds no answer for approval"));
             }
-            Action::Say { .. } if is_held => return Ok(Some(Receipt::Ignored)),
+            Action::Say { .. } | Action::Press(_) if is_held => return Ok(Some(Receipt::Ignored)),
             Action::Say { message, values }
                 if open.is_none() || (run.has_ended() && self.request.opening.is_some()) =>
             {

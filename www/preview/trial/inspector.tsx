@@ -79,7 +79,9 @@ function Turn({ trial, exchange, index }: { trial: Recording; exchange: Exchange
   const after = outcome?.inspection;
   const verdict = verdictOf(trial, exchange, before);
   const ended = endedIn(exchange, before);
-  const said = typeof reply === "object" ? Object.values(reply.values).flat().join(", ") : reply;
+  const picked =
+    typeof reply === "object" && ("action" in reply ? [reply.action] : Object.values(reply.values));
+  const said = picked ? picked.flat().join(", ") : (reply as string | undefined);
   const isPast = outcome && index < trial.exchanges.value.length - 1;
   return (
     <article class="turn" aria-label={t("turnNumber", index + 1)}>

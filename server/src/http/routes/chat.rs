@@ -16,7 +16,7 @@ use crate::http::body::{At, IdempotencyKey, Sent};
 use crate::refusal::{Code, Refusal};
 use crate::runs::{Action, Answer, Opening, Request};
 
-/// With neither `message` nor `values`, a run that has started gives its waiting turn.
+/// With no `message`, `values` or `action`, a run that has started gives its waiting turn.
 // Unknown keys are let through, since a newer widget may reach an older server.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -27,6 +27,10 @@ pub struct ChatRequest {
     message: Option<String>,
     /// The values already known, or a reply from a button or picker.
     values: Option<Map>,
+    /// With `values`, the `step` of the answers that they change.
+    step: Option<String>,
+    /// One of the turn's `actions`.
+    action: Option<askback::Action>,
     /// The id of the turn that is answered. A reply to any but the open one is ignored.
     to: Option<String>,
     /// The flow's inputs, for a new run.
@@ -56,6 +60,7 @@ pub async fn turn(
 ) -> Result<Json<ChatReply>, Refusal> {
     app.guards.turns.admit(client)?;
     let served = open_flow(&app, &id)?;
+    let action = Action::of_user(sent.message, sent.values, sent.step, sent.action)?;
     let ticket = match sent.token {
         Some(token) => app.runs.redeem(served, token).await?,
         None if !served.flow.public => {
@@ -73,7 +78,6 @@ pub async fn turn(
     };
     // A browser may know a newer zone than this server does, which is no reason to turn its visitor away.
     let zone = sent.time_zone.and_then(|name| name.parse().ok());
-    let action = Action::Say { message: sent.message, values: sent.values };
     let request = Request { action, to: sent.to, key, zone, opening: None, payer };
     let Answer { outcome, transcript } = app.runs.submit(served, ticket.session_id, request).await?;
     Ok(Json(ChatReply { token: ticket.token, turn: outcome.turn, transcript }))

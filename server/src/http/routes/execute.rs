@@ -30,6 +30,10 @@ pub struct Execution {
     inputs: Option<Map>,
     /// The values already known; later, with no `user_message`, a reply that needs no reading.
     values: Option<Map>,
+    /// With `values`, the earlier step whose answers they change.
+    step: Option<String>,
+    /// What the user does in place of answering.
+    action: Option<askback::Action>,
     user_id: Option<String>,
     /// The user's IANA time zone. Default: UTC.
     time_zone: Option<String>,
@@ -53,6 +57,10 @@ pub struct Progress {
     #[schemars(with = "String")]
     turn_id: Value,
     output: Output,
+    /// How the conversation ended, once it has.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<askback::Outcome>")]
+    outcome: Option<Value>,
     /// The run's model calls and tokens so far.
     usage: Usage,
     /// Present if the request's message was not taken, because the run was not waiting for it.
@@ -91,7 +99,7 @@ pub async fn turn(
         values: sent.values.clone().unwrap_or_default(),
     };
     let request = Request {
-        action: Action::Say { message: sent.payload.user_message, values: sent.values },
+        action: Action::of_user(sent.payload.user_message, sent.values, sent.step, sent.action)?,
         to: sent.to,
         key,
         zone: zone.map_err(|cause| invalid(format!("time_zone: {cause}")))?,
@@ -141,10 +149,11 @@ async fn submit(
         let message = "that turn has been answered already, so this request was not taken";
         return Err(Refusal::new(Code::AlreadyAnswered, message));
     }
-    let [turn_id, messages, values, failure] =
-        ["id", "messages", "output", "error"].map(|key| turn[key].take());
+    let [turn_id, messages, values, failure, outcome] =
+        ["id", "messages", "output", "error", "outcome"].map(|key| turn[key].take());
     let present = |value: Value| (!value.is_null()).then_some(value);
     let output = Output { messages, values: present(values) };
     let ignored = receipt == Receipt::Ignored;
-    Ok(Json(Progress { status, session_id, turn_id, output, usage, ignored, failure: present(failure) }))
+    let (outcome, failure) = (present(outcome), present(failure));
+    Ok(Json(Progress { status, session_id, turn_id, output, outcome, usage, ignored, failure }))
 }

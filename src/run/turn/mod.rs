@@ -1,16 +1,16 @@
 //! The turn: plain data that is enough to build any chat interface on.
 
-use schemars::JsonSchema;
-use serde::Serialize;
+mod questioner;
 
-use super::{Conversation, FailureCode, state::Activity};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Action, Conversation, FailureCode, state::Activity};
 use crate::{
-    flow::{Choice, Field, FieldType, Format, Messages},
+    Link,
+    flow::{Choice, Field, FieldType, Format},
     json::{Map, Value},
-    moment::Moment,
-    questioner::{Form, Progress, Stage},
-    rules::is_filled,
-    wording,
+    questioner::{Stage, Status},
 };
 
 /// What the user sees after an input.
@@ -21,10 +21,20 @@ pub struct Turn {
     pub state: TurnState,
     /// A name for this question. It stays the same when a refused reply makes it be asked again.
     pub id: String,
+    /// The id of the step that waits.
+    pub step: Option<String>,
+    /// What kind of question is open. There is none when done, or while an answer is held.
+    pub prompt: Option<PromptKind>,
     /// The new messages. While waiting, the last is the question.
     pub messages: Vec<String>,
     /// The indexes of the messages that are an agent's answer, which may use Markdown.
     pub markdown: Vec<usize>,
+    /// For each message, the links that the flow's owner wrote in it.
+    pub links: Vec<Vec<Link>>,
+    /// The summary to confirm. The last message is the same summary as plain text.
+    pub summary: Option<Summary>,
+    /// What the user may do in place of answering.
+    pub actions: Vec<Action>,
     /// Answers to offer.
     pub suggestions: Vec<Suggestion>,
     /// Whether only a suggestion is accepted.
@@ -41,12 +51,16 @@ pub struct Turn {
     pub values: Map,
     /// The model calls so far.
     pub model_calls: u32,
+    /// When done, how the conversation ended.
+    pub outcome: Option<Outcome>,
     /// When done, the `end` step's outputs, or else the last questioner's.
     pub output: Option<Map>,
     /// When done, the last questioner's STATUS.
     pub status: Option<u16>,
     /// When done, why the run failed, if it did.
     pub error: Option<TurnError>,
+    /// When done, the conversation's id, which is `sys.conversation_id`.
+    pub conversation_id: Option<String>,
     /// The flow's language tag.
     pub locale: String,
 }
@@ -64,6 +78,51 @@ pub enum TurnState {
     Done,
 }
 
+/// The kinds of open question.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum PromptKind {
+    /// It asks for the fields that are marked `asked`.
+    Question,
+    /// It asks what the last reply meant. The suggestions are its possible readings.
+    AskedBack,
+    /// It asks to confirm the summary.
+    Summary,
+    /// It asks what to change, after a no to the summary.
+    Change,
+    /// An agent asks it.
+    AgentQuestion,
+    /// Any message will do.
+    Open,
+}
+
+/// How a conversation ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    /// It did its job.
+    Completed,
+    /// The user quit.
+    Exited,
+    /// The user asked for a person.
+    Handoff,
+    /// The rounds ran out, or the `end` step says so.
+    Incomplete,
+    /// A step failed, or the `end` step says so.
+    Failed,
+}
+
+/// The answers that the user is asked to confirm.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct Summary {
+    /// The words before the rows.
+    pub heading: String,
+    /// One for each answer. A reply with the row's `step` and a value for its `name` changes it.
+    pub rows: Vec<FieldView>,
+    /// The question after the rows.
+    pub question: String,
+}
+
 /// An answer to offer.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Suggestion {
@@ -76,11 +135,17 @@ pub struct Suggestion {
     /// Other names for it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub synonyms: Vec<String>,
+    /// What to show beside the label, such as a price.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
 }
 
 /// A field, as it stands.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct FieldView {
+    /// The `step` to send with a new value for it. For a step that ran several times, it also tells which time.
+    pub step: String,
     /// Its key in the output.
     pub name: String,
     /// What the user sees it called.
@@ -94,6 +159,12 @@ pub struct FieldView {
     pub multiple: bool,
     /// Whether it must be filled.
     pub required: bool,
+    /// Whether the user may skip it.
+    pub skippable: bool,
+    /// Whether it is kept from models, and masked in `display`.
+    pub sensitive: bool,
+    /// Whether a whole reply is its value, so that it may be long.
+    pub verbatim: bool,
     /// Whether the question asks for it. The first that is asked is in focus.
     pub asked: bool,
     /// Its value, or `null`.
@@ -106,6 +177,8 @@ pub struct FieldView {
     pub min: Option<Value>,
     /// Its highest value.
     pub max: Option<Value>,
+    /// The most characters that it takes.
+    pub max_length: Option<u32>,
     /// At confirmation, what it can be changed to.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub choices: Vec<Suggestion>,
@@ -121,6 +194,18 @@ pub struct TurnError {
 }
 
 impl Conversation {
+    /// How it ended, once it has.
+    pub fn outcome(&self) -> Option<Outcome> {
+        Some(match (&self.state.activity, self.state.questioner.as_ref().map(|progress| progress.stage)) {
+            (Activity::Done(_), Some(Stage::Ended(Status::Exited))) => Outcome::Exited,
+            (Activity::Done(_), Some(Stage::Ended(Status::OutOfRounds))) => Outcome::Incomplete,
+            (Activity::Done(_), Some(Stage::Ended(Status::ExtractFailed | Status::ReflectFailed)))
+            | (Activity::Failed(_), _) => Outcome::Failed,
+            (Activity::Done(_), _) => Outcome::Completed,
+            _ => return None,
+        })
+    }
+
     pub(super) fn turn(&self) -> Turn {
         let (state, messages) = (&self.state, &self.flow.messages);
         let fresh =
@@ -129,6 +214,7 @@ impl Conversation {
             id: format!("q{}", state.counts.questions),
             messages: fresh.iter().map(|message| message.text.clone()).collect(),
             markdown: (0..fresh.len()).filter(|&index| fresh[index].markdown).collect(),
+            links: fresh.iter().map(|message| message.links.clone()).collect(),
             model_calls: state.usage.turns,
             locale: self.flow.locale.tag().to_owned(),
             ..Turn::default()
@@ -145,8 +231,11 @@ impl Conversation {
                     Some(TurnError { code: failure.code, message: messages.get("failed").to_owned() });
             }
             #[cfg(feature = "full")]
+            Activity::Listening => turn.prompt = Some(PromptKind::Open),
+            #[cfg(feature = "full")]
             Activity::Agent(_) => match state.agent_question() {
                 Some(question) => {
+                    turn.prompt = Some(PromptKind::AgentQuestion);
                     turn.suggestions =
                         question.choices().iter().map(|choice| Suggestion::new(choice, None)).collect();
                     turn.refusal = question.restricted.then(|| super::acting::refusal(messages, question));
@@ -156,65 +245,18 @@ impl Conversation {
             _ => {}
         }
         turn.restricted = turn.refusal.is_some();
-        if turn.output.is_some() {
+        turn.outcome = self.outcome();
+        if turn.outcome.is_none() {
+            turn.step = state.position.step(&self.flow).map(|step| step.id.clone());
+        } else {
             turn.state = TurnState::Done;
+            turn.conversation_id = Some(state.setup.id.clone());
             turn.id = "done".to_owned();
             if let Some(Stage::Ended(status)) = questioner.map(|(_, progress)| progress.stage) {
                 turn.status = Some(status.code());
             }
         }
         turn
-    }
-}
-
-impl Turn {
-    fn show_questioner(&mut self, messages: &Messages, form: &Form, progress: &Progress, now: &str) {
-        let asked = progress.asked(form);
-        let now = Moment::parse(now).and_then(Moment::whole);
-        for (index, field) in form.fields.iter().enumerate() {
-            let value = progress.values.get(&field.name).filter(|_| is_filled(field, &progress.values));
-            let violation = progress.violations.iter().find(|violation| violation.field == field.name);
-            let (min, max) = field.bounds(&progress.values, now);
-            self.fields.push(FieldView {
-                name: field.name.clone(),
-                label: field.label.clone(),
-                kind: field.kind,
-                format: field.format,
-                multiple: field.multiple,
-                required: field.required,
-                asked: asked.contains(&index),
-                value: value.cloned().unwrap_or_default(),
-                display: value.map(|value| wording::display(messages, field, value)),
-                error: violation.map(|violation| wording::reason(messages, field, violation)),
-                min,
-                max,
-                choices: if progress.is_confirming() {
-                    Suggestion::of_field(messages, field)
-                } else {
-                    Vec::new()
-                },
-            });
-        }
-        self.values = progress.filled(form);
-        self.can_exit = form.step.allow_exit && !matches!(progress.stage, Stage::Ended(_));
-        if progress.is_confirming() {
-            self.state = TurnState::Confirming;
-        }
-        self.suggestions = match (progress.stage, progress.focus(form)) {
-            (Stage::Confirming, _) => {
-                Suggestion::yes_and_no([messages.get("confirm"), messages.get("deny")], None)
-            }
-            (Stage::Changing, _) => form
-                .fields
-                .iter()
-                .map(|field| Suggestion::plain(&field.label, field.name.as_str().into(), None))
-                .collect(),
-            (_, Some(field)) => {
-                self.refusal = field.restricted.then(|| wording::unlisted(messages, field.choices()));
-                Suggestion::of_field(messages, field)
-            }
-            (_, None) => Vec::new(),
-        };
     }
 }
 
@@ -225,21 +267,11 @@ impl Suggestion {
             value,
             field: field.map(|field| field.name.clone()),
             synonyms: Vec::new(),
+            note: None,
         }
     }
 
     fn new(choice: &Choice, field: Option<&Field>) -> Self {
         Self { synonyms: choice.synonyms.clone(), ..Self::plain(&choice.label, choice.value.clone(), field) }
-    }
-
-    fn yes_and_no([yes, no]: [&str; 2], field: Option<&Field>) -> Vec<Self> {
-        vec![Self::plain(yes, true.into(), field), Self::plain(no, false.into(), field)]
-    }
-
-    fn of_field(messages: &Messages, field: &Field) -> Vec<Self> {
-        if field.kind == FieldType::Boolean && !field.has_enum() {
-            return Self::yes_and_no([messages.get("yes"), messages.get("no")], Some(field));
-        }
-        field.choices().iter().map(|choice| Self::new(choice, Some(field))).collect()
     }
 }
