@@ -1,11 +1,15 @@
 //! The words of each language, as data. A language is a folder here and a line in [`LANGUAGES`].
 
 #[macro_use]
+mod everyday;
+#[macro_use]
 mod texts;
 
 mod en;
 mod fr;
 mod zh;
+
+pub use everyday::Everyday;
 
 /// Every language. The first is the default.
 pub(crate) static LANGUAGES: [&Language; 3] = [&en::LANGUAGE, &fr::LANGUAGE, &zh::LANGUAGE];
@@ -22,6 +26,8 @@ pub struct Language {
     pub name: &'static str,
     /// Its `messages.txt` and `words.txt`.
     pub(crate) texts: texts::Texts,
+    /// Its `everyday.txt`.
+    pub(crate) everyday_words: everyday::List,
     /// Pairs of characters: a variant, then the form that `words` uses.
     pub(crate) variants: &'static str,
     /// The endings of a plural.

@@ -6,6 +6,7 @@ pub(super) static LANGUAGE: Language = Language {
     code: "en",
     name: "English",
     texts: texts!(),
+    everyday_words: everyday!(),
     variants: "",
     plurals: &["s"],
     endings: &["ing", "ed", "es", "s", "e"],

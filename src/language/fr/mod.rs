@@ -6,6 +6,7 @@ pub(super) static LANGUAGE: Language = Language {
     code: "fr",
     name: "French",
     texts: texts!(),
+    everyday_words: everyday!(),
     variants: "",
     plurals: &["s", "x"],
     endings: &["ees", "ee", "es", "er", "ez", "s", "e", "x"],

@@ -6,6 +6,7 @@ pub(super) static LANGUAGE: Language = Language {
     code: "zh",
     name: "Chinese",
     texts: texts!(),
+    everyday_words: everyday!(),
     variants: include_str!("variants.txt"),
     plurals: &[],
     endings: &[],
