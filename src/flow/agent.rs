@@ -42,6 +42,12 @@ pub struct Agent {
     /// Whether it may ask the user.
     #[serde(default)]
     pub clarification: Clarification,
+    /// Whether it waits for the next message after each answer.
+    #[serde(default)]
+    pub conversation: bool,
+    /// Whether the visitor may quit.
+    #[serde(default)]
+    pub allow_exit: bool,
 }
 
 /// Where an agent's answer goes, besides its `answer` output.
@@ -75,8 +81,7 @@ impl Default for Clarification {
 }
 
 impl Agent {
-    pub(super) const KEYS: &str =
-        "system inputs model tools maxTurns retries publish outputSchema clarification";
+    pub(super) const KEYS: &str = "system inputs model tools maxTurns retries publish outputSchema clarification conversation allowExit";
 
     pub(super) fn parse(node: Node<'_>, scope: &mut Scope) -> Result<Self> {
         let mut tools = Vec::new();
@@ -97,6 +102,8 @@ impl Agent {
             retries: node.count("retries", 0..=5)?.unwrap_or(0),
             publish: node.keyword("publish", "channel silent approval", &places)?.unwrap_or_default(),
             output_schema: node.optional("outputSchema", json_schema)?,
+            conversation: node.flag("conversation", false)?,
+            allow_exit: node.flag("allowExit", false)?,
             clarification: node.optional("clarification", Clarification::parse)?.unwrap_or_default(),
         })
     }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{FieldType, Reference, node::Node, refusal::Result, scope::Scope};
+use super::{FieldType, Reference, node::Node, refusal::Result, scope::Scope, step::refuse_template};
 use crate::{
     json::{self, Map, Value},
     limits,
+    template::{Style, Template},
 };
 
 /// One of a field's choices.
@@ -22,24 +23,55 @@ pub struct Choice {
 /// Where a field's choices come from.
 #[derive(Debug, Clone)]
 pub(super) enum Choices {
-    Listed(Arc<[Choice]>),
-    Ref(Reference),
+    Listed(List),
+    Ref(Reference, Rows),
+}
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct List {
+    pub choices: Arc<[Choice]>,
+    /// The notes, by the text of each choice's value.
+    pub notes: Arc<Map>,
+}
+
+/// How the rows of a referenced list become choices.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Rows {
+    value: Option<String>,
+    pub label: Option<Template>,
+    pub note: Option<Template>,
+}
+
+impl Rows {
+    pub fn list(&self, rows: &Value, kind: FieldType, path: &str) -> crate::Result<List> {
+        list(Node::new(rows), Some(kind), Author::Run(self)).map_err(|refusal| refusal.locate(rows, path))
+    }
 }
 
 /// Who wrote a list. A tool's or a site's may be empty, repeat itself or carry keys of its own.
-#[derive(Clone, Copy, PartialEq)]
-enum Author {
+#[derive(Clone, Copy)]
+enum Author<'a> {
     Flow,
-    Run,
+    Run(&'a Rows),
 }
 
 impl Choices {
     pub fn parse(node: Node<'_>, kind: FieldType, scope: &mut Scope) -> Result<Self> {
         if node.value.is_object() {
-            return Reference::parse_wrapped(node, scope).map(Self::Ref);
+            node.only("ref value label note")?;
+            let template = |node: Node<'_>| {
+                Template::parse_open(node.filled_text()?)
+                    .map_err(|fault| refuse_template(node, fault, &Map::new()))
+            };
+            let rows = Rows {
+                value: node.optional_text("value")?,
+                label: node.optional("label", template)?,
+                note: node.optional("note", template)?,
+            };
+            return Ok(Self::Ref(Reference::parse(node.require("ref")?, scope)?, rows));
         }
         let choices = list(node, Some(kind), Author::Flow)?;
-        if choices.is_empty() {
+        if choices.choices.is_empty() {
             return Err(node.refuse("lists no choice; add one, or remove \"enum\""));
         }
         Ok(Self::Listed(choices))
@@ -55,32 +87,51 @@ impl Choice {
     /// Reads a list of choices that was given at run time, in any form that `enum` takes. Errors name
     /// it `path`. With no `kind`, the values stay as they are.
     pub fn list(value: &Value, kind: Option<FieldType>, path: &str) -> crate::Result<Arc<[Self]>> {
-        list(Node::new(value), kind, Author::Run).map_err(|refusal| refusal.locate(value, path))
+        let list = list(Node::new(value), kind, Author::Run(&Rows::default()));
+        Ok(list.map_err(|refusal| refusal.locate(value, path))?.choices)
     }
 
-    fn parse(node: Node<'_>, kind: Option<FieldType>, author: Author) -> Result<Self> {
+    fn parse(node: Node<'_>, kind: Option<FieldType>, author: Author<'_>) -> Result<(Self, Option<String>)> {
         let detailed = node.value.is_object();
-        if detailed && author == Author::Flow {
-            node.only("value label synonyms")?;
+        if detailed && matches!(author, Author::Flow) {
+            node.only("value label synonyms note")?;
         }
-        let written = if detailed { node.require("value")? } else { node };
+        let rows = if let Author::Run(rows) = author { Some(rows) } else { None };
+        let key = rows.and_then(|rows| rows.value.as_deref());
+        let written = match key {
+            _ if !detailed => node,
+            Some(key) => node.get(key).ok_or_else(|| node.refuse(&format!("has no \"{key}\"")))?,
+            None => node.require("value")?,
+        };
+        let render = |template: &Template| {
+            let row = node.value.as_object().cloned().unwrap_or_default();
+            template.render(&row, Style::Text(", ")).map_err(|cause| node.refuse(&cause))
+        };
+        let note = match rows {
+            Some(rows) => rows.note.as_ref().map(render).transpose()?,
+            None => node.optional_text("note")?,
+        };
         let value = match kind {
             Some(kind) => kind.cast(written.value).filter(|value| !kind.is_half(value)),
             None => Some(written.value.clone()),
         };
         let value = value.ok_or_else(|| written.expected(kind.unwrap_or_default().expectation()))?;
-        let label = node.optional("label", Node::filled_text)?;
+        let label = match rows.and_then(|rows| rows.label.as_ref()) {
+            Some(template) => Some(render(template)?).filter(|label| !label.trim().is_empty()),
+            None => node.optional("label", Node::filled_text)?.map(str::to_owned),
+        };
         let mut synonyms = Vec::new();
         for synonym in node.items_of("synonyms")? {
             synonyms.push(synonym.filled_text()?.to_owned());
         }
-        Ok(Self { value, label: label.unwrap_or(&json::text(written.value, "")).trim().to_owned(), synonyms })
+        let label = label.unwrap_or_else(|| json::text(written.value, "")).trim().to_owned();
+        Ok((Self { value, label, synonyms }, note))
     }
 }
 
-fn list(node: Node<'_>, kind: Option<FieldType>, author: Author) -> Result<Arc<[Choice]>> {
+fn list(node: Node<'_>, kind: Option<FieldType>, author: Author<'_>) -> Result<List> {
     let items = match node.value {
-        Value::Null => return Ok(Vec::new().into()),
+        Value::Null => return Ok(List::default()),
         Value::String(text) => {
             let parts = text.split([',', '，']).filter(|part| !part.trim().is_empty()).collect();
             return list(Node::new(&parts), kind, author).map_err(|refusal| refusal.moved(node.value));
@@ -94,12 +145,14 @@ fn list(node: Node<'_>, kind: Option<FieldType>, author: Author) -> Result<Arc<[
     let mut seen = Map::new();
     let mut choices = Vec::new();
     for item in items {
-        let choice = Choice::parse(item, kind, author)?;
-        if seen.insert(json::text(&choice.value, ""), Value::Null).is_none() {
+        let (choice, note) = Choice::parse(item, kind, author)?;
+        let key = json::text(&choice.value, "");
+        if !seen.contains_key(&key) {
+            seen.insert(key, note.into());
             choices.push(choice);
-        } else if author == Author::Flow {
+        } else if matches!(author, Author::Flow) {
             return Err(item.refuse(&format!("\"{}\" is listed twice; remove one", choice.label)));
         }
     }
-    Ok(choices.into())
+    Ok(List { choices: choices.into(), notes: seen.into() })
 }

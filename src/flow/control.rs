@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use schemars::JsonSchema;
 
-use super::{Reference, Step, node::Node, refusal::Result, scope::Scope};
+use super::{Bindings, Reference, Step, node::Node, refusal::Result, scope::Scope};
 use crate::{
     json::{self, Value},
     limits,
@@ -39,6 +39,8 @@ pub struct Repeat {
     pub extent: Extent,
     /// Ends it early, when this holds after a pass.
     pub until: Option<Condition>,
+    /// What is collected after each pass, into the list `STEP_ID.results`.
+    pub outputs: Option<Bindings>,
     /// The steps to run.
     pub steps: Vec<Step>,
 }
@@ -48,6 +50,8 @@ pub struct Repeat {
 pub enum Extent {
     /// This many times.
     Times(u32),
+    /// As many times as a referenced number says.
+    TimesOf(Reference),
     /// Once for each item of a list.
     Over(Reference),
 }
@@ -59,6 +63,21 @@ pub struct Condition {
     /// The value under test.
     #[serde(rename = "ref")]
     pub reference: Reference,
+    #[serde(flatten)]
+    test: Test,
+}
+
+/// When a field applies.
+#[derive(Debug, Clone)]
+pub(super) enum When {
+    Field(String, Test),
+    Ref(Condition),
+    /// A reference's condition, once the step has begun.
+    Settled(bool),
+}
+
+#[derive(Debug, Clone, JsonSchema)]
+pub(super) struct Test {
     /// The test.
     op: Operator,
     /// What it is compared with. `in` takes a list, and `empty` nothing, or `false` for "not empty".
@@ -101,28 +120,61 @@ impl Branch {
 
 impl Repeat {
     pub(super) fn parse(node: Node<'_>, depth: usize, scope: &mut Scope) -> Result<Self> {
-        let extent = match (node.count("times", 1..=limits::STEPS_PER_TURN)?, node.get("over")) {
-            (Some(times), None) => Extent::Times(times),
+        let extent = match (node.get("times"), node.get("over")) {
+            (Some(times), None) if times.value.is_object() => {
+                Extent::TimesOf(Reference::parse_wrapped(times, scope)?)
+            }
+            (Some(_), None) => Extent::Times(node.count("times", 0..=limits::STEPS_PER_TURN)?.unwrap_or(0)),
             (None, Some(over)) if over.value.is_object() => {
                 Extent::Over(Reference::parse_wrapped(over, scope)?)
             }
             (None, Some(over)) => Extent::Over(Reference::parse(over, scope)?),
             _ => return Err(node.refuse("a repeat takes either \"times\" or \"over\"")),
         };
-        scope.add_step(node, Some(vec!["item".to_owned(), "index".to_owned()]))?;
+        let names = ["item", "index"].into_iter().chain(node.get("outputs").map(|_| "results"));
+        scope.add_step(node, Some(names.map(str::to_owned).collect()))?;
         node.require_items("steps")?;
         scope.repeating(|scope| {
             let steps = Step::parse_list(node, "steps", depth + 1, scope)?;
-            Ok(Self { extent, until: node.optional("until", |until| Condition::parse(until, scope))?, steps })
+            let outputs = node.optional("outputs", |_| Bindings::parse(node, "outputs", scope))?;
+            Ok(Self {
+                extent,
+                outputs,
+                until: node.optional("until", |until| Condition::parse(until, scope))?,
+                steps,
+            })
         })
     }
 }
 
 impl Condition {
     fn parse(node: Node<'_>, scope: &mut Scope) -> Result<Self> {
-        use Operator::{Above, AtLeast, AtMost, Below, Empty, Equal, In, Unequal};
         node.only("ref op value")?;
-        let reference = Reference::parse(node.require("ref")?, scope)?;
+        Ok(Self { reference: Reference::parse(node.require("ref")?, scope)?, test: Test::parse(node)? })
+    }
+
+    /// Whether it holds for the referenced value. Values of different types are in no order.
+    pub fn holds(&self, found: &Value) -> bool {
+        self.test.holds(found)
+    }
+
+    /// Whether it tests with `empty`.
+    pub fn tests_emptiness(&self) -> bool {
+        self.test.op == Operator::Empty
+    }
+}
+
+impl When {
+    pub fn parse(node: Node<'_>, scope: &mut Scope) -> Result<Self> {
+        let Some(field) = node.get("field") else { return Condition::parse(node, scope).map(Self::Ref) };
+        node.only("field op value")?;
+        Ok(Self::Field(field.text()?.to_owned(), Test::parse(node)?))
+    }
+}
+
+impl Test {
+    fn parse(node: Node<'_>) -> Result<Self> {
+        use Operator::{Above, AtLeast, AtMost, Below, Empty, Equal, In, Unequal};
         node.require("op")?;
         let operators = [Equal, Unequal, Below, AtMost, Above, AtLeast, In, Empty];
         let op = node.keyword("op", "== != < <= > >= in empty", &operators)?.unwrap_or(Equal);
@@ -137,11 +189,10 @@ impl Condition {
         };
         match expected {
             Some(expected) => Err(node.require("value")?.expected(expected)),
-            None => Ok(Self { reference, op, value: value.cloned().unwrap_or_default() }),
+            None => Ok(Self { op, value: value.cloned().unwrap_or_default() }),
         }
     }
 
-    /// Whether it holds for the referenced value. Values of different types are in no order.
     pub fn holds(&self, found: &Value) -> bool {
         let ordered = |test: fn(Ordering) -> bool| json::order(found, &self.value).is_some_and(test);
         match self.op {

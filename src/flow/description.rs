@@ -79,7 +79,10 @@ impl Flow {
 /// Whether a step shows the user a text that needs Jinja. Constraints are rendered on the server.
 fn shows_jinja(step: &Step) -> bool {
     let text = match &step.kind {
-        StepKind::Questioner(questioner) => questioner.question.as_ref(),
+        StepKind::Questioner(questioner) => {
+            let own = questioner.fields.iter().flat_map(super::Field::templates);
+            return own.chain(&questioner.question).any(|text| !text.is_plain());
+        }
         StepKind::Say { text, .. } => Some(text),
         StepKind::End { text, .. } => text.as_ref(),
         _ => None,
@@ -96,6 +99,9 @@ fn strip(holder: &mut Value) {
         && !constraints.trim().is_empty()
     {
         *constraints = "(kept on the server)".to_owned();
+    }
+    if let Some(results) = holder.get_mut("results").filter(|results| results.is_object()) {
+        *results = true.into();
     }
     for key in ["steps", "cases", "otherwise"] {
         if let Some(Value::Array(inner)) = holder.get_mut(key) {

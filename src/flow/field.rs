@@ -6,16 +6,19 @@ use chrono::NaiveDateTime;
 use schemars::JsonSchema;
 
 use super::{
-    Choice, FieldType, Format, Pattern, Reference,
+    Bindings, Choice, FieldType, Format, Pattern, Reference,
     bound::{Bound, End},
-    choice::Choices,
+    choice::{Choices, List},
+    control::When,
     node::Node,
     refusal::Result,
     scope::Scope,
+    step::parse_template,
 };
 use crate::{
     json::{Map, Value},
     limits,
+    template::Template,
 };
 
 /// One value to collect.
@@ -65,6 +68,22 @@ pub struct Field {
     /// Which way an incomplete date is resolved.
     #[serde(default)]
     pub prefer: Prefer,
+    /// How to ask for it, in Jinja over the step's `inputs`.
+    #[schemars(with = "Option<String>")]
+    pub question: Option<Template>,
+    /// The answer to "why do you need that?".
+    pub help: Option<String>,
+    /// Whether it is asked alone, and the reply is its value, exactly.
+    #[serde(default)]
+    pub verbatim: bool,
+    /// Whether the visitor may skip it.
+    #[serde(default)]
+    pub skippable: bool,
+    /// Whether it is asked alone, kept from models, and masked.
+    #[serde(default)]
+    pub sensitive: bool,
+    /// What must hold for it to be asked.
+    when: Option<When>,
 }
 
 /// Which "March 8", and which century, is meant.
@@ -81,15 +100,47 @@ pub enum Prefer {
 impl Field {
     /// A required field that takes one of these choices, and nothing else.
     pub fn choosing(choices: Arc<[Choice]>) -> Self {
-        Self { listed: Some(Choices::Listed(choices)), required: true, restricted: true, ..Self::default() }
+        Self {
+            listed: Some(Choices::Listed(List { choices, notes: Arc::default() })),
+            required: true,
+            restricted: true,
+            ..Self::default()
+        }
     }
 
     /// The choices, which are none for a field with no `enum`.
     pub fn choices(&self) -> &[Choice] {
         match &self.listed {
-            Some(Choices::Listed(choices)) => choices,
+            Some(Choices::Listed(list)) => &list.choices,
             _ => &[],
         }
+    }
+
+    /// What is shown beside the label of one of its choices, such as a price.
+    pub fn note(&self, choice: &Choice) -> Option<&str> {
+        let Some(Choices::Listed(list)) = &self.listed else { return None };
+        list.notes.get(&crate::json::text(&choice.value, ""))?.as_str()
+    }
+
+    /// Whether its `when` holds, given the step's values. A field with no value counts as `null`. A
+    /// condition on a reference holds until the field is resolved.
+    pub fn applies(&self, values: &Map) -> bool {
+        match &self.when {
+            Some(When::Field(name, test)) => test.holds(values.get(name).unwrap_or(&Value::Null)),
+            Some(When::Settled(holds)) => *holds,
+            Some(When::Ref(_)) | None => true,
+        }
+    }
+
+    /// The name of the field that its `when` tests.
+    pub fn depends_on(&self) -> Option<&str> {
+        if let Some(When::Field(name, _)) = &self.when { Some(name) } else { None }
+    }
+
+    /// Its question, and the templates over its rows.
+    pub fn templates(&self) -> impl Iterator<Item = &Template> {
+        let rows = if let Some(Choices::Ref(_, rows)) = &self.listed { Some(rows) } else { None };
+        self.question.iter().chain(rows.into_iter().flat_map(|rows| rows.label.iter().chain(&rows.note)))
     }
 
     /// Whether it has an `enum`, even an empty one.
@@ -97,9 +148,9 @@ impl Field {
         self.listed.is_some()
     }
 
-    /// Whether it has a `pattern` or a `format`.
+    /// Whether it has a `pattern`, or a `format` by which its value can be told from other text.
     pub fn is_shaped(&self) -> bool {
-        self.pattern.is_some() || self.format.is_some()
+        self.pattern.is_some() || self.format.is_some_and(|format| format != Format::Name)
     }
 
     /// Whether any text could be its value, so that only a model can find it in a reply.
@@ -115,7 +166,7 @@ impl Field {
 
     /// The reference that gives its choices, until it is resolved.
     pub fn choices_ref(&self) -> Option<&Reference> {
-        if let Some(Choices::Ref(reference)) = &self.listed { Some(reference) } else { None }
+        if let Some(Choices::Ref(reference, _)) = &self.listed { Some(reference) } else { None }
     }
 
     /// The references in its rules, until they are resolved.
@@ -123,16 +174,20 @@ impl Field {
         let bounds = [&self.min, &self.max].into_iter();
         let bounds = bounds
             .filter_map(|bound| if let Some(Bound::Ref(reference)) = bound { Some(reference) } else { None });
-        bounds.chain(self.choices_ref())
+        let when =
+            if let Some(When::Ref(condition)) = &self.when { Some(&condition.reference) } else { None };
+        bounds.chain(self.choices_ref()).chain(when)
     }
 
     /// This field with its references replaced by their values in `refs`. A `null` bound is no bound.
     pub fn resolve(&self, refs: &Map) -> crate::Result<Self> {
         let found = |reference: &Reference| refs.get(reference.text()).unwrap_or(&Value::Null);
         let mut field = self.clone();
-        if let Some(reference) = self.choices_ref() {
-            field.listed =
-                Some(Choices::Listed(Choice::list(found(reference), Some(self.kind), reference.text())?));
+        if let Some(Choices::Ref(reference, rows)) = &self.listed {
+            field.listed = Some(Choices::Listed(rows.list(found(reference), self.kind, reference.text())?));
+        }
+        if let Some(When::Ref(condition)) = &self.when {
+            field.when = Some(When::Settled(condition.holds(found(&condition.reference))));
         }
         for bound in [&mut field.min, &mut field.max] {
             let Some(Bound::Ref(reference)) = bound else { continue };
@@ -146,10 +201,10 @@ impl Field {
         Ok(field)
     }
 
-    pub(super) fn parse(node: Node<'_>, scope: &mut Scope) -> Result<Self> {
+    pub(super) fn parse(node: Node<'_>, inputs: &Bindings, scope: &mut Scope) -> Result<Self> {
         node.only(
             "name label description required default invalidMessage type enum restricted multiple \
-             min max minLength maxLength pattern format prefer",
+             min max minLength maxLength pattern format prefer question help verbatim skippable sensitive when",
         )?;
         let kind = node.keyword("type", FieldType::WORDS, &FieldType::ALL)?.unwrap_or_default();
         let lengths = 0..=limits::REPLY_CHARS as u32;
@@ -174,12 +229,18 @@ impl Field {
             })?,
             format: node.keyword(
                 "format",
-                "email phone url uuid",
-                &[Format::Email, Format::Phone, Format::Url, Format::Uuid],
+                "email phone url uuid name iban",
+                &[Format::Email, Format::Phone, Format::Url, Format::Uuid, Format::Name, Format::Iban],
             )?,
             prefer: node
                 .keyword("prefer", "future past", &[Prefer::Future, Prefer::Past])?
                 .unwrap_or_default(),
+            question: parse_template(node, "question", inputs)?,
+            help: node.optional_text("help")?,
+            verbatim: node.flag("verbatim", false)?,
+            skippable: node.flag("skippable", false)?,
+            sensitive: node.flag("sensitive", false)?,
+            when: node.optional("when", |node| When::parse(node, scope))?,
         };
         field.check_combination(node)?;
         Ok(field)
@@ -205,6 +266,11 @@ impl Field {
                 "minLength maxLength pattern format",
                 "is only for the type \"string\"",
             ),
+            (
+                self.verbatim && (self.kind != FieldType::String || self.has_enum()),
+                "verbatim",
+                "is only for text with no \"enum\"",
+            ),
             (crossed, "max", "must not be below \"min\""),
             (crossed_lengths, "maxLength", "must not be below \"minLength\""),
         ];
@@ -225,6 +291,15 @@ impl Field {
         for link in ["min", "max"].into_iter().filter_map(|key| node.get(key)?.get("field")) {
             let names = &mut fields.iter().filter(comparable).map(|other| other.name.as_str());
             link.among("comparable field", link.text()?, names)?;
+        }
+        let Some(link) = node.get("when").and_then(|when| when.get("field")) else { return Ok(()) };
+        link.among("field", link.text()?, &mut fields.iter().map(|field| field.name.as_str()))?;
+        let tested = |field: &&Self| fields.iter().find(|other| field.depends_on() == Some(&other.name));
+        if std::iter::successors(tested(&self), tested)
+            .take(fields.len())
+            .any(|field| field.name == self.name)
+        {
+            return Err(link.refuse("these conditions form a circle; remove one"));
         }
         Ok(())
     }

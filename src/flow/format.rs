@@ -4,6 +4,8 @@ use regex_lite::{Regex, RegexBuilder};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::iban;
+
 /// A well-known shape of text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -16,6 +18,10 @@ pub enum Format {
     Url,
     /// A UUID, with its hyphens.
     Uuid,
+    /// A person's name.
+    Name,
+    /// A bank account's IBAN, with its country's length and a right checksum.
+    Iban,
 }
 
 impl Format {
@@ -29,8 +35,25 @@ impl Format {
                 text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
                     && text.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit())
             }
+            Self::Name => is_name(text),
+            Self::Iban => iban::is_valid(&iban::normalise(text)),
         }
     }
+
+    /// The form in which a value is output: an IBAN is in capitals with no spaces, and the rest is as typed.
+    pub fn normalise(self, text: &str) -> String {
+        if self == Self::Iban { iban::normalise(text) } else { text.to_owned() }
+    }
+}
+
+/// Names are too varied for rules, so this refuses only what cannot be one.
+fn is_name(text: &str) -> bool {
+    const LONGEST: usize = 200;
+    let is_letter = |letter: char| letter.is_ascii_alphabetic() || letter >= 'À';
+    text.chars().count() <= LONGEST
+        && text.contains(is_letter)
+        && !text.contains(|letter: char| letter.is_control() || letter == '@')
+        && !text.contains("://")
 }
 
 fn is_email(text: &str) -> bool {

@@ -12,13 +12,16 @@ mod field_type;
 #[cfg(feature = "full")]
 mod file;
 mod format;
+mod iban;
 mod messages;
 mod node;
 mod questioner;
 mod reference;
 mod refusal;
+mod results;
 mod schema;
 mod scope;
+mod service;
 mod step;
 #[cfg(feature = "full")]
 mod tool;
@@ -33,7 +36,7 @@ pub use self::{
     agent::{Agent, Clarification, Publish},
     description::{Build, Description, Place},
     file::decode,
-    tool::{ASK_USER, Tool, ToolStep},
+    tool::{ASK_USER, Method, Tool, ToolStep, UrlPart},
 };
 pub use self::{
     choice::Choice,
@@ -44,8 +47,10 @@ pub use self::{
     messages::Messages,
     questioner::{Example, FollowUp, Mode, ModelSettings, OnModelError, Questioner},
     reference::{Binding, Bindings, Reference, Source},
+    results::{Email, Results, Webhook},
     schema::schema,
-    step::{Step, StepKind},
+    service::{FaqEntry, Handoff},
+    step::{Ending, Step, StepKind},
 };
 use self::{node::Node, scope::Scope};
 use crate::{
@@ -87,6 +92,13 @@ pub struct Flow {
     /// Whether browsers may use it although it runs on the server.
     #[serde(default)]
     pub public: bool,
+    /// Answers to what visitors ask along the way.
+    #[serde(default)]
+    pub faq: Vec<FaqEntry>,
+    /// How it ends when a visitor asks for a person.
+    pub handoff: Option<Handoff>,
+    /// Whether the server keeps each finished conversation, and where it sends it.
+    pub results: Option<Results>,
     /// The steps.
     #[schemars(length(min = 1))]
     steps: Vec<Step>,
@@ -123,7 +135,7 @@ impl Flow {
         if !root.value.is_object() {
             return Err(root.refuse("a flow is an object with an \"id\" and \"steps\""));
         }
-        root.only("$schema id name description locale timeZone inputs memory messages tools public steps")?;
+        root.only("$schema id name description locale timeZone inputs memory messages tools public faq handoff results steps")?;
         root.optional_text("$schema")?;
         let id = root.name("id")?.to_owned();
         let locale = root.optional("locale", parse_locale)?.unwrap_or_default();
@@ -146,6 +158,9 @@ impl Flow {
             #[cfg(feature = "full")]
             tools: Tool::parse_all(root, scope)?,
             public: root.flag("public", false)?,
+            faq: root.items_of("faq")?.map(FaqEntry::parse).collect::<refusal::Result<_>>()?,
+            handoff: root.optional("handoff", Handoff::parse)?,
+            results: root.optional("results", Results::parse)?.flatten(),
             steps: Step::parse_list(root, "steps", 1, scope)?,
             version: json::fingerprint(root.value),
             source: Value::Null,

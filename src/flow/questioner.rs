@@ -55,6 +55,15 @@ pub struct Questioner {
     /// What a failed model call leads to.
     #[serde(default)]
     pub on_model_error: OnModelError,
+    /// Whether it starts by reading what the visitor said earlier.
+    #[serde(default)]
+    pub recall: bool,
+    /// Whether the flow sets `maxRounds`.
+    #[serde(skip)]
+    pub max_rounds_set: bool,
+    /// Whether it is a `review` step, which confirms the answers of earlier steps.
+    #[serde(skip)]
+    pub review: bool,
 }
 
 /// How much care the model takes.
@@ -124,7 +133,22 @@ pub struct ModelSettings {
 
 impl Questioner {
     pub(super) const KEYS: &str = "question inputs fields mode model maxRounds allowExit confirm showEnums \
-                                   followUp constraints examples onModelError";
+                                   followUp constraints examples onModelError recall";
+
+    pub(super) fn parse_review(node: Node<'_>, scope: &mut Scope) -> Result<Self> {
+        if !scope.has_fields {
+            return Err(node.refuse("a review needs an earlier questioner with fields"));
+        }
+        let step = Self::parse(node, scope)?;
+        Ok(Self {
+            question: parse_template(node, "text", &step.inputs)?,
+            confirm: true,
+            allow_exit: true,
+            on_model_error: OnModelError::Ask,
+            review: true,
+            ..step
+        })
+    }
 
     pub(super) fn parse(node: Node<'_>, scope: &mut Scope) -> Result<Self> {
         let inputs = Bindings::parse_variables(node, scope)?;
@@ -135,7 +159,8 @@ impl Questioner {
                 question.refuse(&format!("a question has at most {} characters", limits::QUESTION_CHARS))
             );
         }
-        let fields = parse_fields(node, scope)?;
+        let fields = parse_fields(node, &inputs, scope)?;
+        scope.has_fields |= !fields.is_empty();
         let mut examples = Vec::new();
         for example in node.items_of("examples")? {
             examples.push(Example::parse(example, &fields)?);
@@ -153,6 +178,9 @@ impl Questioner {
             show_enums: node.flag("showEnums", false)?,
             follow_up: node.optional("followUp", FollowUp::parse)?.unwrap_or_default(),
             examples,
+            recall: node.flag("recall", false)?,
+            max_rounds_set: node.get("maxRounds").is_some(),
+            review: false,
             on_model_error: node
                 .keyword("onModelError", "end ask", &[OnModelError::End, OnModelError::Ask])?
                 .unwrap_or_default(),
@@ -181,14 +209,14 @@ impl Questioner {
     }
 }
 
-fn parse_fields(step: Node<'_>, scope: &mut Scope) -> Result<Vec<Field>> {
+fn parse_fields(step: Node<'_>, inputs: &Bindings, scope: &mut Scope) -> Result<Vec<Field>> {
     let nodes = step.items_of("fields")?;
     if nodes.len() > limits::FIELDS {
         return Err(step.require("fields")?.refuse(&format!("a step has at most {} fields", limits::FIELDS)));
     }
     let mut fields: Vec<Field> = Vec::new();
     for node in nodes.clone() {
-        let field = Field::parse(node, scope)?;
+        let field = Field::parse(node, inputs, scope)?;
         if fields.iter().any(|other| other.name == field.name) {
             return Err(node.require("name")?.refuse("another field has this name; give each its own"));
         }

@@ -64,6 +64,8 @@ pub struct Binding {
     pub description: Option<String>,
     /// Where its value comes from.
     pub source: Source,
+    /// Whether a field's value is given as the summary shows it.
+    pub display: bool,
 }
 
 /// Where a bound value comes from.
@@ -82,7 +84,7 @@ impl Bindings {
         for (name, node) in step.entries_of(key)? {
             let shape = || node.expected("either { \"value\": … } or { \"ref\": … }");
             node.value.as_object().ok_or_else(shape)?;
-            node.only("value ref description")?;
+            node.only("value ref description display")?;
             let source = match (node.value.get("value"), node.get("ref")) {
                 (Some(value), None) => Source::Value(value.clone()),
                 (None, Some(reference)) => Source::Ref(Reference::parse(reference, scope)?),
@@ -92,6 +94,7 @@ impl Bindings {
                 name: name.to_owned(),
                 description: node.optional_text("description")?,
                 source,
+                display: node.flag("display", false)?,
             });
         }
         Ok(Self(bindings))

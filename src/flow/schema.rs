@@ -5,13 +5,15 @@ use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
-use super::{Bindings, Extent, Messages, Reference, bound::Bound, choice::Choices};
+use super::{Bindings, Extent, Messages, Reference, bound::Bound, choice::Choices, control::When};
 use crate::language::Locale;
 
 /// The JSON Schema of a flow file.
 pub fn schema() -> crate::json::Value {
     let mut schema = schemars::schema_for!(super::Flow).to_value();
     schema["properties"]["$schema"] = serde_json::json!({ "type": "string" });
+    let results = schema["properties"]["results"]["anyOf"].as_array_mut();
+    results.into_iter().for_each(|ways| ways.push(serde_json::json!({ "type": "boolean" })));
     schema
 }
 
@@ -42,7 +44,7 @@ written_as!(Bindings, generator => {
     "type": "object",
     "additionalProperties": {
         "type": "object",
-        "properties": { "value": true, "ref": generator.subschema_for::<Reference>(), "description": { "type": "string" } },
+        "properties": { "value": true, "ref": generator.subschema_for::<Reference>(), "description": { "type": "string" }, "display": { "type": "boolean" } },
         "minProperties": 1,
         "additionalProperties": false,
     },
@@ -64,8 +66,30 @@ written_as!(Choices, generator => {
                 "additionalProperties": false,
             },
         ] } },
-        wrapped_reference(generator),
+        {
+            "type": "object",
+            "properties": {
+                "ref": generator.subschema_for::<Reference>(),
+                "value": { "type": "string" },
+                "label": { "type": "string" },
+                "note": { "type": "string" },
+            },
+            "required": ["ref"],
+            "additionalProperties": false,
+        },
     ],
+});
+
+written_as!(When, generator => {
+    "type": "object",
+    "properties": {
+        "field": { "type": "string" },
+        "ref": generator.subschema_for::<Reference>(),
+        "op": { "enum": ["==", "!=", "<", "<=", ">", ">=", "in", "empty"] },
+        "value": true,
+    },
+    "required": ["op"],
+    "additionalProperties": false,
 });
 
 written_as!(Bound, generator => {
@@ -84,7 +108,7 @@ written_as!(Bound, generator => {
 written_as!(Extent, generator => {
     "type": "object",
     "properties": {
-        "times": { "type": "integer", "minimum": 1, "maximum": crate::limits::STEPS_PER_TURN },
+        "times": { "type": "integer", "minimum": 0, "maximum": crate::limits::STEPS_PER_TURN },
         "over": { "anyOf": [generator.subschema_for::<Reference>(), wrapped_reference(generator)] },
     },
 });

@@ -25,6 +25,8 @@ pub(super) struct Scope {
     /// with their places, wait here until the outermost `repeat` is parsed.
     deferred: Option<Vec<(Reference, *const Value)>>,
     steps: usize,
+    /// Whether a step with fields has been read.
+    pub has_fields: bool,
     /// The names of the flow's tools.
     #[cfg(feature = "full")]
     pub tools: Vec<String>,
@@ -41,6 +43,7 @@ impl Scope {
             ],
             deferred: None,
             steps: 0,
+            has_fields: false,
             #[cfg(feature = "full")]
             tools: Vec::new(),
         }

@@ -32,6 +32,22 @@ pub struct Step {
     /// What it does.
     #[serde(flatten)]
     pub kind: StepKind,
+    /// The `outcome` of an `end` step.
+    #[serde(skip)]
+    pub ending: Option<Ending>,
+}
+
+/// How an `end` step says that the flow went.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Ending {
+    /// The visitor has what they came for.
+    #[default]
+    Completed,
+    /// Something is still missing.
+    Incomplete,
+    /// It could not be done.
+    Failed,
 }
 
 /// What a step does.
@@ -77,7 +93,7 @@ pub enum StepKind {
     Agent(Box<Agent>),
 }
 
-const TYPES: &str = "questioner say end set branch repeat tool agent";
+const TYPES: &str = "questioner review say end set branch repeat tool agent";
 
 impl Step {
     /// Its settings for the model, if it may call one.
@@ -119,6 +135,11 @@ impl Step {
                 name: node.optional_text("name")?,
                 description: node.optional_text("description")?,
                 kind: StepKind::parse(node, depth, scope)?,
+                ending: node.keyword(
+                    "outcome",
+                    "completed incomplete failed",
+                    &[Ending::Completed, Ending::Incomplete, Ending::Failed],
+                )?,
             });
         }
         Ok(steps)
@@ -135,13 +156,17 @@ impl StepKind {
                 only(Questioner::KEYS)?;
                 Self::Questioner(Arc::new(Questioner::parse(node, scope)?))
             }
+            "review" => {
+                only("text inputs model")?;
+                Self::Questioner(Arc::new(Questioner::parse_review(node, scope)?))
+            }
             "say" => {
                 only("text inputs")?;
                 let inputs = Bindings::parse_variables(node, scope)?;
                 Self::Say { text: template(node.require("text")?, &inputs)?, inputs }
             }
             "end" => {
-                only("text inputs outputs")?;
+                only("text inputs outputs outcome")?;
                 let inputs = Bindings::parse_variables(node, scope)?;
                 let outputs = node.optional("outputs", |_| Bindings::parse(node, "outputs", scope))?;
                 Self::End { text: parse_template(node, "text", &inputs)?, inputs, outputs }
@@ -157,7 +182,7 @@ impl StepKind {
                     .map(Self::Branch);
             }
             "repeat" => {
-                return only("times until over steps")
+                return only("times until over outputs steps")
                     .and_then(|()| Repeat::parse(node, depth, scope))
                     .map(Self::Repeat);
             }
@@ -187,7 +212,13 @@ impl StepKind {
             #[cfg(feature = "full")]
             Self::Tool(_) => None,
             #[cfg(feature = "full")]
-            Self::Agent(_) => Some(vec!["answer".to_owned()]),
+            Self::Agent(agent) => Some(
+                ["answer"]
+                    .into_iter()
+                    .chain(agent.allow_exit.then_some("STATUS"))
+                    .map(str::to_owned)
+                    .collect(),
+            ),
             _ => Some(Vec::new()),
         }
     }
@@ -204,12 +235,17 @@ pub(super) fn parse_template(step: Node<'_>, key: &str, inputs: &Bindings) -> Re
 fn template(node: Node<'_>, inputs: &Bindings) -> Result<Template> {
     let fixed = inputs.iter().all(|input| matches!(input.source, Source::Value(_)));
     let sample = inputs.resolve(&|_| Value::Null);
-    Template::parse(node.filled_text()?, &sample, fixed).map_err(|fault| match fault {
+    Template::parse(node.filled_text()?, &sample, fixed)
+        .map_err(|fault| refuse_template(node, fault, &sample))
+}
+
+pub(super) fn refuse_template(node: Node<'_>, fault: Fault, sample: &crate::json::Map) -> Box<Refusal> {
+    match fault {
         Fault::NeedsJinja => Refusal::needs_full(node.value),
         Fault::Broken(cause) => node.refuse(&cause),
         Fault::Undefined(name) => {
             let names: Vec<&str> = sample.keys().map(String::as_str).collect();
             node.refuse(&unknown("variable (one of the step's \"inputs\")", &name, &names))
         }
-    })
+    }
 }

@@ -114,6 +114,7 @@ fn normalise_item(field: &Field, value: &Value) -> Result<Value, Violation> {
     let normal = if field.has_enum() { choose(field, value) } else { field.kind.cast(value) };
     let normal = normal.ok_or_else(|| Violation::unreadable(field))?;
     let Some(text) = normal.as_str().filter(|_| field.kind == FieldType::String) else { return Ok(normal) };
+    let text = &field.format.map_or_else(|| text.to_owned(), |format| format.normalise(text));
     let length = text.chars().count();
     let longest = field.max_length.unwrap_or(crate::limits::REPLY_CHARS as u32);
     let (rule, limit) = match field.min_length {
@@ -123,7 +124,8 @@ fn normalise_item(field: &Field, value: &Value) -> Result<Value, Violation> {
         _ if field.pattern.as_ref().is_some_and(|pattern| !pattern.matches(text)) => {
             (Rule::Pattern, Value::Null)
         }
-        _ => return Ok(normal),
+        _ if field.has_enum() => return Ok(normal),
+        _ => return Ok(text.as_str().into()),
     };
     Err(Violation::new(field, rule, limit))
 }

@@ -136,6 +136,17 @@ impl Runner<'_> {
     fn begin_repeat(&mut self, step: &Step, repeat: &Repeat) -> Result<StepResult, StepError> {
         let items = match &repeat.extent {
             Extent::Times(_) => Vec::new(),
+            Extent::TimesOf(count) => match self.state.lookup(count) {
+                Value::Null => Vec::new(),
+                times => match times.as_u64().filter(|times| *times <= limits::STEPS_PER_TURN.into()) {
+                    Some(times) => (0..times).map(Value::from).collect(),
+                    None => {
+                        let most = limits::STEPS_PER_TURN;
+                        let cause = format!("{} must be a whole number from 0 to {most}", count.text());
+                        return Err((FailureCode::InvalidValue, cause));
+                    }
+                },
+            },
             Extent::Over(list) => match self.state.lookup(list) {
                 Value::Array(items) => items,
                 Value::Null => Vec::new(),
@@ -153,7 +164,7 @@ impl Runner<'_> {
         let Some(frame) = self.state.position.frame() else { return };
         let item = match repeat.extent {
             Extent::Times(times) => (frame.pass < times as usize).then(|| frame.pass.into()),
-            Extent::Over(_) => frame.items.get(frame.pass).cloned(),
+            Extent::TimesOf(_) | Extent::Over(_) => frame.items.get(frame.pass).cloned(),
         };
         let Some(item) = item else { return self.state.position.leave() };
         frame.index = 0;

@@ -64,6 +64,17 @@ impl Template {
         Ok(template)
     }
 
+    /// Checks a template whose variables are not known yet.
+    pub(crate) fn parse_open(source: &str) -> Result<Self, Fault> {
+        let mut sample = Map::new();
+        loop {
+            match Self::parse(source, &sample, false) {
+                Err(Fault::Undefined(name)) => sample.insert(name, Value::Null),
+                checked => return checked,
+            };
+        }
+    }
+
     /// Whether the lean build can render it.
     pub fn is_plain(&self) -> bool {
         matches!(self.0, Body::Plain(_))
