@@ -35,7 +35,7 @@ pub struct Options {
     /// Most tasks a minute from one client
     #[arg(long, value_name = "N", default_value_t = 60, value_parser = value_parser!(u32).range(1..))]
     tasks_per_minute: u32,
-    /// Most requests to /chat a minute from one client
+    /// Most requests to /chat a minute from one client, and as many to /opening
     #[arg(long, value_name = "N", default_value_t = 60, value_parser = value_parser!(u32).range(1..))]
     turns_per_minute: u32,
     /// Most new runs a minute from one client
@@ -85,6 +85,7 @@ pub struct Guards {
     pub origins: Origins,
     pub tasks: Rate,
     pub turns: Rate,
+    pub openings: Rate,
     pub runs: Rate,
     pub resources: Arc<Resources>,
     proxies: Vec<IpNet>,
@@ -96,6 +97,7 @@ impl Guards {
             origins: Origins::new(options.allow_origin.clone()),
             tasks: Rate::new("tasks", options.tasks_per_minute),
             turns: Rate::new("turns", options.turns_per_minute),
+            openings: Rate::new("openings", options.turns_per_minute),
             runs: Rate::new("new runs", options.runs_per_minute),
             resources: Arc::new(options.resources(has_backend)?),
             proxies: options.trust_proxy.clone(),

@@ -11,6 +11,7 @@ mod refused;
 mod routes;
 mod trace;
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -26,9 +27,10 @@ use crate::refusal::{Code, Refusal};
 
 pub fn router(app: Arc<App>, static_folder: Option<&Path>) -> Router {
     let mut router = Router::new();
+    let mut preflighted = HashSet::new();
     for route in routes::table() {
         let mut handler = route.handler;
-        if route.caller.is_a_page() {
+        if route.caller.is_a_page() && preflighted.insert(route.path) {
             // `access` answers the preflight; this only lets it through the routing.
             handler = handler.options(async || StatusCode::NO_CONTENT);
         }

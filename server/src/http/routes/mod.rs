@@ -3,6 +3,7 @@
 mod chat;
 mod execute;
 mod flows;
+mod opening;
 mod operations;
 mod preview;
 mod sessions;
@@ -44,12 +45,20 @@ pub enum Reply {
 }
 
 pub fn table() -> Vec<Route> {
+    const OPENING: &str = "/v1/flows/{id}/opening";
     const SESSIONS: &str = "/v1/flows/{id}/sessions";
     const SESSION: &str = "/v1/flows/{id}/sessions/{session_id}";
     vec![
         route(Method::GET, "/v1/flows/{id}", Browser, flows::describe)
             .named("describeFlow", "What a browser needs of a flow.")
             .gives::<Description>(),
+        route(Method::GET, OPENING, Browser, opening::plain)
+            .named("opening", "The first turn, for the optional query keys locale and timeZone.")
+            .gives::<opening::OpeningReply>(),
+        route(Method::POST, OPENING, Browser, opening::with_inputs)
+            .named("openingWithInputs", "The same, for a conversation with inputs or known values.")
+            .takes::<opening::OpeningRequest>()
+            .gives::<opening::OpeningReply>(),
         route(Method::POST, "/v1/flows/{id}/tasks", Browser, flows::task)
             .named("runTask", "Runs a model task of a flow that runs in the browser.")
             .takes::<Task>()
