@@ -1,16 +1,28 @@
 // Builds the npm package into dist/, and the demo page into site/, from www/ and the wasm in www/generated/.
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { brotliCompressSync, constants } from "node:zlib";
 // @ts-expect-error Its types describe only its plug-ins.
 import { create as analyse, ts } from "@custom-elements-manifest/analyzer";
 import { build as esbuild } from "esbuild";
 import { build } from "rolldown";
-import { root, run } from "./shell.mjs";
+import { quick, root, run } from "./shell.mjs";
 
 process.chdir(root);
 
 const WIDGET = { widget: "www/widget/index.ts" };
 const ENGINE = { index: "www/entries/index.ts", authoring: "www/entries/authoring.ts" };
+const BUILDS = ["lean", "full"];
+
+/** The length of a hash in hexadecimal digits, by which a server knows what may be cached for good. */
+const HASH_DIGITS = 16;
+const WASM_HASHES = Object.fromEntries(
+  BUILDS.map((name) => {
+    const hash = createHash("sha256").update(readFileSync(`www/generated/${name}.wasm`));
+    return [name, hash.digest("hex").slice(0, HASH_DIGITS)];
+  }),
+);
 
 /** @type {import("rolldown").Plugin} */
 const cssAsText = {
@@ -58,8 +70,8 @@ function bundle(input, dir, ...plugins) {
     plugins: [cssAsText, ...plugins],
     moduleTypes: { ".wasm": "binary" },
     makeAbsoluteExternalsRelative: false,
-    transform: { target: "es2022" },
-    output: { dir, minify: true },
+    transform: { target: "es2022", define: { WASM_HASHES: JSON.stringify(WASM_HASHES) } },
+    output: { dir, minify: true, chunkFileNames: `[name]-[hash:${HASH_DIGITS}].js`, hashCharacters: "hex" },
   });
 }
 
@@ -69,14 +81,25 @@ async function buildScripts() {
   await bundle(WIDGET, "dist");
   await bundle({ ...ENGINE, ...WIDGET }, "dist/embedded", wasmFrom("embedded"));
   await bundle(ENGINE, "dist/workerd", wasmFrom("workerd"));
-  for (const file of ["lean.wasm", "full.wasm", "flow.schema.json"])
-    cpSync(`www/generated/${file}`, `dist/${file}`);
+  cpSync("www/generated/flow.schema.json", "dist/flow.schema.json");
+  for (const [name, hash] of Object.entries(WASM_HASHES)) {
+    cpSync(`www/generated/${name}.wasm`, `dist/${name}.wasm`);
+    writeFileSync(`dist/${name}.wasm.hash`, hash);
+  }
+}
+
+/** Puts a Brotli copy beside each file that a page loads. */
+function compress() {
+  const params = { [constants.BROTLI_PARAM_QUALITY]: quick ? 1 : constants.BROTLI_MAX_QUALITY };
+  for (const file of readdirSync("dist").filter((name) => /\.(js|wasm)$/.test(name))) {
+    writeFileSync(`dist/${file}.br`, brotliCompressSync(readFileSync(`dist/${file}`), { params }));
+  }
 }
 
 function buildTypes() {
   run(process.execPath, ["node_modules/typescript/bin/tsc", "--project", "www/entries/tsconfig.types.json"]);
   // The bindings name Symbol.dispose, which a user's `lib` may lack.
-  for (const file of ["lean.d.ts", "full.d.ts"]) {
+  for (const file of BUILDS.map((name) => `${name}.d.ts`)) {
     const types = readFileSync(`www/generated/${file}`, "utf8");
     writeFileSync(`dist/types/generated/${file}`, `/// <reference lib="esnext.disposable" />\n${types}`);
   }
@@ -105,6 +128,7 @@ async function buildSite() {
 
 for (const folder of ["dist", "site/askback"]) rmSync(folder, { recursive: true, force: true });
 await buildScripts();
+compress();
 buildTypes();
 buildManifest();
 await buildSite();

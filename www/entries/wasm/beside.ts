@@ -2,10 +2,15 @@
 // Under other export conditions, scripts/build-js.mjs puts one of this module's neighbours in its place.
 import { coreLoader } from "../../engine/core.js";
 
+/** Each wasm file's hash, by build. scripts/build-js.mjs puts it in. */
+declare const WASM_HASHES: Record<string, string>;
+
 export const loadCore = coreLoader((build) => {
   // Written out twice, since bundlers copy a file only if its name is a literal.
   const url =
     build === "lean" ? new URL("./lean.wasm", import.meta.url) : new URL("./full.wasm", import.meta.url);
+  // Under this address, a server may let the file be cached for good.
+  if (url.protocol.startsWith("http")) url.searchParams.set("v", WASM_HASHES[build] ?? "");
   // Not an import, which a bundler for browsers would try to resolve.
   const files = url.protocol === "file:" && globalThis.process?.getBuiltinModule?.("node:fs/promises");
   return files ? files.readFile(url) : url;
