@@ -25,6 +25,7 @@ pub struct Metrics {
     model_seconds: Histogram,
     budget_used: Gauge,
     budget_limit: Gauge,
+    stored_bytes: Counter,
     tool_calls: Family<Labels<3>, Counter>,
     runs: Family<Labels<3>, Counter>,
 }
@@ -46,6 +47,7 @@ impl Metrics {
             model_seconds: seconds(),
             budget_used: Gauge::default(),
             budget_limit: Gauge::default(),
+            stored_bytes: Counter::default(),
             tool_calls: Family::default(),
             runs: Family::default(),
         };
@@ -62,6 +64,7 @@ impl Metrics {
         registry.register("model_seconds", "Time of a call to the model", metrics.model_seconds.clone());
         registry.register("budget_used_tokens", "All replicas' tokens today", metrics.budget_used.clone());
         registry.register("budget_limit_tokens", "The day's budget", metrics.budget_limit.clone());
+        registry.register("stored_bytes", "What requests wrote to the store", metrics.stored_bytes.clone());
         registry.register("tool_calls", "Calls to tools", metrics.tool_calls.clone());
         registry.register("runs", "Server-run conversations that ended, by STATUS", metrics.runs.clone());
         metrics
@@ -88,6 +91,10 @@ impl Metrics {
     pub fn budget(&self, used: u64, limit: u64) {
         self.budget_used.set(used.try_into().unwrap_or(i64::MAX));
         self.budget_limit.set(limit.try_into().unwrap_or(i64::MAX));
+    }
+
+    pub fn stored(&self, bytes: usize) {
+        self.stored_bytes.inc_by(bytes as u64);
     }
 
     pub fn tool_call(&self, flow: &str, tool: &str, outcome: &str) {

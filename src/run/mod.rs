@@ -5,7 +5,10 @@ mod acting;
 mod conversation;
 mod effect;
 #[cfg(feature = "full")]
+mod ending;
+#[cfg(feature = "full")]
 mod inspection;
+mod known;
 mod position;
 mod questioning;
 mod screen;
@@ -21,6 +24,8 @@ pub use effect::ToolCall;
 pub use effect::{Action, Effect, Input};
 #[cfg(feature = "full")]
 pub use inspection::{EndedQuestioner, InspectedValue, Inspection, RunState, StepRecord};
+#[cfg(feature = "full")]
+pub use known::known_values;
 pub use screen::refuses;
 pub use state::{Channel, Failure, FailureCode, Setup, Usage};
 pub use turn::{FieldView, Outcome, PromptKind, Suggestion, Summary, Turn, TurnError, TurnState};

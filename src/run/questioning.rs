@@ -26,12 +26,8 @@ impl Runner<'_> {
         let form = Form::new(questioner, &self.flow.locale, &refs);
         let form = Arc::new(form.map_err(|error| (FailureCode::InvalidValue, error.to_string()))?);
         let opening = self.state.query.clone().filter(|_| self.state.questioner.is_none());
-        // A step that runs again does so to get other answers.
-        let known = if self.state.outputs.contains_key(&step.id) {
-            Map::new()
-        } else {
-            self.state.setup.values.clone()
-        };
+        let earlier_runs = usize::from(self.state.outputs.contains_key(&step.id));
+        let known = super::known::for_step(&self.state.setup.values, &step.id, earlier_runs);
         #[cfg(feature = "full")]
         if self.ended.is_none() {
             *self.ended = super::inspection::EndedQuestioner::of(self.state, self.form.as_deref());

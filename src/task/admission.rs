@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Task, TaskKind, TaskResult, ground};
+use super::{Task, TaskKind, TaskResult, ground, has_room_for};
 use crate::{
     Error, ErrorCode, Result,
     flow::{Field, Flow, FollowUp, Mode, Questioner},
@@ -45,6 +45,16 @@ pub(super) fn admit<'a>(flow: &'a Flow, task: &Task) -> Result<(&'a Questioner, 
         (task.is_within_room(), "its context is larger than the core makes it"),
         (step.confirm || !task.confirming, "it asks for no confirmation"),
         (task.values.keys().all(is_field), "a value is for no field"),
+        (
+            step.fields
+                .iter()
+                .all(|field| task.values.get(&field.name).is_none_or(|value| has_room_for(field, value))),
+            "a value is larger than its field can hold",
+        ),
+        (
+            task.kind == TaskKind::Reflect || (task.proposed.is_empty() && task.quotes.is_empty()),
+            "only reflect has values to check",
+        ),
         (
             task.asked.iter().chain(task.proposed.keys()).chain(task.quotes.keys()).all(is_open),
             "a field is not the model's",

@@ -10,12 +10,16 @@ mod output;
 #[cfg(feature = "full")]
 mod prompt;
 mod result;
+#[cfg(feature = "full")]
+mod room;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::grounding::ground;
 pub use self::result::TaskResult;
+#[cfg(feature = "full")]
+pub(crate) use self::room::has_room_for;
 #[cfg(feature = "full")]
 pub use self::{
     admission::vet,

@@ -20,6 +20,9 @@ interface ChatAnswer {
   token: string;
   turn: Turn;
   transcript: Message[];
+  /** How many earlier messages the server left out, and what tells it next time which ones are here. */
+  transcriptFrom?: number;
+  cursor?: string;
 }
 
 export function remoteRun(
@@ -40,14 +43,16 @@ export function remoteRun(
   let unanswered: { body: string; key: string } | undefined;
 
   async function send(request: object): Promise<Turn> {
-    const body = { token: kept.token, timeZone, ...request };
+    const body = { token: kept.token, timeZone, cursor: last?.cursor ?? "", ...request };
     if (unanswered?.body !== JSON.stringify(body))
       unanswered = { body: JSON.stringify(body), key: randomId() };
     const header = ["idempotency-key", unanswered.key] as const;
     const timeoutMs = options.timeoutMs ?? TURN_TIMEOUT_MS;
-    last = (await withDeadline(timeoutMs, life, (signal) =>
+    const answer = (await withDeadline(timeoutMs, life, (signal) =>
       post(core, url, header, body, signal),
     )) as ChatAnswer;
+    const earlier = last?.transcript.slice(0, answer.transcriptFrom ?? 0) ?? [];
+    last = { ...answer, transcript: [...earlier, ...answer.transcript] };
     unanswered = undefined;
     kept.token = last.token;
     return structuredClone(last.turn);

@@ -42,6 +42,9 @@ pub struct Args {
     /// How long after its last activity a run is erased
     #[arg(long, value_name = "TIME", default_value = "30d", value_parser = duration)]
     retention: Duration,
+    /// The stored size past which a run ends
+    #[arg(long, value_name = "N", default_value_t = 2_000_000)]
+    max_run_bytes: usize,
     /// A folder of files to serve at /
     #[arg(long = "static", value_name = "DIR")]
     static_folder: Option<PathBuf>,
@@ -94,7 +97,7 @@ async fn serve(args: &Args) -> Result<(), String> {
     }
 
     let versions = Arc::new(Versions::new(store.clone(), args.version_grace));
-    let runs = Arc::new(Runs::new(store.clone(), effects.clone(), versions.clone()));
+    let runs = Arc::new(Runs::new(store.clone(), effects.clone(), versions.clone(), args.max_run_bytes));
     let app = App {
         catalog,
         versions,

@@ -70,6 +70,7 @@ impl Payer {
 
     pub fn wrote(&self, bytes: usize) {
         self.use_share(&self.resources.client_bytes, bytes as u64);
+        METRICS.stored(bytes);
     }
 
     fn admit_share(&self, share: &DailyShare, code: Code, message: &str) -> Result<(), Refusal> {

@@ -1,12 +1,12 @@
 //! The files of `--static`.
 
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::{Request, State};
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
-use axum::http::{HeaderValue, StatusCode};
+use axum::http::{HeaderValue, StatusCode, Uri};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use tower_http::compression::CompressionLayer;
@@ -20,16 +20,17 @@ pub fn service(app: Arc<App>, folder: &Path) -> Router {
     Router::new()
         .fallback_service(ServeDir::new(folder).precompressed_br().precompressed_gzip())
         .layer(CompressionLayer::new())
-        .layer(from_fn_with_state(app, serve))
+        .layer(from_fn_with_state((app, Arc::from(folder)), serve))
 }
 
-async fn serve(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
+async fn serve(State((app, folder)): State<(Arc<App>, Arc<Path>)>, request: Request, next: Next) -> Response {
     if is_hidden(request.uri().path()) {
         return not_found().into_response();
     }
     // Another site needs this to load the widget's modules. One that is not allowed just does not get it.
     let origin = app.guards.origins.admit(request.headers()).unwrap_or_default();
-    let is_hashed = is_hashed(request.uri().path());
+    let uri = request.uri().clone();
+    let is_hashed = is_named_by_hash(&uri) || is_asked_by_hash(&folder, &uri).await;
     let mut response = next.run(request).await;
     if matches!(response.status(), StatusCode::NOT_FOUND | StatusCode::METHOD_NOT_ALLOWED) {
         response = not_found().into_response();
@@ -50,14 +51,24 @@ async fn serve(State(app): State<Arc<App>>, request: Request, next: Next) -> Res
     response
 }
 
-/// Whether a file is named after its content, as `chunks/panel-5KQ2M7XA.js` is. The folder's name counts too, so
-/// that an owner's own `team-overview.png` is not taken for one.
-fn is_hashed(path: &str) -> bool {
-    let mut names = path.rsplit('/');
-    let stem = names.next().and_then(|file| file.rsplit_once('.')).map(|(stem, _)| stem);
-    let hash = stem.and_then(|stem| stem.rsplit_once('-')).map_or("", |(_, hash)| hash);
-    let is_base32 = |byte: u8| matches!(byte, b'A'..=b'Z' | b'2'..=b'7');
-    matches!(names.next(), Some("chunks" | "assets")) && hash.len() == 8 && hash.bytes().all(is_base32)
+/// A name such as `panel-3f9a1c2b7d4e5f60.js`.
+fn is_named_by_hash(uri: &Uri) -> bool {
+    let stem = Path::new(uri.path()).file_stem().and_then(|stem| stem.to_str());
+    stem.and_then(|stem| stem.rsplit_once('-')).is_some_and(|(_, end)| is_hash(end))
+}
+
+/// An address such as `lean.wasm?v=HASH`, if `lean.wasm.hash` holds that hash. While replicas have different
+/// releases, one's file must not be kept for good under the other's address.
+async fn is_asked_by_hash(folder: &Path, uri: &Uri) -> bool {
+    let Some(asked) = uri.query().and_then(|query| query.strip_prefix("v=")) else { return false };
+    let file = PathBuf::from(format!("{}.hash", uri.path().trim_start_matches('/')));
+    is_hash(asked)
+        && file.components().all(|part| matches!(part, Component::Normal(_)))
+        && tokio::fs::read_to_string(folder.join(file)).await.is_ok_and(|hash| hash.trim() == asked)
+}
+
+fn is_hash(text: &str) -> bool {
+    text.len() == 16 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
 }
 
 /// Names such as `.env` and `.git`, however their dot and slash are written.

@@ -1,5 +1,6 @@
 //! A run as the store keeps it. These shapes are a stored format: keys may be added, and none changed.
 
+use askback::flow::Flow;
 use askback::json::{Map, Value};
 use askback::{Channel, RunState, Setup, Usage};
 use schemars::JsonSchema;
@@ -20,6 +21,9 @@ pub struct Record {
     /// The visitor's zone.
     pub time_zone: Option<String>,
     pub stage: Stage,
+    /// Whether some of the snapshot's lists are kept apart, in pages.
+    #[serde(default)]
+    pub has_lists: bool,
     /// How many turns have been finished under this `session_id`.
     pub turns: u64,
     /// The request that began the latest turn.
@@ -32,7 +36,7 @@ pub struct Record {
 #[serde(rename_all = "camelCase")]
 pub enum Stage {
     Created(Opening),
-    /// The core's snapshot.
+    /// The core's snapshot, less its long lists.
     Started(Value),
 }
 
@@ -47,6 +51,11 @@ pub struct Opening {
 }
 
 impl Opening {
+    /// Without the values that are for none of the flow's fields. A page may pass all it knows to every flow.
+    pub fn known_to(self, flow: &Flow) -> Self {
+        Self { values: askback::known_values(flow, self.values), ..self }
+    }
+
     pub fn setup(&self, id: &str, has_model: bool) -> Setup {
         let Self { channel, user_id, inputs, values } = self.clone();
         Setup { id: id.to_owned(), user_id, inputs, values, channel, has_model }
@@ -54,13 +63,14 @@ impl Opening {
 }
 
 impl Record {
-    pub fn new(flow_version: &str, opening: Opening, webchat: bool) -> Self {
+    pub fn new(flow: &Flow, opening: Opening, webchat: bool) -> Self {
         Self {
             id: secret::random(),
-            flow_version: flow_version.to_owned(),
+            flow_version: flow.version().to_owned(),
             webchat,
             time_zone: None,
-            stage: Stage::Created(opening),
+            stage: Stage::Created(opening.known_to(flow)),
+            has_lists: false,
             turns: 0,
             request: None,
             unanswered: false,

@@ -50,6 +50,8 @@ pub struct Request {
     pub zone: Option<Tz>,
     /// The run to start if the session has none under way. Only the API channel has one.
     pub opening: Option<Opening>,
+    /// Whether it is a browser's first, so that nobody has the run's token until it is answered.
+    pub is_tokenless: bool,
     pub payer: Payer,
 }
 

@@ -6,14 +6,15 @@ use askback::{Conversation, Effect, Input, RunState, Turn};
 use chrono::NaiveDateTime;
 use serde_json::json;
 
-use super::Runs;
-use super::record::{self, Mark, Outcome, Receipt, Record, Stage};
+use super::host::{Runs, unknown_run};
+use super::lists::Lists;
+use super::record::{self, Mark, Opening, Outcome, Receipt, Record, Stage};
 use crate::catalog::Served;
 use crate::clock;
 use crate::guards::Payer;
 use crate::metrics::{METRICS, wire_name};
 use crate::refusal::{Code, Refusal};
-use crate::store::{Reply, RunKey, Write};
+use crate::store::{Lookup, Reply, Row, RunKey, Write};
 
 /// How long a run stays with a server that has gone silent. A live one renews it several times over.
 const LEASE: Duration = Duration::from_secs(5);
@@ -26,6 +27,10 @@ pub struct Run<'a> {
     /// The stamp of the row as this server last saw it.
     pub(super) stamp: String,
     pub(super) record: Record,
+    /// The long lists, as the store has them.
+    lists: Lists,
+    /// The size of the record and the lists.
+    bytes: usize,
     /// The version of the flow that the run began with.
     pub(super) served: Served,
     pub conversation: Conversation,
@@ -44,7 +49,58 @@ impl<E: Into<Refusal>> From<E> for Halt {
     }
 }
 
-impl Run<'_> {
+impl Runs {
+    /// A run's conversation, as it was last committed.
+    pub async fn read(
+        &self,
+        current: &Served,
+        session_id: &str,
+        payer: &Payer,
+    ) -> Result<Conversation, Refusal> {
+        loop {
+            let row = self.store.find(&current.flow.id, Lookup::Session(session_id)).await?;
+            match Run::open(self, current, row.ok_or_else(unknown_run)?, payer).await {
+                Ok(run) => return Ok(run.conversation),
+                Err(Halt::Refused(refusal)) => return Err(refusal),
+                Err(Halt::Raced) => {}
+            }
+        }
+    }
+}
+
+impl<'a> Run<'a> {
+    pub(super) async fn open(
+        runs: &'a Runs,
+        current: &Served,
+        row: Row,
+        payer: &'a Payer,
+    ) -> Result<Self, Halt> {
+        let record: Record = record::decode(&row.record)?;
+        let served = runs.versions.of_run(current, &record.flow_version).await?;
+        let key = RunKey { flow_id: current.flow.id.clone(), session_id: row.session_id };
+        let mut lists = Lists::default();
+        if record.has_lists {
+            lists = Lists::from_pages(runs.store.pages(&key, &row.stamp).await?.ok_or(Halt::Raced)?);
+        }
+        let conversation = match &record.stage {
+            Stage::Created(opening) => runs.begin(&served, &record.id, opening)?,
+            Stage::Started(rest) => {
+                Conversation::restore(served.flow.clone(), &lists.put_back(rest.clone())?)?
+            }
+        };
+        let bytes = row.record.len() + lists.bytes();
+        Ok(Self { runs, payer, key, stamp: row.stamp, record, lists, bytes, served, conversation })
+    }
+
+    /// Puts a conversation that is ready to start in place of the one that the run has.
+    pub(super) fn begin(&mut self, opening: Opening) -> askback::Result<()> {
+        let opening = opening.known_to(&self.served.flow);
+        self.conversation = self.runs.begin(&self.served, &self.record.id, &opening)?;
+        self.record.stage = Stage::Created(opening);
+        self.bytes = 0;
+        Ok(())
+    }
+
     /// The turn at which the run waits for a person, or has ended.
     pub(super) fn turn(&self) -> Option<Turn> {
         match self.conversation.effect()? {
@@ -107,6 +163,13 @@ impl Run<'_> {
                 }
             }
         }
+        // After the turn, so that the message which finds the run too large still gets its answer.
+        if self.bytes > self.runs.max_bytes {
+            self.conversation.end_as_too_long(format!(
+                "the run has grown past {} bytes; see --max-run-bytes",
+                self.runs.max_bytes
+            ));
+        }
         Ok(())
     }
 
@@ -143,14 +206,27 @@ impl Run<'_> {
         lease: Duration,
         replies: &[Reply],
     ) -> Result<(), Halt> {
+        let mut lists = None;
         if with_conversation {
-            self.record.stage = Stage::Started(self.conversation.snapshot());
+            let mut snapshot = self.conversation.snapshot();
+            lists = Some(Lists::take_from(&mut snapshot));
+            self.record.stage = Stage::Started(snapshot);
+        } else if matches!(self.record.stage, Stage::Created(_)) {
+            // The session's last run may have left some.
+            lists = Some(Lists::default());
         }
-        let is_new = matches!(self.record.stage, Stage::Created(_));
-        let state = (with_conversation || is_new).then(|| wire_name(&self.conversation.state()));
-        let write = Write { state: state.as_deref(), record: &record::encode(&self.record)?, lease, replies };
-        self.payer.wrote(write.record.len());
+        self.record.has_lists = !lists.as_ref().unwrap_or(&self.lists).is_empty();
+        let state = lists.is_some().then(|| wire_name(&self.conversation.state()));
+        let changes = lists.as_mut().map(|lists| lists.changes_from(&self.lists)).unwrap_or_default();
+        let record = record::encode(&self.record)?;
+        let write = Write { state: state.as_deref(), record: &record, lists: &changes, lease, replies };
+        let written = write.bytes();
         self.stamp = self.runs.store.swap(&self.key, &self.stamp, write).await?.ok_or(Halt::Raced)?;
+        self.payer.wrote(written);
+        if let Some(lists) = lists {
+            self.lists = lists;
+        }
+        self.bytes = record.len() + self.lists.bytes();
         Ok(())
     }
 

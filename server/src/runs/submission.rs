@@ -3,17 +3,20 @@
 //! A message counts only as the answer to the question that was open when it arrived. So a request that meets
 //! a turn under way waits for it, or finishes it if its server has gone, and is then not applied.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use askback::{Input, Message, RunState};
+use tokio::sync::oneshot;
+use tracing::Instrument;
 
-use super::Runs;
-use super::record::{self, Mark, Outcome, Receipt, Record, Stage};
+use super::host::{Runs, unknown_run};
+use super::record::{self, Mark, Opening, Outcome, Receipt, Record, Stage};
 use super::request::{Action, Request};
 use super::run::{Halt, Run, taken_away};
 use crate::catalog::Served;
 use crate::refusal::{Code, Refusal};
-use crate::store::{Lookup, RunKey};
+use crate::store::{Lookup, Row, RunKey};
 
 /// The reply to a request.
 pub struct Answer {
@@ -21,7 +24,29 @@ pub struct Answer {
     pub transcript: Vec<Message>,
 }
 
-pub struct Submission<'a> {
+impl Runs {
+    /// Answers a request. The turn has a task of its own, since a caller who hangs up must not cut a tool off.
+    pub async fn submit(
+        self: &Arc<Self>,
+        current: &Served,
+        session_id: String,
+        request: Request,
+    ) -> Result<Answer, Refusal> {
+        let (runs, current, working) = (self.clone(), current.clone(), self.working.subscribe());
+        let (reply, replied) = oneshot::channel();
+        let turn = async move {
+            let key = RunKey { flow_id: current.flow.id.clone(), session_id };
+            let answer =
+                Submission::new(&runs, &current, &key, &request, &|| reply.is_closed()).answer().await;
+            let _ = reply.send(answer);
+            drop(working);
+        };
+        tokio::spawn(turn.in_current_span());
+        replied.await.map_err(|cause| Refusal::internal("the turn broke off", cause))?
+    }
+}
+
+struct Submission<'a> {
     runs: &'a Runs,
     /// The flow as it is served now.
     current: &'a Served,
@@ -34,7 +59,7 @@ pub struct Submission<'a> {
 }
 
 impl<'a> Submission<'a> {
-    pub fn new(
+    fn new(
         runs: &'a Runs,
         current: &'a Served,
         key: &'a RunKey,
@@ -44,12 +69,18 @@ impl<'a> Submission<'a> {
         Self { runs, current, key, request, mark: request.mark(), arrived_at: None, has_hung_up }
     }
 
-    pub async fn answer(mut self) -> Result<Answer, Refusal> {
+    async fn answer(mut self) -> Result<Answer, Refusal> {
         let mut pause = Duration::from_millis(10);
         loop {
             match self.look().await {
                 Ok(answer) => return Ok(answer),
-                Err(Halt::Refused(refusal)) => return Err(refusal),
+                Err(Halt::Refused(refusal)) => {
+                    // If this fails too, the run goes with the retention.
+                    if refusal.code != Code::StoreUnavailable {
+                        let _ = self.discard_unstarted().await;
+                    }
+                    return Err(refusal);
+                }
                 Err(Halt::Raced) if (self.has_hung_up)() => return Err(taken_away()),
                 Err(Halt::Raced) => tokio::time::sleep(pause).await,
             }
@@ -58,13 +89,12 @@ impl<'a> Submission<'a> {
     }
 
     async fn look(&mut self) -> Result<Answer, Halt> {
-        let row = match self.runs.store.find(&self.key.flow_id, Lookup::Session(&self.key.session_id)).await?
-        {
+        let row = match self.row().await? {
             Some(row) => row,
             None => self.create().await?,
         };
         let leased = row.leased;
-        let mut run = self.runs.open(self.current, row, &self.request.payer).await?;
+        let mut run = Run::open(self.runs, self.current, row, &self.request.payer).await?;
         if run.record.webchat && self.request.opening.is_some() {
             let message = "this session_id is a webchat run's, which only its token can answer";
             return Err(Refusal::new(Code::WrongChannel, message).into());
@@ -93,15 +123,35 @@ impl<'a> Submission<'a> {
         }
     }
 
-    async fn create(&mut self) -> Result<crate::store::Row, Halt> {
+    async fn create(&mut self) -> Result<Row, Halt> {
+        // Another request began the run, and was refused.
+        if self.request.is_tokenless {
+            return Err(taken_away().into());
+        }
         // A run that has been erased while the request waited is not to come back.
         let is_new = self.arrived_at.is_none() && self.request.to.is_none();
-        let opening = self.request.opening.clone().filter(|_| is_new).ok_or_else(super::unknown_run)?;
+        let opening = self.request.opening.clone().filter(|_| is_new).ok_or_else(unknown_run)?;
         self.arrived_at = Some(0);
-        let record = Record::new(self.current.flow.version(), opening, false);
-        self.runs.create(self.current, self.key, &record, None, None).await?;
-        let row = self.runs.store.find(&self.key.flow_id, Lookup::Session(&self.key.session_id)).await?;
-        Ok(row.ok_or_else(super::unknown_run)?)
+        let record = Record::new(&self.current.flow, opening, false);
+        self.runs.create(self.current, self.key, &record, None, &self.request.payer).await?;
+        Ok(self.row().await?.ok_or_else(unknown_run)?)
+    }
+
+    /// Erases the run that was made for a refused opening, unless it has started all the same.
+    async fn discard_unstarted(&self) -> Result<(), Refusal> {
+        if !self.request.is_tokenless && self.request.opening.is_none() {
+            return Ok(());
+        }
+        let Some(row) = self.row().await?.filter(|row| !row.leased) else { return Ok(()) };
+        let Record { stage, turns, webchat, .. } = record::decode(&row.record)?;
+        if matches!(stage, Stage::Created(_)) && turns == 0 && webchat == self.request.is_tokenless {
+            self.runs.store.erase_unchanged(self.key, &row.stamp).await?;
+        }
+        Ok(())
+    }
+
+    async fn row(&self) -> sqlx::Result<Option<Row>> {
+        self.runs.store.find(&self.key.flow_id, Lookup::Session(&self.key.session_id)).await
     }
 
     async fn kept_outcome(&self) -> Result<Option<Outcome>, Refusal> {
@@ -147,24 +197,23 @@ impl<'a> Submission<'a> {
 
     /// Puts a conversation that is ready to start in the run's place, on the flow as it is now.
     fn prepare(&self, run: &mut Run<'a>, mut values: askback::json::Map) -> Result<(), Refusal> {
-        let version = self.current.flow.version();
-        match (&self.request.opening, &run.record.stage) {
+        let opening = match (&self.request.opening, &run.record.stage) {
             (Some(opening), _) => {
-                run.record =
-                    Record { turns: run.record.turns, ..Record::new(version, opening.clone(), false) };
+                let record = Record::new(&self.current.flow, opening.clone(), false);
+                run.record = Record { turns: run.record.turns, ..record };
                 run.served = self.current.clone();
+                opening.clone()
             }
             (None, Stage::Created(opening)) => {
                 // What the site's backend gave stands over what the browser gives.
                 values.extend(opening.values.clone());
-                run.record.stage = Stage::Created(record::Opening { values, ..opening.clone() });
+                Opening { values, ..opening.clone() }
             }
             (None, Stage::Started(_)) => {
                 return Err(Refusal::internal("the run cannot go on", "it waits for no turn"));
             }
-        }
-        run.conversation = self.runs.conversation(&run.served, &run.record)?;
-        Ok(())
+        };
+        Ok(run.begin(opening)?)
     }
 
     /// Finishes a turn that never got its reply.
@@ -203,6 +252,7 @@ impl<'a> Submission<'a> {
             && let Some(reply) = run.reply(&self.mark, receipt)?
         {
             self.runs.store.keep_reply(self.key, &reply).await?;
+            self.request.payer.wrote(reply.bytes());
         }
         Ok(answer(run, run.outcome(self.receipt(receipt))))
     }

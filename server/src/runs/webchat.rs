@@ -1,8 +1,9 @@
 //! The tokens under which browsers hold runs. The store has only their digests.
 
+use super::host::{Runs, unknown_run};
 use super::record::{self, Opening, Record};
-use super::{Runs, unknown_run};
 use crate::catalog::Served;
+use crate::guards::Payer;
 use crate::refusal::{Code, Refusal};
 use crate::secret;
 use crate::store::{Lookup, RunKey};
@@ -22,6 +23,7 @@ impl Runs {
         current: &Served,
         opening: Opening,
         key: Option<&str>,
+        payer: &Payer,
     ) -> Result<Ticket, Refusal> {
         if key.is_some_and(|key| key.len() < KEY_CHARS) {
             let message =
@@ -35,9 +37,10 @@ impl Runs {
         // The token is made again from the key, which is not stored, and the run's random id.
         let token = |session_id: &str| secret::digest(&["token", session_id, &key]);
 
-        let record = Record::new(current.flow.version(), opening, true);
+        let record = Record::new(&current.flow, opening, true);
         let run = RunKey { flow_id: flow_id.clone(), session_id: record.id.clone() };
-        self.create(current, &run, &record, Some(&stored(&token(&record.id))), Some(&opening_digest)).await?;
+        let token_digest = stored(&token(&record.id));
+        self.create(current, &run, &record, Some((&token_digest, &opening_digest)), payer).await?;
         let row = self
             .store
             .find(flow_id, Lookup::OpeningDigest(&opening_digest))

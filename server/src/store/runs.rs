@@ -7,15 +7,11 @@ use std::time::Duration;
 
 use sqlx::AnyConnection;
 
+use super::key::RunKey;
+use super::pages::{self, ListChange};
 use super::pool::Store;
 use super::time::{ago, from_now, now};
 use crate::secret;
-
-#[derive(Clone)]
-pub struct RunKey {
-    pub flow_id: String,
-    pub session_id: String,
-}
 
 /// The ways to find a run of a flow.
 pub enum Lookup<'a> {
@@ -43,10 +39,24 @@ pub struct Write<'a> {
     /// None leaves it as it is.
     pub state: Option<&'a str>,
     pub record: &'a str,
+    pub lists: &'a [ListChange],
     /// How long the writer keeps the run; zero to let go of it.
     pub lease: Duration,
     /// Committed with it, or not at all.
     pub replies: &'a [Reply],
+}
+
+impl Write<'_> {
+    pub fn bytes(&self) -> usize {
+        let pages = self.lists.iter().flat_map(|list| &list.pages).map(|(_, items)| items.len());
+        self.record.len() + pages.sum::<usize>() + self.replies.iter().map(Reply::bytes).sum::<usize>()
+    }
+}
+
+impl Reply {
+    pub fn bytes(&self) -> usize {
+        self.key_digest.len() + self.request_digest.len() + self.outcome.len()
+    }
 }
 
 fn lease_end(lease: Duration) -> i64 {
@@ -132,6 +142,9 @@ impl Store {
             transaction.rollback().await?;
             return Ok(None);
         }
+        for list in write.lists {
+            pages::change(&mut transaction, run, list).await?;
+        }
         for reply in write.replies {
             keep_reply(&mut transaction, run, reply).await?;
         }
@@ -194,6 +207,13 @@ impl Store {
     pub async fn erase(&self, run: &RunKey) -> sqlx::Result<bool> {
         let query = sqlx::query("DELETE FROM askback_runs WHERE flow_id = $1 AND session_id = $2");
         Ok(self.delete(query.bind(&run.flow_id).bind(&run.session_id)).await? > 0)
+    }
+
+    /// Erases a run, unless it has been written since it had this stamp.
+    pub async fn erase_unchanged(&self, run: &RunKey, stamp: &str) -> sqlx::Result<()> {
+        let query =
+            sqlx::query("DELETE FROM askback_runs WHERE flow_id = $1 AND session_id = $2 AND stamp = $3");
+        self.delete(query.bind(&run.flow_id).bind(&run.session_id).bind(stamp)).await.map(drop)
     }
 
     /// Erases at most so many of the runs that have been idle for this long.

@@ -227,8 +227,9 @@ impl Conversation {
             Activity::Done(output) => turn.output = Some(output.clone()),
             Activity::Failed(failure) => {
                 turn.output = Some(state.questioner_output());
-                turn.error =
-                    Some(TurnError { code: failure.code, message: messages.get("failed").to_owned() });
+                // A failure is always the last thing said.
+                let message = state.transcript.last().map(|said| said.text.clone()).unwrap_or_default();
+                turn.error = Some(TurnError { code: failure.code, message });
             }
             #[cfg(feature = "full")]
             Activity::Listening => turn.prompt = Some(PromptKind::Open),

@@ -14,7 +14,7 @@ use crate::guards::{Client, Payer};
 use crate::http::app::App;
 use crate::http::body::{At, IdempotencyKey, Sent};
 use crate::refusal::{Code, Refusal};
-use crate::runs::{Action, Answer, Opening, Request};
+use crate::runs::{Action, Answer, Opening, Request, cursor};
 
 /// With no `message`, `values` or `action`, a run that has started gives its waiting turn.
 // Unknown keys are let through, since a newer widget may reach an older server.
@@ -38,16 +38,25 @@ pub struct ChatRequest {
     inputs: Map,
     /// The visitor's IANA time zone.
     time_zone: Option<String>,
+    /// The last reply's `cursor`, or an empty one at first. The reply then leaves out the messages up to it.
+    cursor: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct ChatReply {
     /// The secret that names the run.
     token: String,
     #[schemars(with = "Turn")]
     turn: Value,
-    /// All the published messages so far.
+    /// The published messages so far, less the first `transcriptFrom`.
     transcript: Vec<Message>,
+    /// How many messages were left out. It is there if the request had a `cursor`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    transcript_from: Option<usize>,
+    /// For the next request. It is there if this one had a `cursor`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cursor: Option<String>,
 }
 
 pub async fn turn(
@@ -61,6 +70,7 @@ pub async fn turn(
     app.guards.turns.admit(client)?;
     let served = open_flow(&app, &id)?;
     let action = Action::of_user(sent.message, sent.values, sent.step, sent.action)?;
+    let is_tokenless = sent.token.is_none();
     let ticket = match sent.token {
         Some(token) => app.runs.redeem(served, token).await?,
         None if !served.flow.public => {
@@ -73,12 +83,15 @@ pub async fn turn(
             app.guards.runs.admit(client)?;
             let opening =
                 Opening { channel: Channel::Webchat, user_id: None, inputs: sent.inputs, values: Map::new() };
-            app.runs.issue(served, opening, key.as_deref()).await?
+            app.runs.issue(served, opening, key.as_deref(), &payer).await?
         }
     };
     // A browser may know a newer zone than this server does, which is no reason to turn its visitor away.
     let zone = sent.time_zone.and_then(|name| name.parse().ok());
-    let request = Request { action, to: sent.to, key, zone, opening: None, payer };
-    let Answer { outcome, transcript } = app.runs.submit(served, ticket.session_id, request).await?;
-    Ok(Json(ChatReply { token: ticket.token, turn: outcome.turn, transcript }))
+    let request = Request { action, to: sent.to, key, zone, opening: None, is_tokenless, payer };
+    let Answer { outcome, mut transcript } = app.runs.submit(served, ticket.session_id, request).await?;
+    let transcript_from = sent.cursor.map(|cursor| cursor::held(&transcript, &cursor));
+    let cursor = transcript_from.map(|_| cursor::after(&transcript));
+    let transcript = transcript.split_off(transcript_from.unwrap_or(0));
+    Ok(Json(ChatReply { token: ticket.token, turn: outcome.turn, transcript, transcript_from, cursor }))
 }

@@ -104,6 +104,7 @@ pub async fn turn(
         key,
         zone: zone.map_err(|cause| invalid(format!("time_zone: {cause}")))?,
         opening: Some(opening),
+        is_tokenless: false,
         payer,
     };
     submit(&app, &id, sent.session_id, request).await
@@ -132,6 +133,7 @@ pub async fn approve(
         key,
         zone: None,
         opening: None,
+        is_tokenless: false,
         payer,
     };
     submit(&app, &id, session_id, request).await

@@ -60,6 +60,7 @@ pub struct CreatedSession {
 pub async fn create(
     State(app): State<Arc<App>>,
     At(id): At<String>,
+    Extension(payer): Extension<Payer>,
     IdempotencyKey(key): IdempotencyKey,
     Sent(sent): Sent<NewSession>,
 ) -> Result<Json<CreatedSession>, Refusal> {
@@ -69,7 +70,7 @@ pub async fn create(
         inputs: sent.inputs,
         values: sent.values,
     };
-    let ticket = app.runs.issue(open_flow(&app, &id)?, opening, key.as_deref()).await?;
+    let ticket = app.runs.issue(open_flow(&app, &id)?, opening, key.as_deref(), &payer).await?;
     Ok(Json(CreatedSession { token: ticket.token, session_id: ticket.session_id }))
 }
 
