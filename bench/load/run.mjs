@@ -1,176 +1,28 @@
-// `npm run bench:load`: /tasks against a mock model on loopback, beside nginx proxying the same mock.
-import { execFile } from "node:child_process";
-import { openSync, readFileSync } from "node:fs";
+// `npm run bench:load [-- tasks chat sweep] [--no-build] [--binary FILE]`: the server under bounded load on loopback.
 import { cpus, loadavg } from "node:os";
-import { join } from "node:path";
-import { promisify } from "node:util";
-import { installDebian } from "../../scripts/setup/debian.mjs";
 import { useRust } from "../../scripts/setup/rust.mjs";
-import { root, run, stop, target, which } from "../../scripts/shell.mjs";
-import { mock, says } from "../../tests/support/mocks.mjs";
-import { folderOf, freePort, launch, modelEnv, until } from "../../tests/support/server.mjs";
+import { run, stop } from "../../scripts/shell.mjs";
+import { cleanups, options, parts } from "./setup.mjs";
+import { tasks } from "./tasks.mjs";
+import { chat, sweep } from "./turns.mjs";
 
-const BINARY = join(target, "production/askback");
-const [ROUNDS, SECONDS, CONNECTIONS] = [3, 4, 64];
-const [WAITING_TASKS, WAIT_MS] = [1000, 2000];
-const [LEAST_RATIO, MOST_MEGABYTES] = [0.25, 200];
-const ORIGIN = "https://shop.example.org";
-const HEADERS = { "content-type": "application/json", origin: ORIGIN, "x-forwarded-for": "192.0.2.1" };
-const FIELDS = [
-  { name: "name", label: "name" },
-  { name: "guests", label: "guests", type: "integer", min: 1, max: 12 },
-  { name: "area", label: "area", enum: ["terrace", "dining room", "bar"] },
-];
-const FLOW = {
-  id: "table",
-  steps: [{ id: "q", type: "questioner", question: "Your booking?", fields: FIELDS }],
-};
-const REPLY = says({
-  quotes: { name: "Sam", guests: "4" },
-  values: { name: "Sam", guests: 4 },
-  intent: "answer",
-});
+/** Each tells whether its targets are met. @type {Record<string, () => Promise<boolean>>} */
+const BENCHMARKS = { tasks, chat, sweep };
+const names = Object.keys(BENCHMARKS);
+const chosen = (parts.length ? parts : names).map(
+  (name) => BENCHMARKS[name] ?? stop(`There is no benchmark "${name}"; choose from ${names.join(", ")}.`),
+);
 
-process.env.PATH += ":/usr/sbin";
-if (!which("wrk") || !which("nginx")) installDebian("wrk", "nginx");
-const wrk = which("wrk") ?? stop("The benchmark needs wrk.");
-const nginx = which("nginx") ?? stop("The benchmark needs nginx.");
-if (!process.argv.includes("--no-build")) {
+if (!options["no-build"] && !options.binary) {
   useRust();
   run("cargo", ["build", "--locked", "--profile", "production", "--package", "askback-server"]);
 }
 
-/** @type {(() => unknown)[]} */
-const cleanups = [];
-const scope = { after: (/** @type {() => unknown} */ cleanup) => cleanups.unshift(cleanup) };
-
-/** @type {(workers: number, http: (port: number) => string) => Promise<string>} */
-async function startNginx(workers, http) {
-  const port = await freePort();
-  const paths = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"].map(
-    (kind) => `${kind}_temp_path ${kind};`,
-  );
-  const config = `daemon off; pid pid; worker_processes ${workers}; events { worker_connections 4096; }
-    http { ${paths.join(" ")} keepalive_requests 100000000; ${http(port)} }`;
-  const running = launch(nginx, ["-p", folderOf(scope, { conf: config }), "-c", "conf", "-e", "stderr"]);
-  scope.after(() => running.stop("SIGTERM"));
-  const url = `http://127.0.0.1:${port}`;
-  await until(() => fetch(url).catch(() => false));
-  return url;
-}
-
-/** Every guard is on, with its limit raised, and the log is at its default level. @param {{ url: string }} llm */
-async function startAskback(llm) {
-  const cwd = folderOf(scope, { "flows/table.json": FLOW });
-  const flags = `--flows flows --listen 127.0.0.1:0 --allow-origin ${ORIGIN} --trust-proxy 127.0.0.1
-    --tasks-per-minute 100000000 --max-model-calls ${WAITING_TASKS} --tokens-per-day 1000000000000`;
-  const stdio = ["ignore", "pipe", openSync(join(cwd, "log"), "w")];
-  const running = launch(BINARY, ["serve", ...flags.split(/\s+/)], { cwd, env: modelEnv(llm), stdio });
-  scope.after(() => running.stop("SIGTERM"));
-  const base = `${await running.address()}/v1/flows/table`;
-  const { version } = await (await fetch(base)).json();
-  const body = JSON.stringify({
-    kind: "extract",
-    step: "q",
-    flowVersion: version,
-    now: "2026-03-08 09:00:00",
-    reply: "We will be 4, and you can put it under Sam",
-    history: [{ role: "assistant", text: "Your booking?" }],
-    asked: FIELDS.map(({ name }) => name),
-  });
-  const url = `${base}/tasks`;
-  const send = async () =>
-    (await (await fetch(url, { method: "POST", headers: HEADERS, body })).json()).values?.name === "Sam";
-  return { url, body, send, pid: running.child.pid };
-}
-
-/** Requests a second. @type {(url: string, body: string) => Promise<number>} */
-async function load(url, body) {
-  const script = join(folderOf(scope, { lua: `wrk.method = "POST"\nwrk.body = [==[${body}]==]` }), "lua");
-  const headers = Object.entries(HEADERS).flatMap(([name, value]) => ["-H", `${name}: ${value}`]);
-  const { stdout } = await promisify(execFile)(wrk, [
-    "-t1",
-    `-c${CONNECTIONS}`,
-    `-d${SECONDS}s`,
-    "-s",
-    script,
-    ...headers,
-    url,
-  ]);
-  if (/Non-2xx|Socket errors/.test(stdout)) throw new Error(`some requests failed:\n${stdout}`);
-  return Number(stdout.match(/Requests\/sec: +([\d.]+)/)?.[1]);
-}
-
-/** A model that reads each request and answers at once. */
-async function nodeModel() {
-  const running = launch(process.execPath, [join(root, "bench/load/model.mjs"), JSON.stringify(REPLY.body)]);
-  scope.after(() => running.stop());
-  return running.address();
-}
-
-/** A fixed reply from nginx. It costs next to nothing, so it shows the two proxies' own work most starkly. */
-function fixedModel() {
-  const answer = JSON.stringify(REPLY.body).replaceAll("\\", "\\\\");
-  return startNginx(
-    1,
-    (port) =>
-      `access_log off; server { listen 127.0.0.1:${port}; default_type application/json; return 200 '${answer}'; }`,
-  );
-}
-
-/** The median ratio of askback's rate to nginx's. @type {(name: string, model: string) => Promise<number>} */
-async function throughput(name, model) {
-  console.log(`\n${name}:`);
-  const proxy = await startNginx(
-    cpus().length,
-    (port) => `access_log log;
-    upstream model { server ${new URL(model).host}; keepalive ${CONNECTIONS}; keepalive_requests 100000000; }
-    server { listen 127.0.0.1:${port} reuseport;
-      location / { proxy_pass http://model; proxy_http_version 1.1; proxy_set_header Connection ""; } }`,
-  );
-  const askback = await startAskback({ url: model });
-  if (!(await askback.send())) throw new Error("a task did not get its result");
-  const rounds = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    const [theirs, ours] = [await load(proxy, askback.body), await load(askback.url, askback.body)];
-    rounds.push(ours / theirs);
-    console.log(
-      `nginx ${theirs.toFixed(0)} requests/s, askback ${ours.toFixed(0)} tasks/s: ${(ours / theirs).toFixed(2)}`,
-    );
-  }
-  const ratio = rounds.sort((a, b) => a - b)[ROUNDS >> 1] ?? 0;
-  console.log(`median ratio: ${ratio.toFixed(2)}`);
-  return ratio;
-}
-
-async function memory() {
-  let [waiting, most] = [0, 0];
-  const llm = await mock(scope, async () => {
-    most = Math.max(most, ++waiting);
-    // The wait starts once all have come, so that they are all in flight together however slow this client is.
-    await until(() => most === WAITING_TASKS);
-    await new Promise((waited) => setTimeout(waited, WAIT_MS));
-    waiting--;
-    return REPLY;
-  });
-  const askback = await startAskback(llm);
-  const done = (await Promise.all(Array.from({ length: WAITING_TASKS }, askback.send))).filter(
-    Boolean,
-  ).length;
-  const megabytes =
-    (Number(readFileSync(`/proc/${askback.pid}/status`, "utf8").match(/VmHWM:\s+(\d+)/)?.[1]) * 1024) / 1e6;
-  console.log(
-    `\n${done} of ${WAITING_TASKS} tasks done, ${most} at once, each waiting ${WAIT_MS} ms on the model`,
-  );
-  console.log(`peak resident memory: ${megabytes.toFixed(0)} MB (target: under ${MOST_MEGABYTES})`);
-  return done === WAITING_TASKS && megabytes < MOST_MEGABYTES;
-}
-
 console.log(`${cpus().length} × ${cpus()[0]?.model}, load average ${loadavg()[0]?.toFixed(1)}`);
-try {
-  const ratio = await throughput("A mock model in Node", await nodeModel());
-  await throughput("A fixed reply from nginx", await fixedModel());
-  process.exitCode = (await memory()) && ratio >= LEAST_RATIO ? 0 : 1;
-} finally {
-  for (const cleanup of cleanups) await cleanup();
+for (const benchmark of chosen) {
+  try {
+    if (!(await benchmark())) process.exitCode = 1;
+  } finally {
+    for (const cleanup of cleanups.splice(0)) await cleanup();
+  }
 }
