@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { connect } from "node:net";
 import { test } from "node:test";
+import { brotliCompressSync } from "node:zlib";
 import { gated, hangs, scripted } from "../support/mocks.mjs";
 import { assertRefused, folderOf, serve, until } from "../support/server.mjs";
 import { form, SAM, survey } from "./support/flows.mjs";
@@ -100,6 +101,39 @@ test("static files have their media types, gzip and CORS, and hidden ones are no
   );
   for (const path of ["/.env", "/%2Eenv", "/..%2foutside.txt", "/missing.js"]) {
     assertRefused(await server.visit(path), 404, "not_found");
+  }
+});
+
+test("a Brotli file is sent in place of its neighbour, and only hashed addresses are kept for good", async (t) => {
+  const hash = "3f9a1c2b7d4e5f60";
+  const folder = folderOf(t, {
+    [`panel-${hash}.js`]: "plain",
+    [`panel-${hash}.js.br`]: brotliCompressSync("packed"),
+    "lean.wasm": "wasm",
+    "lean.wasm.hash": hash,
+    "team-photographs.js": "own",
+  });
+  const server = await serve(t, [], { flags: ["--static", folder] });
+  for (const [accepted, text] of Object.entries({ "gzip, br": "packed", identity: "plain" })) {
+    const reply = await server.visit(`/panel-${hash}.js`, undefined, {
+      headers: { "accept-encoding": accepted },
+    });
+    assert.deepEqual(
+      [reply.text, reply.headers.get("content-type")],
+      [text, "text/javascript; charset=utf-8"],
+    );
+    assert.match(reply.headers.get("vary"), /accept-encoding/);
+  }
+  const caching = async (path) => (await server.visit(path)).headers.get("cache-control");
+  for (const path of [`/panel-${hash}.js`, `/lean.wasm?v=${hash}`])
+    assert.match(await caching(path), /immutable/);
+  for (const path of [
+    "/lean.wasm",
+    "/lean.wasm?v=0000000000000000",
+    "/team-photographs.js",
+    `/gone-${hash}.js`,
+  ]) {
+    assert.equal(await caching(path), "no-cache", path);
   }
 });
 

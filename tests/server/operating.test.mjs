@@ -62,6 +62,20 @@ test("the log is JSON, and a request's lines carry the id that its reply has", a
   }
 });
 
+test("a long value is cut short in the log, which stays JSON", async (t) => {
+  const llm = await scripted(t, fails(400, { message: "é".repeat(30_000) }));
+  const server = await serve(t, [form()], { llm, env: { ASKBACK_LOG: "askback_server=debug" } });
+  await server.task();
+  await server.visit(server.base, undefined, { method: "M".repeat(30_000) });
+  await server.stop("SIGTERM");
+  const values = server.log().trim().split("\n").map(JSON.parse).flatMap(Object.values).map(String);
+  assert.deepEqual(
+    ["MMM…", "ééé…"].map((end) => values.some((value) => value.endsWith(end))),
+    [true, true],
+  );
+  assert.ok(values.every((value) => value.length <= 1001));
+});
+
 test("metrics count model calls, tokens, latency, STATUS and refusals", async (t) => {
   const server = await serve(t, [form()], { llm: await scripted(t, fails(500), SAM) });
   await server.say("People call me Sam", { values: { age: 30 } });

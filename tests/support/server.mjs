@@ -80,8 +80,11 @@ export async function askback(args, { input = "", ...options } = {}) {
   return { code: await running.ended, stdout: running.stdout, stderr: running.stderr };
 }
 
-/** Starts `askback serve`. `start` starts it again on the same store, with the same flows or others. */
-export async function serve(t, flows, { llm, flags = [], env = {}, store } = {}) {
+/**
+ * Starts `askback serve`, or another `command` with its arguments. `start` starts it again on the same store, with
+ * the same flows or others.
+ */
+export async function serve(t, flows, { llm, flags = [], env = {}, store, command = [BINARY] } = {}) {
   let running;
   t.after(() => running?.stop());
   const server = {
@@ -89,12 +92,15 @@ export async function serve(t, flows, { llm, flags = [], env = {}, store } = {})
     async start(served = flows) {
       const folder = folderOf(t, Object.fromEntries(served.map((flow) => [`${flow.id}.json`, flow])));
       const args = ["serve", "--flows", folder, "--listen", "127.0.0.1:0", "--store", server.store, ...flags];
-      running = launch(BINARY, args, { env: { ASKBACK_API_KEY: API_KEY, ...modelEnv(llm), ...env } });
+      running = launch(command[0], [...command.slice(1), ...args], {
+        env: { ASKBACK_API_KEY: API_KEY, ...modelEnv(llm), ...env },
+      });
       server.url = await running.address();
     },
     stop: (signal) => running.stop(signal),
     signal: (signal) => running.child.kill(signal),
     crash: (served) => running.stop().then(() => server.start(served)),
+    pid: () => running.child.pid,
     stdout: () => running.stdout,
     log: () => running.stderr,
 

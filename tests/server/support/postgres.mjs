@@ -1,14 +1,14 @@
 // A PostgreSQL of the tests' own, on loopback, with a new database for each test.
 import { execFileSync } from "node:child_process";
-import { chownSync, mkdtempSync, rmSync } from "node:fs";
+import { appendFileSync, chownSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
 import { postgresFolder } from "../../../scripts/setup/postgres.mjs";
 import { freePort, launch, until } from "../../support/server.mjs";
 
-/** Starts it for the rest of the test file. */
-export async function startPostgres() {
+/** Starts it for the rest of the test file, or of `scope`. Unless `durable`, a commit does not wait for the disk. */
+export async function startPostgres({ scope = { after }, durable = false } = {}) {
   const [programs, data, port] = [
     postgresFolder(),
     mkdtempSync(join(tmpdir(), "askback-pg-")),
@@ -26,7 +26,7 @@ export async function startPostgres() {
     async start() {
       running = launch(
         join(programs, "postgres"),
-        ["-D", data, "-h", "127.0.0.1", "-p", port, "-k", "", "-F"],
+        ["-D", data, "-h", "127.0.0.1", "-p", port, "-k", "", "-c", `fsync=${durable}`],
         options,
       );
       await until(() => {
@@ -35,6 +35,16 @@ export async function startPostgres() {
       });
     },
     stop: () => running.stop("SIGINT"),
+    /** Restarts it with a self-signed certificate, and gives that file. */
+    async serveTls() {
+      const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=askback-test
+        -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE -keyout server.key -out server.crt`;
+      execFileSync("openssl", request.split(/\s+/), { ...options, stdio: "pipe" });
+      appendFileSync(join(data, "postgresql.conf"), "ssl = on\n");
+      await postgres.stop();
+      await postgres.start();
+      return join(data, "server.crt");
+    },
     /** The `--store` of a new database. */
     store() {
       const name = `test${databases++}`;
@@ -50,7 +60,7 @@ export async function startPostgres() {
       return `postgres://askback@127.0.0.1:${port}/${name}`;
     },
   };
-  after(async () => {
+  scope.after(async () => {
     await postgres.stop();
     rmSync(data, { recursive: true, force: true });
   });
