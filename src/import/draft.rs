@@ -57,15 +57,34 @@ impl Draft {
     }
 
     /// Adds a questioner with as many of `settings` as the loader accepts, and says whether it was added.
-    pub fn questioner(&mut self, place: &str, id: &str, settings: Proposal) -> bool {
+    pub fn questioner(&mut self, place: &str, id: &str, fields: Vec<Value>, settings: Proposal) -> bool {
+        let mut step = json!({ "id": id, "type": "questioner" });
+        if !fields.is_empty() {
+            step["fields"] = fields.into();
+        }
+        self.add(place, step, settings)
+    }
+
+    /// Adds a step if the loader accepts it, and says whether it did.
+    pub fn step(&mut self, place: &str, step: Value) -> bool {
+        self.add(place, step, Vec::new())
+    }
+
+    fn add(&mut self, place: &str, step: Value, settings: Proposal) -> bool {
         if self.steps.len() == limits::STEPS {
             self.note(place, format!("Left out: a flow has at most {} steps.", limits::STEPS));
             return false;
         }
         let (flow, steps) = (self.flow.clone(), self.steps.clone());
         let appended = |step: &Value| with_steps(flow.clone(), steps.iter().chain([step]).cloned().collect());
-        let step = self.admit(place, json!({ "id": id, "type": "questioner" }), settings, appended);
-        step.map(|step| self.steps.push(step)).is_some()
+        let step = self.admit(place, step, settings, appended);
+        let Some(mut step) = step else { return false };
+        // The fields are long, so a reader finds the settings sooner above them.
+        if let Some(fields) = step.as_object_mut().and_then(|step| step.shift_remove("fields")) {
+            step["fields"] = fields;
+        }
+        self.steps.push(step);
+        true
     }
 
     /// `base` with each proposed key that leaves the flow around it valid.
@@ -76,7 +95,7 @@ impl Draft {
         proposal: Proposal,
         around: impl Fn(&Value) -> Value,
     ) -> Option<Value> {
-        let fault = |candidate: &Value| Flow::from_value(around(candidate)).err();
+        let fault = |candidate: &Value| check(&around(candidate)).err();
         let mut whole = base.clone();
         for (key, value) in &proposal {
             whole[key] = value.clone();
@@ -113,9 +132,14 @@ impl Draft {
             self.notes.push(Note { place: "…".into(), message });
         }
         let flow = with_steps(self.flow, self.steps);
-        Flow::from_value(flow.clone())?;
+        check(&flow)?;
         Ok((flow, self.notes))
     }
+}
+
+/// Loads a flow as it would be from a file, with a line break at its end, so that its size counts in full.
+pub fn check(flow: &Value) -> Result<Flow> {
+    Flow::from_json(&format!("{flow}\n"))
 }
 
 fn with_steps(mut flow: Map, steps: Vec<Value>) -> Value {
@@ -127,4 +151,5 @@ fn with_steps(mut flow: Map, steps: Vec<Value>) -> Value {
 fn speaks_chinese(step: &Value) -> bool {
     let labels = super::items(&step["fields"]).iter().map(|field| &field["label"]);
     labels.chain([&step["question"]]).filter_map(Value::as_str).any(names::is_chinese)
+        || super::items(&step["steps"]).iter().any(speaks_chinese)
 }

@@ -6,10 +6,13 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::draft::{Draft, Proposal};
-use super::fields::{Asked, Fields};
+use super::fields::Fields;
+use super::form::Asked;
 use super::{ImportFormat, Part, document, items, refusal, text_at};
 use crate::json::{Map, Value};
+use crate::language::Locale;
 use crate::moment::Moment;
+use crate::reading::{Intent, Phase, Reader, Reading, Situation};
 use crate::{Error, ErrorCode, Result, limits};
 
 /// The one field of a request that asks for nothing but agreement.
@@ -24,7 +27,7 @@ pub enum ElicitationResult {
         /// The values, under the request's own names.
         content: Map,
     },
-    /// The user quit, or said no to a plain confirmation.
+    /// The user quit, or said no to a request that requires no value.
     Decline,
     /// The conversation ended, or was closed, without the user deciding.
     Cancel,
@@ -56,31 +59,57 @@ pub fn elicitation_result(
         .ok_or_else(|| invalid("This holds no such MCP elicitation request.".into()))?;
     let asked = write(params, &mut Draft::new(""))?;
 
-    // A form needs STATUS 10, since MCP has the user review the values. A plain confirmation is its own review.
+    // Values need STATUS 10, since MCP has the user review them. With none, there is nothing to review.
+    let gave_nothing = asked.iter().all(|asked| value_of(asked, output).is_null());
     match (output["STATUS"].as_f64().map(|status| status as u16), asked.is_empty()) {
         (Some(100), _) => return Ok(ElicitationResult::Decline),
         (Some(0 | 10), true) if output[AGREED] != true => return Ok(ElicitationResult::Decline),
-        (Some(0), true) | (Some(10), _) => {}
+        (Some(0), false) if gave_nothing && says_no(&output["USER_RESPONSE"]) => {
+            return Ok(ElicitationResult::Decline);
+        }
+        (Some(0), _) if gave_nothing => {}
+        (Some(10), _) => {}
         _ => return Ok(ElicitationResult::Cancel),
     }
     let mut content = Map::new();
-    for Asked { path, field } in asked {
-        let value = &output[field["name"].as_str().unwrap_or_default()];
+    for asked @ Asked { path, field, .. } in &asked {
+        let value = value_of(asked, output);
         let moment = value.as_str().and_then(Moment::parse).and_then(Moment::whole);
         match moment.filter(|_| field["type"] == "datetime") {
-            Some(moment) => insert(&mut content, &path, rfc3339(moment, offset_minutes(moment)).into()),
+            Some(moment) => insert(&mut content, path, rfc3339(moment, offset_minutes(moment)).into()),
             None if value.is_null() => {}
-            None => insert(&mut content, &path, value.clone()),
+            None => insert(&mut content, path, value.clone()),
         }
     }
     check(&params["requestedSchema"], &content)?;
     Ok(ElicitationResult::Accept { content })
 }
 
-/// The `params` of each request: alone, in a JSON-RPC message, or among a result's `inputRequests`.
+fn value_of<'a>(asked: &Asked, output: &'a Value) -> &'a Value {
+    &output[asked.field["name"].as_str().unwrap_or_default()]
+}
+
+/// Whether a reply is a plain no, in any language.
+fn says_no(reply: &Value) -> bool {
+    let situation = Situation {
+        now: NaiveDateTime::default(),
+        phase: Phase::Confirming,
+        question: "",
+        values: &Map::new(),
+        asked: &[],
+        ranges: &[],
+    };
+    Locale::codes().into_iter().filter_map(Locale::parse).any(|locale| {
+        let reading = Reader::new(&locale, [].into()).read(reply.as_str().unwrap_or_default(), &situation);
+        matches!(reading, Reading::Settled(settled) if settled.intent == Intent::Deny)
+    })
+}
+
+/// The `params` of each request: alone, in a JSON-RPC message, among a result's `inputRequests`, or in an error.
 fn requests(document: &Value) -> Vec<(&str, &Value)> {
     fn params(request: &Value) -> Option<&Value> {
-        let is_bare = request.get("requestedSchema").is_some();
+        let is_bare = request.get("requestedSchema").is_some()
+            || (request["mode"] == "url" && request["url"].is_string());
         if request["method"] == "elicitation/create" {
             request.get("params")
         } else {
@@ -89,9 +118,12 @@ fn requests(document: &Value) -> Vec<(&str, &Value)> {
     }
     let listed =
         document.get("result").unwrap_or(document)["inputRequests"].as_object().into_iter().flatten();
-    (listed.map(|(name, request)| (name.as_str(), request)).chain([("elicitation", document)]))
-        .filter_map(|(name, request)| Some((name, params(request)?)))
-        .collect()
+    let unnamed = items(&document["error"]["data"]["elicitations"]).iter().chain([document]);
+    (listed
+        .map(|(name, request)| (name.as_str(), request))
+        .chain(unnamed.map(|request| ("elicitation", request))))
+    .filter_map(|(name, request)| Some((name, params(request)?)))
+    .collect()
 }
 
 /// Writes the questioner, and returns the fields that stand for properties.
@@ -108,14 +140,22 @@ fn write(params: &Value, draft: &mut Draft) -> Result<Vec<Asked>> {
     if schema["properties"].as_object().is_none_or(Map::is_empty) {
         let is_chinese = message.is_some_and(super::names::is_chinese);
         let label = if is_chinese { "是否同意" } else { "agreement" };
-        settings.push(("fields", json!([{ "name": AGREED, "label": label, "type": "boolean" }])));
-        draft.questioner(PLACE, "details", settings);
+        let field = json!({ "name": AGREED, "label": label, "type": "boolean" });
+        draft.questioner(PLACE, "details", vec![field], settings);
         return Ok(Vec::new());
     }
     settings.push(("confirm", true.into()));
     let mut fields = Fields::new(schema, draft);
+    fields.takes_lists = false;
     fields.add_object(PLACE, schema);
-    if fields.asked.is_empty() {
+    for Asked { path, field, .. } in &mut fields.form.asked {
+        if field.as_object_mut().and_then(|field| field.shift_remove("default")).is_some() {
+            fields
+                .draft
+                .note(&path.join("."), "Its default was left out, since only what the user saw may be sent.");
+        }
+    }
+    if fields.form.asked.is_empty() {
         return Err(refusal("No property of this elicitation is a string, number, boolean or enum."));
     }
     Ok(fields.finish(PLACE, settings))

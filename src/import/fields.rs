@@ -2,7 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use serde_json::json;
+
+use super::conditions::{self, Condition};
 use super::draft::{Draft, Proposal};
+use super::form::{Asked, Form, List};
 use super::schema::{Resolver, Schema};
 use super::{names, rules};
 use crate::json::Value;
@@ -10,36 +14,30 @@ use crate::limits;
 
 /// How deep objects are flattened. An object that contains itself is cut off sooner.
 const DEPTH: usize = 4;
-/// Keywords that tie an object's properties together, as no field rule does.
-const CONDITIONS: [&str; 6] =
-    ["if", "not", "dependentRequired", "dependentSchemas", "dependencies", "minProperties"];
+/// The most items that a list is asked for.
+const LIST_ITEMS: u64 = 100;
 
-/// A field, and the property that it stands for.
-pub struct Asked {
-    /// The property's name, after those of the objects around it.
-    pub path: Vec<String>,
-    /// The field, as in a flow file.
-    pub field: Value,
-}
-
-/// Collects the fields of one questioner.
+/// Collects the fields of one schema.
 pub struct Fields<'a, 'b> {
     /// Follows references in the imported document.
     pub resolver: Resolver<'a>,
     /// Takes the notes.
     pub draft: &'b mut Draft,
-    /// The fields so far.
-    pub asked: Vec<Asked>,
-    names: names::Taken,
+    /// What is asked so far. While a list's item is read, this is the item's.
+    pub form: Form,
+    /// Whether an array of objects becomes a list, or is left out.
+    pub takes_lists: bool,
     /// The `properties` of each object around the property being read.
     enclosing: Vec<&'a Value>,
+    /// The name and the label of each object around that property, within `form`.
+    flattened: Vec<(String, String)>,
 }
 
 impl<'a, 'b> Fields<'a, 'b> {
     /// Starts with no fields. `root` is what references start from.
     pub fn new(root: &'a Value, draft: &'b mut Draft) -> Self {
-        let names = names::Taken::but(&["STATUS", "USER_RESPONSE"]);
-        Self { resolver: Resolver::new(root), draft, asked: Vec::new(), names, enclosing: Vec::new() }
+        let (resolver, form) = (Resolver::new(root), Form::default());
+        Self { resolver, draft, form, takes_lists: true, enclosing: Vec::new(), flattened: Vec::new() }
     }
 
     /// Adds a field for each property of an object's schema.
@@ -60,19 +58,17 @@ impl<'a, 'b> Fields<'a, 'b> {
         let place = path.join(".");
         let added = self.resolver.resolve(schemas).and_then(|schema| {
             let required = required && !schema.nullable;
-            match schema.get("properties") {
-                _ if schema.get("readOnly").is_some_and(|flag| flag == true) => Err("it is read-only".into()),
-                None => self.add_field(path, &schema, required),
-                Some(own) if self.enclosing.iter().any(|outer| std::ptr::eq(*outer, own)) => {
-                    Err("it contains itself".into())
-                }
-                Some(_) if path.len() >= DEPTH => Err(format!("it nests more than {DEPTH} objects deep")),
-                Some(_) => {
-                    self.draft.note(&place, "Fields are flat, so each of its properties is a field.");
-                    self.add_properties(&place, &path, &schema, required);
-                    Ok(())
-                }
+            if schema.get("readOnly").is_some_and(|flag| flag == true) {
+                return Err("it is read-only".into());
             }
+            if schema.get("properties").is_some() {
+                return self.flatten(&path, &schema, required);
+            }
+            let item = self.resolver.resolve(schema.get("items").as_slice())?;
+            if self.takes_lists && item.get("properties").is_some() {
+                return self.add_list(path, &schema, &item, required);
+            }
+            self.add_field(path, &schema, required)
         });
         if let Err(cause) = added {
             let though = if required { ", though it is required" } else { "" };
@@ -80,85 +76,220 @@ impl<'a, 'b> Fields<'a, 'b> {
         }
     }
 
-    /// Adds the questioner that asks for the fields, with `settings` before them.
-    pub fn finish(self, place: &str, mut settings: Proposal) -> Vec<Asked> {
-        if self.asked.is_empty() {
+    /// Adds the steps that ask for the fields, with `settings` for the first questioner.
+    pub fn finish(self, place: &str, settings: Proposal) -> Vec<Asked> {
+        if self.form.asked.is_empty() {
             self.draft.note(place, "It has no parameter that a field can hold.");
-            return self.asked;
+            return Vec::new();
         }
-        if self.asked.iter().all(|asked| asked.field["required"] == false) {
+        if self.form.asked.iter().all(|asked| asked.field["required"] == false) {
             self.draft.note(
                 place,
                 "None of its fields is required, so none is asked for by name. Mark those that you need.",
             );
         }
-        settings.push(("fields", self.asked.iter().map(|asked| asked.field.clone()).collect()));
-        if self.asked.iter().any(|asked| asked.field.get("enum").is_some()) {
-            settings.push(("showEnums", true.into()));
-        }
-        self.draft.questioner(place, "details", settings);
-        self.asked
+        self.form.write(place, settings, self.draft);
+        self.form.asked
     }
 
-    /// Adds the questioner for a tool's parameters, whose values reach the tool as they are.
+    /// Adds the steps for a tool's parameters, whose values reach the tool as they are.
     pub fn finish_for_tool(self, place: &str) {
-        for asked in self.asked.iter().filter(|asked| asked.field["type"] == "datetime") {
-            let message = "Its value is a local YYYY-MM-DD HH:MM:SS, without the offset of a \"date-time\".";
-            self.draft.note(&asked.path.join("."), message);
+        let mut forms = vec![&self.form];
+        while let Some(form) = forms.pop() {
+            forms.extend(form.lists.iter().map(|list| &list.item));
+            for asked in form.asked.iter().filter(|asked| asked.field["type"] == "datetime") {
+                let message =
+                    "Its value is a local YYYY-MM-DD HH:MM:SS, without the offset of a \"date-time\".";
+                self.draft.note(&asked.path.join("."), message);
+            }
         }
         self.finish(place, Vec::new());
+    }
+
+    fn check_nesting(&self, path: &[String], object: &Schema<'a>) -> Result<(), String> {
+        let own = object.get("properties");
+        if self.enclosing.iter().any(|outer| own.is_some_and(|own| std::ptr::eq(*outer, own))) {
+            return Err("it contains itself".into());
+        }
+        if path.len() >= DEPTH {
+            return Err(format!("it nests more than {DEPTH} objects deep"));
+        }
+        Ok(())
+    }
+
+    fn flatten(&mut self, path: &[String], object: &Schema<'a>, required: bool) -> Result<(), String> {
+        self.check_nesting(path, object)?;
+        let (place, name) = (path.join("."), own_name(path));
+        self.draft.note(&place, "Fields are flat, so each of its properties is a field.");
+        self.flattened
+            .push((name.to_owned(), object.title(name).map_or_else(|| names::label(name), Into::into)));
+        self.add_properties(&place, path, object, required);
+        self.flattened.pop();
+        Ok(())
+    }
+
+    fn add_list(
+        &mut self,
+        path: Vec<String>,
+        array: &Schema<'a>,
+        item: &Schema<'a>,
+        required: bool,
+    ) -> Result<(), String> {
+        self.check_nesting(&path, item)?;
+        self.check_room()?;
+        let place = path.join(".");
+        let outer = (std::mem::take(&mut self.form), std::mem::take(&mut self.flattened));
+        self.add_properties(&place, &path, item, true);
+        let mut item = std::mem::replace(&mut self.form, outer.0);
+        self.flattened = outer.1;
+        if item.asked.is_empty() {
+            return Err("its items have no property that a field can hold".into());
+        }
+        // An item with no required field would otherwise be asked nothing.
+        if item.asked.iter().all(|asked| asked.field["required"] == false) {
+            item.asked.iter_mut().for_each(Asked::make_skippable);
+        }
+
+        let limit = |keyword| array.get(keyword).and_then(Value::as_u64);
+        let most = limit("maxItems").unwrap_or(LIST_ITEMS).min(LIST_ITEMS);
+        let least = limit("minItems").unwrap_or(0).min(most);
+        let mut rules = vec![("type", "integer".into()), ("min", least.into()), ("max", most.into())];
+        rules.extend((!required).then(|| ("skippable", true.into())));
+        let (name, label) = self.name_and_label(&path, array);
+        let count = self.form.names.claim(&format!("{}_count", names::shortened(&name)));
+        let long_label = names::count_label(&self.long_label(&path, array));
+        let field = self.draft.field(&place, &count, &names::count_label(&label), rules);
+        let field = field.ok_or("its items cannot be counted")?;
+        self.draft
+            .note(&place, format!("The visitor says how many there are, up to {most}, and then gives each."));
+        self.form.asked.push(Asked { path, field, long_label });
+        self.form.lists.push(List { name, label, count, item });
+        Ok(())
     }
 
     fn add_properties(&mut self, place: &str, path: &[String], object: &Schema<'a>, required: bool) {
         if !object.alternatives.is_empty() {
             self.draft.note(place, "Its alternatives (\"oneOf\" or \"anyOf\") were left out.");
         }
-        for keyword in CONDITIONS.iter().filter(|keyword| object.get(keyword).is_some()) {
+        let (conditions, unchecked) = conditions::of(object);
+        for keyword in unchecked {
             self.draft.note(place, format!("\"{keyword}\" is not checked."));
         }
-        // `allOf` may describe one property several times over.
+        // `allOf` and conditions may describe one property several times over.
         let mut order = Vec::new();
-        let mut described: BTreeMap<&String, Vec<&Value>> = BTreeMap::new();
+        let mut described: BTreeMap<&str, Vec<&Value>> = BTreeMap::new();
         for (name, schema) in object.properties() {
             let schemas = described.entry(name).or_default();
             if schemas.is_empty() {
-                order.push(name);
+                order.push(name.as_str());
             }
             schemas.push(schema);
+        }
+        for condition in &conditions {
+            let Some(schema) = condition.schema else { continue };
+            if described.contains_key(condition.required) {
+                self.draft.note(
+                    place,
+                    format!("A condition's rules for \"{}\" are not checked.", condition.required),
+                );
+            } else {
+                order.push(condition.required);
+                described.insert(condition.required, vec![schema]);
+            }
         }
         let depth = self.enclosing.len();
         self.enclosing.extend(object.all("properties"));
         for name in order {
-            let path = path.iter().chain([name]).cloned().collect();
             // Draft 3, and many tools written by hand, say it in the property itself.
             let says_so = described[name].iter().any(|schema| schema["required"] == true);
-            self.add_property(path, &described[name], required && (says_so || object.requires(name)));
+            self.add_property(
+                within(path, name),
+                &described[name],
+                required && (says_so || object.requires(name)),
+            );
             if self.resolver.is_spent() {
                 self.draft.note(place, "Its other properties were left out: the schema is too large.");
                 break;
             }
         }
         self.enclosing.truncate(depth);
+        for condition in conditions.iter().filter(|condition| !object.requires(condition.required)) {
+            let is_alone =
+                conditions.iter().filter(|other| other.required == condition.required).count() == 1;
+            let message = match is_alone.then(|| self.add_condition(path, condition)).flatten() {
+                Some(()) => {
+                    format!("It is asked for, and kept, only where \"{}\" requires it.", condition.tested)
+                }
+                None => format!("That \"{}\" may require it is not checked.", condition.tested),
+            };
+            self.draft.note(&within(path, condition.required).join("."), message);
+        }
+    }
+
+    /// Gives a field its `when`, if both properties became fields and the tested one comes first.
+    fn add_condition(&mut self, path: &[String], condition: &Condition) -> Option<()> {
+        let index = |name| self.form.asked.iter().position(|asked| asked.path == within(path, name));
+        let (tested, required) = (index(condition.tested)?, index(condition.required)?);
+        let is_count = |index: usize| {
+            self.form.lists.iter().any(|list| self.form.asked[index].field["name"] == *list.count)
+        };
+        if tested >= required || is_count(tested) {
+            return None;
+        }
+        let name = self.form.asked[tested].field["name"].clone();
+        let field = self.form.asked[required].field.as_object_mut()?;
+        field.retain(|key, _| key != "required" && key != "skippable");
+        field.insert("when".into(), json!({ "field": name, "op": condition.op, "value": condition.value }));
+        Some(())
     }
 
     fn add_field(&mut self, path: Vec<String>, schema: &Schema<'a>, required: bool) -> Result<(), String> {
-        if self.asked.len() == limits::FIELDS {
-            return Err(format!("a step has at most {} fields", limits::FIELDS));
-        }
-        let (place, flat) = (path.join("."), path.join("_"));
-        let (mut proposal, remarks) = rules::of(schema, &self.resolver)?;
-        let name = self.names.claim(&names::identifier(&flat, "_", "field"));
-        if name != flat {
-            self.draft.note(&place, format!("Its field is named \"{name}\"."));
-        }
+        self.check_room()?;
+        let place = path.join(".");
+        let (mut proposal, remarks) = rules::of(own_name(&path), schema, &self.resolver)?;
+        let (name, label) = self.name_and_label(&path, schema);
         remarks.into_iter().for_each(|remark| self.draft.note(&place, remark));
         if !required {
             proposal.push(("required", false.into()));
         }
-        let label = schema.text("title").map_or_else(|| names::label(&flat), str::to_owned);
-        let label = if label.is_empty() { &name } else { &label };
-        let field = self.draft.field(&place, &name, label, proposal);
-        self.asked.extend(field.map(|field| Asked { path, field }));
+        let long_label = self.long_label(&path, schema);
+        let field = self.draft.field(&place, &name, &label, proposal);
+        self.form.asked.extend(field.map(|field| Asked { path, field, long_label }));
         Ok(())
     }
+
+    fn check_room(&self) -> Result<(), String> {
+        if self.form.asked.len() == limits::FIELDS {
+            return Err(format!("a step has at most {} fields", limits::FIELDS));
+        }
+        Ok(())
+    }
+
+    /// Claims a name for a property, made of its own and those of the objects that were flattened around it.
+    fn name_and_label(&mut self, path: &[String], schema: &Schema) -> (String, String) {
+        let outer = self.flattened.iter().map(|(name, _)| name.as_str());
+        let flat = outer.chain([own_name(path)]).collect::<Vec<_>>().join("_");
+        let name = self.form.names.claim(&names::identifier(&flat, "_", "field"));
+        if name != flat {
+            self.draft.note(&path.join("."), format!("Its field is named \"{name}\"."));
+        }
+        let label = schema.title(own_name(path)).map_or_else(|| names::label(&flat), str::to_owned);
+        let label = if label.is_empty() { name.clone() } else { label };
+        (name, label)
+    }
+
+    fn long_label(&self, path: &[String], schema: &Schema) -> String {
+        let own = schema.title(own_name(path)).map_or_else(|| names::label(own_name(path)), str::to_owned);
+        let labels: Vec<&str> =
+            self.flattened.iter().map(|(_, label)| label.as_str()).chain([&*own]).collect();
+        labels.join(if names::is_chinese(&own) { "" } else { " " })
+    }
+}
+
+fn own_name(path: &[String]) -> &str {
+    path.last().map_or("", String::as_str)
+}
+
+fn within(path: &[String], name: &str) -> Vec<String> {
+    path.iter().cloned().chain([name.to_owned()]).collect()
 }

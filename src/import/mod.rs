@@ -3,13 +3,16 @@
 //! An importer only proposes keys. The flow loader decides which of them stand, so that no rule of the
 //! flow file is written twice, and whatever it refuses becomes a [`Note`].
 
+mod conditions;
 mod document;
 mod draft;
 mod elicitation;
 mod fields;
+mod form;
 mod jiuwen;
 mod names;
 mod openapi;
+mod pattern;
 mod rules;
 mod schema;
 mod tool;
@@ -20,7 +23,6 @@ use serde::Serialize;
 
 pub use elicitation::{ElicitationResult, elicitation_result};
 
-use crate::flow::Flow;
 use crate::json::Value;
 use crate::{Error, ErrorCode, Result};
 use draft::Draft;
@@ -90,7 +92,7 @@ pub fn import_part(text: &str, wanted: Option<&str>) -> Result<Imported> {
     if let [flow] = documents.as_slice()
         && flow.get("steps").is_some()
     {
-        let part = Flow::from_value(flow.clone())?.id.clone();
+        let part = draft::check(flow)?.id.clone();
         let parts = vec![part.clone()];
         return Ok(Imported { flow: flow.clone(), format: ImportFormat::Flow, notes: vec![], part, parts });
     }
@@ -150,7 +152,7 @@ fn unknown_format(documents: &[Value]) -> Error {
     let has = |key: &str| documents.iter().any(|document| document.get(key).is_some());
     refusal(if has("openapi") || has("swagger") {
         "This OpenAPI file has no operation with parameters or a request body."
-    } else if has("dsl") || has("nodes") {
+    } else if has("dsl") || documents.iter().any(jiuwen::is_workflow) {
         "This workflow has no Questioner node."
     } else if has("exchanges") {
         "This is a saved transcript, not a flow. Replay it with `askback test`."

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::json::Value;
 use crate::reading::fold;
 
 /// `name` without accents, and with each run of other characters than ASCII letters, digits, `_` and `-` as one `joint`.
@@ -28,6 +29,47 @@ pub fn label(name: &str) -> String {
         if word.chars().any(char::is_lowercase) { word.to_ascii_lowercase() } else { word.to_owned() }
     };
     spaced.split_whitespace().map(word).collect::<Vec<_>>().join(" ")
+}
+
+/// The start of an identifier, which leaves room for an ending.
+pub fn shortened(identifier: &str) -> &str {
+    identifier.get(..48).unwrap_or(identifier)
+}
+
+/// The label of the field that counts the items of a list.
+pub fn count_label(list: &str) -> String {
+    if is_chinese(list) { format!("{list}数量") } else { format!("number of {list}") }
+}
+
+/// A label for a choice that is written as code, such as `junior_suite`, `juniorSuite` or `junior-suite`.
+/// Codes that people know as they are, such as `en-US`, `iPhone` or `A-1`, have none.
+pub fn choice_label(value: &str) -> Option<String> {
+    let is_word = |word: &str| word.len() >= 2 && word.bytes().all(|byte| byte.is_ascii_lowercase());
+    let is_snake =
+        value.contains('_') && value.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+    let is_kebab = value.split('-').all(is_word) && value.split('-').any(|word| word.len() > 2);
+    let is_camel =
+        value.get(..2).is_some_and(is_word) && value.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    let is_pascal = value.bytes().all(|byte| byte.is_ascii_alphabetic())
+        && label(value).split(' ').all(|word| word.len() > 2 && is_word(word));
+    Some(label(value)).filter(|label| label.contains(' ') && (is_snake || is_kebab || is_camel || is_pascal))
+}
+
+/// Gives each field whose label another has too the one that `other` makes of its index and its name.
+pub fn relabel_twins(fields: &mut [Value], other: impl Fn(usize, &str) -> String) {
+    let labels: Vec<String> =
+        fields.iter().map(|field| fold(field["label"].as_str().unwrap_or_default())).collect();
+    for (index, field) in fields.iter_mut().enumerate() {
+        let label = other(index, field["name"].as_str().unwrap_or_default());
+        if !label.trim().is_empty() && labels.iter().filter(|label| **label == labels[index]).count() > 1 {
+            field["label"] = label.into();
+        }
+    }
+}
+
+/// A name with only its letters and digits, in lower case, so that `first_name` is `firstName`.
+pub fn squeezed(name: &str) -> String {
+    name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// Whether a text has Chinese characters, and no Japanese kana.

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use serde_json::json;
 
 use super::draft::Proposal;
-use super::items;
 use super::schema::{Resolver, Schema};
+use super::{items, names, pattern};
 use crate::json::{self, Value};
 
 /// Keywords that restrict a value in a way that no field rule does.
@@ -19,9 +19,14 @@ const NUMERIC: [&str; 6] =
 const LISTED: usize = crate::limits::CHOICES + 1;
 
 /// The keys to propose for a property and remarks on what they miss, or why no field can hold it.
-pub fn of<'a>(schema: &Schema<'a>, resolver: &Resolver<'a>) -> Result<(Proposal, Vec<String>), String> {
-    let mut rules = Rules::default();
+pub fn of<'a>(
+    name: &str,
+    schema: &Schema<'a>,
+    resolver: &Resolver<'a>,
+) -> Result<(Proposal, Vec<String>), String> {
+    let mut rules = Rules { name: names::squeezed(name), ..Rules::default() };
     rules.propose("description", schema.text("description"));
+    rules.propose("question", schema.question());
     for keyword in NUMERIC {
         if schema.all(keyword).any(|limit| size(limit).is_none() && !limit.is_boolean()) {
             rules.remarks.push(format!("\"{keyword}\" was left out: it is not a number."));
@@ -49,6 +54,8 @@ pub fn of<'a>(schema: &Schema<'a>, resolver: &Resolver<'a>) -> Result<(Proposal,
 
 #[derive(Default)]
 struct Rules {
+    /// The property's name, squeezed.
+    name: String,
     proposal: Proposal,
     remarks: Vec<String>,
 }
@@ -95,16 +102,30 @@ impl Rules {
     }
 
     fn text(&mut self, schema: &Schema) -> Result<(), String> {
-        match schema.text("format") {
+        let implied = match self.name.as_str() {
+            _ if schema.get("pattern").is_some() => None,
+            "firstname" | "givenname" | "middlename" | "lastname" | "familyname" | "surname" => Some("name"),
+            "iban" => Some("iban"),
+            _ => None,
+        };
+        match schema.text("format").or(implied) {
             None => {}
             Some("binary" | "byte") => return Err("it is a file".into()),
             Some(moment @ ("date" | "time")) => self.propose("type", Some(moment)),
             Some("date-time") => self.propose("type", Some("datetime")),
-            Some("email" | "idn-email") => self.propose("format", Some("email")),
-            Some("uri" | "url" | "iri") => self.propose("format", Some("url")),
+            Some(same @ ("email" | "uuid" | "name" | "iban")) => self.propose("format", Some(same)),
+            Some("idn-email") => {
+                self.remarks.push("Only an address in Latin letters is accepted.".into());
+                self.propose("format", Some("email"));
+            }
+            Some(address @ ("uri" | "url" | "iri")) => {
+                self.remarks
+                    .push(format!("The format \"{address}\" now accepts only http and https addresses."));
+                self.propose("format", Some("url"));
+            }
             Some("phone" | "tel") => self.propose("format", Some("phone")),
-            Some("uuid") => self.propose("format", Some("uuid")),
-            Some("password") => self.remarks.push("It is a password, and a chat shows what is typed.".into()),
+            Some("password") => self.propose("sensitive", Some(true)),
+            Some("textarea" | "multiline" | "markdown") => self.propose("verbatim", Some(true)),
             Some(other) => self.remarks.push(format!("The format \"{other}\" is not checked.")),
         }
         let length = |keyword| schema.all(keyword).filter_map(size);
@@ -113,7 +134,7 @@ impl Rules {
             length("minLength").reduce(f64::max).filter(|least| *least > 0.0).map(json::number),
         );
         self.propose("maxLength", length("maxLength").reduce(f64::min).map(json::number));
-        self.propose("pattern", schema.get("pattern").and_then(Value::as_str).map(whole_pattern));
+        self.propose("pattern", schema.get("pattern").and_then(Value::as_str).map(pattern::for_field));
         Ok(())
     }
 
@@ -171,7 +192,21 @@ fn choices<'a>(schema: &Schema<'a>, resolver: &Resolver<'a>) -> Result<Option<Ve
     }
     let mut seen = BTreeSet::new();
     all.retain(|choice| seen.insert(value_of(choice).to_string()));
-    Ok(Some(all).filter(|all| !all.is_empty()))
+    Ok(Some(with_readable_labels(all)).filter(|all| !all.is_empty()))
+}
+
+/// Labels the choices that are written as code, unless two could then no longer be told apart.
+pub fn with_readable_labels(choices: Vec<Value>) -> Vec<Value> {
+    let labelled = |choice: &Value| match choice.as_str().and_then(names::choice_label) {
+        Some(label) => json!({ "value": choice, "label": label }),
+        None => choice.clone(),
+    };
+    let distinct = |choices: &[Value]| {
+        let label = |choice: &Value| json::text(choice.get("label").unwrap_or(choice), "").to_lowercase();
+        choices.iter().map(label).collect::<BTreeSet<_>>().len()
+    };
+    let readable: Vec<Value> = choices.iter().map(labelled).collect();
+    if distinct(&readable) < distinct(&choices) { choices } else { readable }
 }
 
 /// `title` is the label if there is one choice only.
@@ -206,27 +241,4 @@ fn type_of(choices: &[Value]) -> &'static str {
         ("boolean", Value::is_boolean),
     ];
     types.into_iter().find(|(_, is)| all(*is)).map_or("string", |(name, _)| name)
-}
-
-/// A JSON Schema pattern may match anywhere in a value, and a field's must match all of it.
-fn whole_pattern(pattern: &str) -> String {
-    const ANYTHING: &str = r"[\s\S]*";
-    let (mut depth, mut in_class, mut escaped, mut forks, mut ends) = (0, false, false, false, false);
-    for letter in pattern.chars() {
-        ends = !escaped && !in_class && letter == '$';
-        match letter {
-            _ if escaped => {}
-            '[' | ']' => in_class = letter == '[',
-            '(' if !in_class => depth += 1,
-            ')' if !in_class => depth -= 1,
-            '|' if !in_class && depth == 0 => forks = true,
-            _ => {}
-        }
-        escaped = !escaped && letter == '\\';
-    }
-    if forks {
-        return format!("{ANYTHING}(?:{pattern}){ANYTHING}");
-    }
-    let open = |anchored| if anchored { "" } else { ANYTHING };
-    format!("{}{pattern}{}", open(pattern.starts_with('^')), open(ends))
 }

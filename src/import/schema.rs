@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::items;
+use super::{items, names};
 use crate::json::Value;
 
 /// How many schemas one import looks at. References can make a small file stand for billions.
@@ -13,7 +13,6 @@ const HOPS: usize = 16;
 /// What one schema says, with what it takes from others merged in.
 #[derive(Default)]
 pub struct Schema<'a> {
-    /// The schemas that apply, the outermost first.
     layers: Vec<&'a Value>,
     /// The alternatives of a `oneOf` or `anyOf` that has several besides `null`.
     pub alternatives: Vec<&'a Value>,
@@ -35,6 +34,26 @@ impl<'a> Schema<'a> {
     /// The text of a keyword, unless it is blank.
     pub fn text(&self, keyword: &str) -> Option<&'a str> {
         self.layers.iter().find_map(|layer| super::text_at(layer, keyword))
+    }
+
+    /// The title of a property of this name, unless that is a question or only names the property's type.
+    pub fn title(&self, name: &str) -> Option<&'a str> {
+        let names_type = |title: &str| {
+            let types = self.all("$ref").filter_map(|reference| reference.as_str()?.rsplit('/').next());
+            let title = names::squeezed(title);
+            title != names::squeezed(name) && types.map(names::squeezed).any(|name| name == title)
+        };
+        self.text("title").filter(|title| self.question().is_none() && !names_type(title))
+    }
+
+    /// The title, if it is a question.
+    pub fn question(&self) -> Option<&'a str> {
+        self.text("title").filter(|title| title.ends_with(['?', '？']) && !title.contains('{'))
+    }
+
+    /// The schemas that apply, the outermost first.
+    pub fn layers(&self) -> impl Iterator<Item = &'a Value> {
+        self.layers.iter().copied()
     }
 
     /// The types other than `null`, in lower case.

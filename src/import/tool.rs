@@ -14,6 +14,7 @@ const WRAPPER_KEYS: [&str; 6] =
 pub fn parts(document: &Value) -> Vec<Part<'_>> {
     let schema = SCHEMA_KEYS.iter().find_map(|key| document.get(key).filter(|schema| schema.is_object()));
     match (text_at(document, "name"), schema) {
+        _ if super::jiuwen::is_workflow(document) => Vec::new(),
         (Some(name), Some(schema)) => vec![part(name, ImportFormat::Tool, document, schema)],
         _ => {
             let wrapped = WRAPPER_KEYS.iter().filter_map(|key| document.get(key));

@@ -6,7 +6,9 @@ use serde_json::{Map, Value, json};
 
 use crate::{fields, file, notes, schema};
 
-const FILES: [&str; 6] = [
+const FILES: [&str; 8] = [
+    "studio.json",
+    "order.schema.json",
     "signup.schema.json",
     "openai-tool.json",
     "mcp-tools.json",
@@ -29,6 +31,7 @@ fn each_refusal_names_its_cause() {
         ("{\"id\": \"x\", \"steps\": [{\"id\": \"a\", \"type\": \"sing\"}]}", "steps[0].type"),
         ("{\"openapi\": \"3.1.0\", \"paths\": {}}", "no operation"),
         ("{\"dsl\": {\"nodes\": [{\"type\": \"LLM\"}]}}", "no Questioner"),
+        ("{\"name\": \"w\", \"schema\": {\"nodes\": [{\"type\": \"3\"}]}}", "no Questioner"),
         ("{\"properties\": {\"rows\": {\"type\": \"array\"}}}", "rows: Left out"),
         ("{\"$ref\": \"other.json\"}", "another file"),
         (&"[".repeat(100_000), "recursion limit"),
@@ -76,6 +79,15 @@ fn a_small_schema_that_stands_for_millions_of_properties_is_cut_off() {
     let text = json!({ "$ref": "#/$defs/a", "$defs": { "a": level(to("b")), "b": level(to("c")), "c": level(to("d")), "d": level(json!({})) } });
     let imported = import_flow(&text.to_string()).unwrap();
     assert_eq!((fields(&imported).as_array().unwrap().len(), imported.notes.len()), (100, 201));
+}
+
+#[test]
+fn fields_that_together_outgrow_a_flow_are_refused() {
+    // Short as numbers, but long as text.
+    let choices = json!({ "enum": (0..5000_u64).map(|n| 1_000_000_000_000_000 + n).collect::<Vec<_>>() });
+    let properties: Map<_, _> = (0..13).map(|n| (format!("p{n}"), choices.clone())).collect();
+    let error = import_flow(&json!({ "properties": properties }).to_string()).unwrap_err();
+    assert!(error.message.contains("at most 1 MiB"), "{error}");
 }
 
 #[test]

@@ -1,28 +1,7 @@
-use std::sync::Arc;
-
-use askback::flow::Flow;
 use askback::import::{elicitation_result, import_flow};
-use askback::moment::Moment;
-use askback::{Conversation, Effect, Input, Setup, Turn};
 use serde_json::{Value, json};
 
-use crate::{file, notes};
-
-/// The last turn of the flow that a request is imported as, after these replies.
-fn converse(request: &str, replies: &[&str]) -> Turn {
-    let flow = Flow::from_value(import_flow(request).expect("a flow").flow).expect("a valid flow");
-    let mut conversation = Conversation::new(Arc::new(flow), Setup::default()).expect("a conversation");
-    let now = Moment::parse("2026-03-08 09:00").and_then(Moment::whole).expect("a time");
-    let inputs = replies.iter().map(|text| Input::Reply { text: (*text).into() });
-    let effects = [Input::Start { message: None }]
-        .into_iter()
-        .chain(inputs)
-        .map(|input| conversation.handle(input, now));
-    match effects.collect::<Result<Vec<_>, _>>().expect("accepted replies").pop() {
-        Some(Effect::Turn { turn }) => turn,
-        other => panic!("{other:?} is no turn"),
-    }
-}
+use crate::{converse, file, notes};
 
 fn answer(request: &str, replies: &[&str]) -> Value {
     json!(
@@ -81,7 +60,38 @@ fn requests_are_found_among_a_results_input_requests() {
 
 #[test]
 fn the_url_mode_is_refused() {
-    let request =
-        json!({ "method": "elicitation/create", "params": { "mode": "url", "url": "https://example.org" } });
-    assert!(import_flow(&request.to_string()).unwrap_err().message.contains("URL"));
+    let params = json!({ "mode": "url", "url": "https://example.org" });
+    let error = json!({ "error": { "code": -32042, "data": { "elicitations": [params] } } });
+    for request in [json!({ "method": "elicitation/create", "params": params }), error, params] {
+        assert!(import_flow(&request.to_string()).unwrap_err().message.contains("to a URL"), "{request}");
+    }
+}
+
+fn seats(required: &[&str]) -> String {
+    let properties = json!({ "seats": { "type": "integer", "default": 2 }, "news": { "type": "boolean", "default": true } });
+    json!({ "message": "Shall I book?", "requestedSchema": { "properties": properties, "required": required } }).to_string()
+}
+
+#[test]
+fn a_default_that_the_user_never_saw_is_not_sent() {
+    let request = seats(&["seats"]);
+    assert_eq!(answer(&request, &["3", "yes"]), json!({ "action": "accept", "content": { "seats": 3 } }));
+    assert!(notes(&import_flow(&request).unwrap()).contains("news: Its default was left out"));
+}
+
+#[test]
+fn with_only_optional_fields_ok_accepts_and_no_declines() {
+    let request = seats(&[]);
+    assert_eq!(answer(&request, &["ok"]), json!({ "action": "accept", "content": {} }));
+    assert_eq!(answer(&request, &["no thanks"]), json!({ "action": "decline" }));
+    assert_eq!(
+        answer(&request, &["3 seats", "yes"]),
+        json!({ "action": "accept", "content": { "seats": 3 } })
+    );
+}
+
+#[test]
+fn values_that_were_not_confirmed_are_not_sent() {
+    let result = elicitation_result(&seats(&[]), None, &json!({ "STATUS": 0, "seats": 3 }), |_| 0);
+    assert_eq!(json!(result.unwrap()), json!({ "action": "cancel" }));
 }

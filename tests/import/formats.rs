@@ -136,6 +136,33 @@ fn the_questioners_of_an_export_in_the_order_they_run() {
 }
 
 #[test]
+fn a_workflow_of_the_studio() {
+    let imported = import_flow(&file("studio.json")).unwrap();
+    assert_eq!(imported.format, ImportFormat::Jiuwen);
+    assert_eq!(
+        imported.flow,
+        json!({ "id": "bike_repair", "name": "bike_repair", "description": "Books a repair.", "steps": [
+            { "id": "questioner_a", "type": "questioner", "name": "Bike", "maxRounds": 4,
+              "inputs": { "query": { "ref": "sys.query" } },
+              "fields": [{ "name": "bike_model", "label": "Model" }] },
+            { "id": "questioner_b", "type": "questioner", "name": "Gears",
+              "inputs": { "bike": { "ref": "questioner_a.bike_model" }, "shop": { "value": "Harbour Road" } },
+              "fields": [{ "name": "gear_count", "label": "gear count", "type": "integer", "required": false,
+                           "description": "How many gears it has, front times rear", "default": 7 }] },
+        ] })
+    );
+    assert_eq!(notes(&imported), "Finish: Left out: its type is End, not Questioner.\n");
+}
+
+#[test]
+fn a_limit_of_no_tokens_is_no_limit() {
+    let node = json!({ "id": "q", "type": "Questioner", "configs": { "temperature": 0, "max_tokens": 0 } });
+    let imported = import_flow(&node.to_string()).unwrap();
+    assert_eq!(imported.flow["steps"][0]["model"], json!({ "temperature": 0 }));
+    assert_eq!(notes(&imported), "");
+}
+
+#[test]
 fn a_setting_that_the_loader_refuses_costs_only_itself() {
     let node = json!({ "id": "q", "type": "Questioner", "configs": {
         "question_content": "Hello {{ nobody }}", "max_response": 99, "allow_node_break": true } });

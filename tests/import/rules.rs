@@ -1,7 +1,8 @@
 use askback::flow::Pattern;
-use serde_json::json;
+use askback::import::{Imported, import_flow};
+use serde_json::{Value, json};
 
-use crate::{fields, notes, places, schema};
+use crate::{converse, fields, file, notes, places, schema};
 
 #[test]
 fn a_pattern_still_matches_anywhere_unless_it_is_anchored() {
@@ -14,6 +15,19 @@ fn a_pattern_still_matches_anywhere_unless_it_is_anchored() {
         ("^(a|b)$", "a", "ab"),
         ("^5\\$", "5$ each", "5"),
         ("^[|$]", "|x", "x|"),
+        // JavaScript reads these as plain characters.
+        (r"^[\w-.]+$", "a-b.c", "a,b"),
+        (r"^[.-\d]+$", "1-2.", "/"),
+        ("^[a-c-x]$", "-", "d"),
+        ("^[+--]$", ",", "."),
+        ("^[^-a]$", "b", "-"),
+        (r"^[[\]]+$", "[]", "a"),
+        ("^[a&&b~~]+$", "a&~", "c"),
+        (r"^{\d{2}}$", "{12}", "12"),
+        (r"^\<b\>$", "<b>", "b"),
+        ("^a[^]b$", "a\nb", "ab"),
+        ("^[[:alpha:]_]+$", "a_", "1"),
+        (r"^[\u4e00-\u9fa5]+$", "中文", "a"),
     ] {
         let imported = schema(json!({ "code": { "pattern": pattern } }));
         let whole = Pattern::new(fields(&imported)[0]["pattern"].as_str().unwrap()).unwrap();
@@ -95,4 +109,106 @@ fn an_object_is_flattened_and_optional_as_a_whole() {
         json!({ "name": "address_city", "label": "address city", "required": false })
     );
     assert_eq!(places(&imported), ["address"]);
+}
+
+fn labels(imported: &Imported) -> Vec<&str> {
+    fields(imported).as_array().expect("fields").iter().filter_map(|field| field["label"].as_str()).collect()
+}
+
+#[test]
+fn no_two_fields_share_a_label() {
+    let to = |name: &str| json!({ "$ref": format!("#/$defs/{name}") });
+    let text = json!({
+        "properties": {
+            "from_port": to("Port"), "toPort": to("Port"), "home": to("Place"), "work": to("Place"),
+            "opens": { "title": "Time" }, "closes": { "title": "time" }, "vat": to("Tax"),
+        },
+        "$defs": {
+            "Port": { "title": "Port", "enum": ["Oslo", "Kiel"] },
+            "Place": { "title": "Place", "properties": { "zip": { "title": "postcode" } } },
+            "Tax": { "title": "VAT number" },
+        },
+    });
+    assert_eq!(
+        labels(&import_flow(&text.to_string()).unwrap()),
+        ["from port", "to port", "home postcode", "work postcode", "opens", "closes", "VAT number"]
+    );
+}
+
+#[test]
+fn a_choice_written_as_code_gets_a_label_that_picks_it() {
+    let shown = |choices: Value| -> Vec<Value> {
+        let imported = schema(json!({ "a": { "enum": choices } }));
+        let choices = fields(&imported)[0]["enum"].as_array().unwrap().iter();
+        choices.map(|choice| choice.get("label").unwrap_or(choice).clone()).collect()
+    };
+    assert_eq!(
+        shown(json!(["twin_room", "seaView", "half-board", "TopFloor", "NO_PETS"])),
+        ["twin room", "sea view", "half board", "top floor", "NO PETS"]
+    );
+    let known = ["en-US", "en-gb", "iPhone", "A-1", "O-", "McKay", "image/png", "Paris"];
+    assert_eq!(shown(json!(known)), known);
+    assert_eq!(shown(json!(["on_call", "on-call"])), ["on_call", "on-call"]);
+
+    let text = json!({ "properties": { "room": { "enum": ["single", "twin_room"] } }, "required": ["room"] });
+    assert_eq!(json!(converse(&text.to_string(), &["the twin room"]).output)["room"], "twin_room");
+}
+
+#[test]
+fn a_format_that_accepts_less_than_the_schema_is_noted() {
+    let imported = schema(json!({ "site": { "format": "uri" } }));
+    assert_eq!(fields(&imported)[0]["format"], "url");
+    assert_eq!(notes(&imported), "site: The format \"uri\" now accepts only http and https addresses.\n");
+}
+
+#[test]
+fn names_secrets_long_texts_and_questions_keep_their_meaning() {
+    let imported = schema(json!({
+        "lastName": {},
+        "name": {},
+        "account": { "format": "iban" },
+        "pin": { "format": "password" },
+        "story": { "format": "textarea", "title": "What happened?" },
+    }));
+    assert_eq!(
+        *fields(&imported),
+        json!([
+            { "name": "lastName", "label": "last name", "format": "name" },
+            { "name": "name", "label": "name" },
+            { "name": "account", "label": "account", "format": "iban" },
+            { "name": "pin", "label": "pin", "sensitive": true },
+            { "name": "story", "label": "story", "question": "What happened?", "verbatim": true },
+        ])
+    );
+}
+
+#[test]
+fn a_property_that_another_requires_is_asked_only_then() {
+    let order = import_flow(&file("order.schema.json")).unwrap();
+    assert_eq!(
+        fields(&order)[1],
+        json!({ "name": "card", "label": "card", "verbatim": true, "when": { "field": "gift", "op": "==", "value": true } })
+    );
+    let text = json!({
+        "properties": { "by": { "enum": ["post", "van", "hand"] }, "phone": {}, "hours": {} },
+        "allOf": [{ "if": { "properties": { "by": { "enum": ["post", "van"] } } },
+                    "then": { "properties": { "street": {} }, "required": ["street"] } }],
+        "dependentRequired": { "phone": ["hours"], "hours": ["phone"] },
+    });
+    let imported = import_flow(&text.to_string()).unwrap();
+    assert_eq!(fields(&imported)[2]["when"], json!({ "field": "phone", "op": "empty", "value": false }));
+    assert_eq!(fields(&imported)[3]["when"], json!({ "field": "by", "op": "in", "value": ["post", "van"] }));
+    assert!(notes(&imported).contains("phone: That \"hours\" may require it is not checked."));
+}
+
+#[test]
+fn a_condition_that_no_field_can_hold_is_noted() {
+    let text = json!({
+        "properties": { "age": { "type": "integer" }, "parent": {} },
+        "if": { "properties": { "age": { "maximum": 17 } } }, "then": { "required": ["parent"] },
+    });
+    let imported = import_flow(&text.to_string()).unwrap();
+    assert!(
+        fields(&imported)[1].get("when").is_none() && notes(&imported).contains("\"if\" is not checked.")
+    );
 }

@@ -2,6 +2,7 @@
 
 mod output;
 mod settings;
+mod studio;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -17,22 +18,44 @@ const SYSTEM: [&str; 6] =
 
 /// Every workflow that has a Questioner. Envelopes vary by version, so the whole document is searched.
 pub fn parts(document: &Value) -> Vec<Part<'_>> {
+    let graph = graph(document);
+    let asks = |node: &Value| is_questioner(node) || studio::is_questioner(node);
     let nodes = match document {
         Value::Array(nodes) => nodes,
-        _ if is_questioner(document) => std::slice::from_ref(document),
-        _ => items(&document["nodes"]),
+        _ if asks(document) => std::slice::from_ref(document),
+        _ => items(&graph["nodes"]),
     };
-    if !nodes.iter().any(is_questioner) {
+    if !nodes.iter().any(asks) {
         let inside = document.as_object().into_iter().flat_map(Map::values);
         return inside.chain(items(document)).flat_map(parts).collect();
     }
     let write = move |draft: &mut Draft| {
-        draft.describe(text_at(document, "name"), text_at(document, "description"));
-        Workflow { nodes, steps: BTreeMap::new(), draft }.write(items(&document["edges"]));
+        draft.describe(
+            text_at(document, "name"),
+            text_at(document, "description").or(text_at(document, "desc")),
+        );
+        let edges = items(&graph["edges"]);
+        if nodes.iter().any(studio::is_questioner) {
+            let nodes: Vec<Value> = nodes.iter().map(studio::node).collect();
+            let edges: Vec<Value> = edges.iter().map(studio::edge).collect();
+            Workflow { nodes: &nodes, steps: BTreeMap::new(), draft }.write(&edges);
+        } else {
+            Workflow { nodes, steps: BTreeMap::new(), draft }.write(edges);
+        }
         Ok(())
     };
     let name = text_at(document, "name").unwrap_or("imported").to_owned();
     vec![Part { name, format: ImportFormat::Jiuwen, write: Box::new(write) }]
+}
+
+/// Whether a document is a workflow, with a Questioner or not.
+pub fn is_workflow(document: &Value) -> bool {
+    graph(document)["nodes"].is_array()
+}
+
+/// What holds a workflow's nodes and edges. The studio keeps them under `schema`, beside the name.
+fn graph(document: &Value) -> &Value {
+    document.get("schema").filter(|schema| schema["nodes"].is_array()).unwrap_or(document)
 }
 
 fn is_questioner(node: &Value) -> bool {
@@ -82,8 +105,8 @@ impl<'a> Workflow<'a, '_> {
             proposal.push(("inputs", inputs.into()));
         }
         let (fields, outputs) = output::fields(node, self.draft);
-        proposal.extend(settings::of(node, fields, &outputs, self.draft));
-        if self.draft.questioner(place(node), &step, proposal) {
+        proposal.extend(settings::of(node, &outputs, self.draft));
+        if self.draft.questioner(place(node), &step, fields, proposal) {
             self.steps.insert(id(node), (step, outputs));
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::import::draft::{Draft, Proposal};
-use crate::import::{items, names, text_at};
+use crate::import::{items, names, rules, text_at};
 use crate::json::{self, Value};
 use crate::limits;
 
@@ -65,6 +65,7 @@ pub fn fields(node: &Value, draft: &mut Draft) -> (Vec<Value>, BTreeMap<String, 
             }
         }
     }
+    names::relabel_twins(&mut fields, |_, name| names::label(name));
     (fields, renamed)
 }
 
@@ -80,10 +81,8 @@ fn rules(output: &Value, kind: &str, note: &mut impl FnMut(String)) -> Proposal 
         match text_at(validator, "type").unwrap_or_default() {
             "enum_legality_validate" => {
                 let choices = params.iter().flat_map(|list| list.split([',', '，'])).map(str::trim);
-                rules.push((
-                    "enum",
-                    choices.filter(|text| !text.is_empty()).map(|text| typed(text, kind)).collect(),
-                ));
+                let choices = choices.filter(|text| !text.is_empty()).map(|text| typed(text, kind));
+                rules.push(("enum", rules::with_readable_labels(choices.collect()).into()));
             }
             "length_limit_validate" => rules.push(("maxLength", typed(first, "integer"))),
             "number_range_validate" => {

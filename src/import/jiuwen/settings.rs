@@ -12,13 +12,8 @@ use crate::json::{self, Map, Value};
 const SWITCHES: [(&str, &str); 3] =
     [("allow_node_break", "allowExit"), ("allow_node_confirm", "confirm"), ("enum_visible", "showEnums")];
 
-/// The settings of a node with these fields. `renamed` has each field's name by the name of its output.
-pub fn of(
-    node: &Value,
-    fields: Vec<Value>,
-    renamed: &BTreeMap<String, String>,
-    draft: &mut Draft,
-) -> Proposal {
+/// The settings of a node. `renamed` has each field's name by the name of its output.
+pub fn of(node: &Value, renamed: &BTreeMap<String, String>, draft: &mut Draft) -> Proposal {
     let configs = &node["configs"];
     let mut note = |message: String| draft.note(super::place(node), message);
     let text = |key| text_at(configs, key).map(Value::from);
@@ -27,7 +22,8 @@ pub fn of(
     let sampling = [
         ("temperature", number("temperature")),
         ("topP", number("top_p")),
-        ("maxTokens", number("max_tokens")),
+        // The editor writes 0 for "no limit".
+        ("maxTokens", number("max_tokens").filter(|most| most != 0)),
     ];
     let model: Map = sampling.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect();
     if let Some(name) = text_at(&configs["model"], "model_name") {
@@ -51,7 +47,6 @@ pub fn of(
 
     let settings = [
         ("question", text("question_content")),
-        ("fields", (!fields.is_empty()).then(|| fields.into())),
         ("mode", text_at(configs, "mode").map(|mode| mode.to_ascii_lowercase().into())),
         ("model", (!model.is_empty()).then(|| model.into())),
         ("maxRounds", number("max_response")),
