@@ -1,72 +1,91 @@
-// Times replies beside Bot Framework's recognisers and chrono-node, then at the limits.
-// usage: npm run bench -- [SUITE.jsonl]...   (after `npm run build`)
-import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+// Scores and times the replies of suite files, and measures the limits. docs/performance.md explains each.
+// usage: npm run bench -- [--only score|speed|limits] [--show GRADE] [SUITE.jsonl]...   (after `npm run build`)
+import { readdirSync, readFileSync } from "node:fs";
 import { cpus } from "node:os";
-import { basename } from "node:path";
-import { fileURLToPath } from "node:url";
+import { basename, join } from "node:path";
+import { parseArgs } from "node:util";
 import { measureLimits } from "./limits.mjs";
-import { timeReply } from "./product.mjs";
-import { quantile, timed } from "./timing.mjs";
+import { GRADES, grade, shares } from "./score.mjs";
 
 /** @import { Case } from "./product.mjs" */
 
-/** Untimed passes, so that each engine is measured as compiled and not as interpreted. */
-const WARM_UP_REPLIES = 1500;
-
-const here = fileURLToPath(new URL(".", import.meta.url));
-if (!existsSync(`${here}node_modules`))
-  execFileSync("npm", ["ci", "--ignore-scripts"], { cwd: here, stdio: "inherit" });
-const { botFramework, chronoNode } = await import("./peers.mjs");
+const PARTS = ["score", "speed", "limits"];
+const SUITES = join(import.meta.dirname, "suites");
 
 /**
- * Microseconds for each case, by engine. The engines take turns, so that a busy moment slows all alike.
- * @param {Case[]} cases
- * @param {((one: Case) => number | Promise<number>)[]} engines
- * @param {number} warmUp
+ * @param {string} message
+ * @returns {never}
  */
-async function sample(cases, engines, warmUp) {
-  /** @type {number[][]} */
-  const times = engines.map(() => []);
-  for (let done = 0; done < warmUp + cases.length; done++) {
-    for (const [index, time] of engines.entries()) {
-      const took = await time(cases[done % cases.length]);
-      if (done >= warmUp) times[index].push(took);
-    }
-  }
-  return times;
+function stop(message) {
+  console.error(message);
+  process.exit(1);
 }
 
-/** @param {string} file */
-async function compare(file) {
-  /** @type {Case[]} */
-  const cases = readFileSync(file, "utf8")
-    .trim()
+/**
+ * @param {string} file
+ * @returns {Case[]}
+ */
+function readSuite(file) {
+  return readFileSync(file, "utf8")
     .split("\n")
-    .map((line) => JSON.parse(line));
-  const timeChrono = (/** @type {Case} */ one) => timed(() => chronoNode(one));
-  const [ours, chrono] = await sample(cases, [timeReply, timeChrono], WARM_UP_REPLIES);
-  // Its best case, which reply() cannot have: a conversation must be opened before each one.
-  const [chronoAlone] = await sample(cases, [timeChrono], WARM_UP_REPLIES);
-  // Alone, since its milliseconds would leave the others to start from cold caches.
-  const [bot] = await sample(cases, [(one) => timed(() => botFramework(one))], WARM_UP_REPLIES / 10);
-  const [median, botMedian, chronoMedian] = [ours, bot, chrono].map((times) => quantile(times, 0.5));
-  return {
-    cases: cases.length,
-    "reply() µs": Math.round(median),
-    "p99 µs": Math.round(quantile(ours, 0.99)),
-    "Bot Framework µs": Math.round(botMedian),
-    "× faster": +(botMedian / median).toFixed(1),
-    "chrono-node µs": Math.round(chronoMedian),
-    "× as fast": +(chronoMedian / median).toFixed(2),
-    "chrono-node alone µs": Math.round(quantile(chronoAlone, 0.5)),
-  };
+    .flatMap((line, index) => {
+      try {
+        return line.trim() ? [JSON.parse(line.trim())] : [];
+      } catch (error) {
+        return stop(`${file}:${index + 1}: ${error}`);
+      }
+    });
 }
 
-console.log(`${cpus()[0]?.model}, ${cpus().length} cores, Node ${process.version}. Times are medians.`);
-const files = process.argv.length > 2 ? process.argv.slice(2) : [`${here}sample.jsonl`];
-/** @type {Record<string, object>} */
-const suites = {};
-for (const file of files) suites[basename(file, ".jsonl")] = await compare(file);
-console.table(suites);
-await measureLimits();
+/**
+ * Prints a table with a row for each suite that has cases.
+ * @param {string} title
+ * @param {[string, Case[]][]} suites
+ * @param {(cases: Case[]) => Promise<object>} measure
+ */
+async function tabulate(title, suites, measure) {
+  console.log(title);
+  /** @type {Record<string, object>} */
+  const rows = {};
+  for (const [name, cases] of suites) if (cases.length > 0) rows[name] = await measure(cases);
+  console.table(rows);
+}
+
+/**
+ * @param {Case[]} cases
+ * @param {boolean} hasModel
+ */
+async function score(cases, hasModel) {
+  const grades = [];
+  for (const one of cases) {
+    const { grade: given, taken } = await grade(one, hasModel);
+    if (given === flags.show)
+      console.log(JSON.stringify({ id: one.id, reply: one.reply, ...one.expect, taken }));
+    grades.push(given);
+  }
+  return { cases: cases.length, ...shares(grades) };
+}
+
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { only: { type: "string" }, show: { type: "string" } },
+});
+if (flags.only && !PARTS.includes(flags.only)) stop(`--only takes one of: ${PARTS.join(", ")}`);
+if (flags.show && !GRADES.includes(flags.show)) stop(`--show takes one of: ${GRADES.join(", ")}`);
+const parts = flags.only ? [flags.only] : PARTS;
+const files = positionals.length > 0 ? positionals : readdirSync(SUITES).map((name) => join(SUITES, name));
+/** @type {[string, Case[]][]} */
+const suites = files.map((file) => [basename(file, ".jsonl"), readSuite(file)]);
+
+if (parts.includes("score")) {
+  /** @type {typeof suites} */
+  const labelled = suites.map(([name, cases]) => [name, cases.filter((one) => one.expect)]);
+  await tabulate("With a model that finds nothing, in percent:", labelled, (cases) => score(cases, true));
+  await tabulate("With no model, in percent:", labelled, (cases) => score(cases, false));
+}
+if (parts.includes("speed")) {
+  const { compareSpeed } = await import("./speed.mjs");
+  const machine = `${cpus()[0]?.model}, ${cpus().length} cores, Node ${process.version}`;
+  await tabulate(`Median times on ${machine}:`, suites, compareSpeed);
+}
+if (parts.includes("limits")) await measureLimits();
