@@ -70,6 +70,22 @@ function buildLanguages() {
   );
 }
 
+/** A module for each language's everyday words, and an index of them. */
+function buildEverydayWords() {
+  const folder = join(root, "src/language");
+  const codes = readdirSync(folder).filter((name) => !name.includes("."));
+  for (const code of codes) {
+    const list = JSON.stringify(readFileSync(join(folder, code, "everyday.txt"), "utf8"));
+    writeFileSync(join(generated, `everyday-${code}.ts`), `export const list: string = ${list};\n`);
+  }
+  const entries = codes.map((code) => `  ["${code}", () => import("./everyday-${code}.js")],\n`).join("");
+  const type = "Map<string, () => Promise<{ list: string }>>";
+  writeFileSync(
+    join(generated, "everyday.ts"),
+    `export const everydayWords: ${type} = new Map([\n${entries}]);\n`,
+  );
+}
+
 /**
  * Mends two habits of the generator: it copies a type whose `$ref` has a description beside it instead of
  * naming it, and it takes a schema that allows any value for an object.
@@ -101,4 +117,5 @@ mkdirSync(generated, { recursive: true });
 buildWasm("lean");
 buildWasm("full");
 buildLanguages();
+buildEverydayWords();
 await buildTypes();

@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 use super::convert::{Thrown, from_js, map_from_js, to_js, wall_clock};
 use crate::{
     Action, Conversation, Effect, Error, ErrorCode, Input, Result, Setup,
-    flow::Flow,
+    flow::{Flow, Format, StepKind},
     json::{self, Value},
 };
 
@@ -60,6 +60,24 @@ impl Session {
     #[wasm_bindgen(js_name = runsOnServer)]
     pub fn runs_on_server(&self) -> bool {
         self.conversation.flow().runs_on_server()
+    }
+
+    /// The code of the language whose `everyday.txt` it lacks, if the flow asks for a name.
+    #[wasm_bindgen(js_name = missingEverydayWords)]
+    pub fn missing_everyday_words(&self) -> Option<String> {
+        let flow = self.conversation.flow();
+        let asks_name = flow.steps().iter().any(|step| {
+            matches!(&step.kind, StepKind::Questioner(step)
+                if step.fields.iter().any(|field| field.format == Some(Format::Name)))
+        });
+        let language = flow.locale.language();
+        (asks_name && !language.everyday_words.is_loaded()).then(|| language.code.to_owned())
+    }
+
+    /// Gives its language that file.
+    #[wasm_bindgen(js_name = supplyEverydayWords)]
+    pub fn supply_everyday_words(&self, file: String) {
+        self.conversation.flow().locale.language().everyday_words.supply(file);
     }
 
     /// What it waits for, or `null` if it has not started.

@@ -3,6 +3,7 @@ import type { Build, Description } from "../generated/types.js";
 import { type Chat, type ConversationOptions, chatOver, type Run, randomId, type Transport } from "./chat.js";
 import type { LeanCore, LoadCore } from "./core.js";
 import { AskbackError, calling } from "./error.js";
+import { withEverydayWords } from "./everyday.js";
 import { loadFor } from "./language.js";
 import { localRun } from "./local.js";
 import { parseFlow, parseSnapshot } from "./parse.js";
@@ -100,7 +101,7 @@ function openLocal(
         "a flow with a tool or agent step runs on a server; use endpoint and flowId",
       );
     }
-    return localRun(session, options, transport, life);
+    return withEverydayWords(localRun(session, options, transport, life), session, life);
   } catch (error) {
     session.free();
     throw error;
