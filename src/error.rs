@@ -13,7 +13,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error {
     /// The kind of refusal.
     pub code: ErrorCode,
-    /// The cause and, where there is one, the mend.
+    /// What is wrong and, where that is known, what to do about it.
     pub message: String,
     /// The place in a flow, as in `steps[0].fields[1].type`.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -42,6 +42,7 @@ pub mod import;
 pub mod json;
 pub mod language;
 pub mod limits;
+mod load;
 pub mod moment;
 mod questioner;
 pub mod reading;

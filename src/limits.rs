@@ -14,6 +14,8 @@ pub const STEPS: usize = 200;
 pub const STEP_DEPTH: usize = 8;
 /// How deep any JSON value may nest.
 pub const JSON_DEPTH: usize = 64;
+/// The most languages of a flow.
+pub const LOCALES: usize = 20;
 /// The most fields in a step.
 pub const FIELDS: usize = 100;
 /// The most choices in a field.
@@ -24,6 +26,8 @@ pub const QUESTION_CHARS: usize = 3_000;
 pub const MODEL_QUESTION_CHARS: usize = 300;
 /// The longest template that needs Jinja. This bounds how deep it can nest an expression or a value.
 pub const JINJA_CHARS: usize = 4_000;
+/// The most instructions that a template runs: enough for a few expressions over the longest list of choices.
+pub const JINJA_INSTRUCTIONS: usize = 200_000;
 /// The longest text that a template may render.
 pub const RENDERED_CHARS: usize = 100_000;
 /// The most steps that one turn runs.

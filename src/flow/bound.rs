@@ -2,7 +2,13 @@
 
 use chrono::{Months, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Timelike};
 
-use super::{FieldType, Reference, node::Node, refusal::Result, scope::Scope};
+use super::{
+    FieldType, Reference,
+    keys::{self, Object},
+    node::Node,
+    problem::{ProblemKind as Kind, Result},
+    scope::Scope,
+};
 use crate::{
     json::{self, Map, Value},
     moment::Moment,
@@ -35,38 +41,36 @@ pub(super) enum End {
 const DAY_MINUTES: i64 = 24 * 60;
 
 impl Bound {
-    pub fn parse(node: Node<'_>, kind: FieldType, scope: &mut Scope) -> Result<Self> {
+    pub fn parse(node: &Node<'_>, kind: FieldType, scope: &mut Scope<'_>) -> Result<Self> {
         if !kind.is_number() && !kind.is_moment() {
-            return Err(
-                node.refuse("is for numbers, dates and times; set \"type\", or use minLength and maxLength")
-            );
+            return Err(node.refuse(Kind::OnlyForOrderedTypes, &[]));
         }
-        if node.get("ref").is_some() {
+        if keys::Referenced::view(node).reference().is_given() {
             return Reference::parse_wrapped(node, scope).map(Self::Ref);
         }
-        if node.value.is_object() {
-            node.only("field plus ref")?;
-            let plus = node.optional("plus", |plus| Shift::parse(plus, kind))?.unwrap_or(Shift::Minutes(0));
-            return Ok(Self::Field { name: node.require("field")?.text()?.to_owned(), plus });
+        if node.value().is_object() {
+            node.only(&[keys::FieldBound::KEYS, keys::Referenced::KEYS].concat())?;
+            let keys = keys::FieldBound::view(node);
+            let plus = keys.plus().optional(|plus| Shift::parse(plus, kind))?.unwrap_or(Shift::Minutes(0));
+            return Ok(Self::Field { name: keys.field().text()?.to_owned(), plus });
         }
-        if let Some(shift) =
-            node.value.as_str().and_then(|text| text.strip_prefix("now")).filter(|_| kind.is_moment())
-        {
+        let after_now = node.value().as_str().and_then(|text| text.strip_prefix("now"));
+        if let Some(shift) = after_now.filter(|_| kind.is_moment()) {
             let shift = if shift.is_empty() { Some(Shift::Minutes(0)) } else { Shift::duration(shift) };
-            return shift
-                .map(Self::Now)
-                .ok_or_else(|| node.expected("\"now\", or like \"now+14d\" (m, h, d, w, mo, y)"));
+            return shift.map(Self::Now).ok_or_else(|| node.refuse(Kind::ExpectedNow, &[]));
         }
-        Self::fixed(node.value, kind).map(Self::Value).ok_or_else(|| node.expected(kind.expectation()))
+        Self::parse_fixed(node, kind)
     }
 
-    /// A value as a bound for this type.
-    pub fn fixed(value: &Value, kind: FieldType) -> Option<Value> {
-        if kind.is_number() {
-            return FieldType::Number.cast(value);
-        }
-        kind.cast(value)
-            .filter(|bound| kind == FieldType::Time || moment(bound).is_some_and(|at| at.date.is_some()))
+    /// Reads a plain value as a bound for this type.
+    pub fn parse_fixed(node: &Node<'_>, kind: FieldType) -> Result<Self> {
+        let has_day = |bound: &Value| moment(bound).is_some_and(|at| at.date.is_some());
+        let value = if kind.is_number() {
+            FieldType::Number.cast(node.value())
+        } else {
+            kind.cast(node.value()).filter(|bound| kind == FieldType::Time || has_day(bound))
+        };
+        value.map(Self::Value).ok_or_else(|| node.refuse(kind.expected(), &[]))
     }
 
     /// The limit as it stands, if there is one. A bound on the time needs a `now`.
@@ -106,14 +110,18 @@ fn moment(value: &Value) -> Option<Moment> {
 }
 
 impl Shift {
-    fn parse(node: Node<'_>, kind: FieldType) -> Result<Self> {
+    fn parse(node: &Node<'_>, kind: FieldType) -> Result<Self> {
         if kind.is_number() {
-            return node.value.as_f64().map(Self::Amount).ok_or_else(|| node.expected("a number"));
+            return node
+                .value()
+                .as_f64()
+                .map(Self::Amount)
+                .ok_or_else(|| node.refuse(Kind::ExpectedNumber, &[]));
         }
-        let days = node.value.as_f64().filter(|_| kind != FieldType::Time);
+        let days = node.value().as_f64().filter(|_| kind != FieldType::Time);
         days.map(|days| Self::Minutes((days * DAY_MINUTES as f64) as i64))
-            .or_else(|| Self::duration(node.value.as_str()?))
-            .ok_or_else(|| node.expected("a duration like \"1d\" or \"30m\" (m, h, d, w, mo, y)"))
+            .or_else(|| Self::duration(node.value().as_str()?))
+            .ok_or_else(|| node.refuse(Kind::ExpectedDuration, &[]))
     }
 
     fn duration(text: &str) -> Option<Self> {

@@ -2,14 +2,22 @@
 
 use std::sync::Arc;
 
-use super::{FieldType, Reference, node::Node, refusal::Result, scope::Scope, step::refuse_template};
+use super::{
+    FieldType, Reference,
+    keys::{self, Object},
+    locales::Texts,
+    node::Node,
+    problem::{ProblemKind as Kind, Result},
+    scope::Scope,
+    templates,
+};
 use crate::{
     json::{self, Map, Value},
     limits,
     template::{Style, Template},
 };
 
-/// One of a field's choices.
+/// One of a field's choices. Its note, if it has one, is given by [`super::Field::note`].
 #[derive(Debug, Clone, PartialEq)]
 pub struct Choice {
     /// What is output.
@@ -24,57 +32,53 @@ pub struct Choice {
 #[derive(Debug, Clone)]
 pub(super) enum Choices {
     Listed(List),
-    Ref(Reference, Rows),
+    Ref(Reference, Arc<Rows>),
 }
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct List {
     pub choices: Arc<[Choice]>,
-    /// The notes, by the text of each choice's value.
+    /// Each choice's note or `null`, by the text of its value.
     pub notes: Arc<Map>,
 }
 
 /// How the rows of a referenced list become choices.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Rows {
+    /// The key that holds the value.
     value: Option<String>,
     pub label: Option<Template>,
     pub note: Option<Template>,
 }
 
-impl Rows {
-    pub fn list(&self, rows: &Value, kind: FieldType, path: &str) -> crate::Result<List> {
-        list(Node::new(rows), Some(kind), Author::Run(self)).map_err(|refusal| refusal.locate(rows, path))
-    }
-}
-
 /// Who wrote a list. A tool's or a site's may be empty, repeat itself or carry keys of its own.
 #[derive(Clone, Copy)]
 enum Author<'a> {
-    Flow,
+    Flow(Texts<'a>),
     Run(&'a Rows),
 }
 
+/// What a choice says beside its value.
+#[derive(Default)]
+struct Wording {
+    label: Option<String>,
+    synonyms: Vec<String>,
+    note: Option<String>,
+}
+
 impl Choices {
-    pub fn parse(node: Node<'_>, kind: FieldType, scope: &mut Scope) -> Result<Self> {
-        if node.value.is_object() {
-            node.only("ref value label note")?;
-            let template = |node: Node<'_>| {
-                Template::parse_open(node.filled_text()?)
-                    .map_err(|fault| refuse_template(node, fault, &Map::new()))
-            };
+    pub fn parse(node: &Node<'_>, kind: FieldType, scope: &mut Scope<'_>) -> Result<Self> {
+        if node.value().is_object() {
+            let keys = keys::Rows::read(node)?;
             let rows = Rows {
-                value: node.optional_text("value")?,
-                label: node.optional("label", template)?,
-                note: node.optional("note", template)?,
+                value: keys.value().optional_text()?,
+                label: templates::over_row(&keys.label(), scope.texts)?,
+                note: templates::over_row(&keys.note(), scope.texts)?,
             };
-            return Ok(Self::Ref(Reference::parse(node.require("ref")?, scope)?, rows));
+            return Ok(Self::Ref(Reference::parse(&keys.reference(), scope)?, rows.into()));
         }
-        let choices = list(node, Some(kind), Author::Flow)?;
-        if choices.choices.is_empty() {
-            return Err(node.refuse("lists no choice; add one, or remove \"enum\""));
-        }
-        Ok(Self::Listed(choices))
+        let list = List::parse(node, Some(kind), Author::Flow(scope.texts))?;
+        if list.choices.is_empty() { Err(node.refuse(Kind::NoChoices, &[])) } else { Ok(Self::Listed(list)) }
     }
 }
 
@@ -87,72 +91,103 @@ impl Choice {
     /// Reads a list of choices that was given at run time, in any form that `enum` takes. Errors name
     /// it `path`. With no `kind`, the values stay as they are.
     pub fn list(value: &Value, kind: Option<FieldType>, path: &str) -> crate::Result<Arc<[Self]>> {
-        let list = list(Node::new(value), kind, Author::Run(&Rows::default()));
-        Ok(list.map_err(|refusal| refusal.locate(value, path))?.choices)
-    }
-
-    fn parse(node: Node<'_>, kind: Option<FieldType>, author: Author<'_>) -> Result<(Self, Option<String>)> {
-        let detailed = node.value.is_object();
-        if detailed && matches!(author, Author::Flow) {
-            node.only("value label synonyms note")?;
-        }
-        let rows = if let Author::Run(rows) = author { Some(rows) } else { None };
-        let key = rows.and_then(|rows| rows.value.as_deref());
-        let written = match key {
-            _ if !detailed => node,
-            Some(key) => node.get(key).ok_or_else(|| node.refuse(&format!("has no \"{key}\"")))?,
-            None => node.require("value")?,
-        };
-        let render = |template: &Template| {
-            let row = node.value.as_object().cloned().unwrap_or_default();
-            template.render(&row, Style::Text(", ")).map_err(|cause| node.refuse(&cause))
-        };
-        let note = match rows {
-            Some(rows) => rows.note.as_ref().map(render).transpose()?,
-            None => node.optional_text("note")?,
-        };
-        let value = match kind {
-            Some(kind) => kind.cast(written.value).filter(|value| !kind.is_half(value)),
-            None => Some(written.value.clone()),
-        };
-        let value = value.ok_or_else(|| written.expected(kind.unwrap_or_default().expectation()))?;
-        let label = match rows.and_then(|rows| rows.label.as_ref()) {
-            Some(template) => Some(render(template)?).filter(|label| !label.trim().is_empty()),
-            None => node.optional("label", Node::filled_text)?.map(str::to_owned),
-        };
-        let mut synonyms = Vec::new();
-        for synonym in node.items_of("synonyms")? {
-            synonyms.push(synonym.filled_text()?.to_owned());
-        }
-        let label = label.unwrap_or_else(|| json::text(written.value, "")).trim().to_owned();
-        Ok((Self { value, label, synonyms }, note))
+        Ok(List::parse(&Node::root(value, path), kind, Author::Run(&Rows::default()))?.choices)
     }
 }
 
-fn list(node: Node<'_>, kind: Option<FieldType>, author: Author<'_>) -> Result<List> {
-    let items = match node.value {
-        Value::Null => return Ok(List::default()),
-        Value::String(text) => {
-            let parts = text.split([',', '，']).filter(|part| !part.trim().is_empty()).collect();
-            return list(Node::new(&parts), kind, author).map_err(|refusal| refusal.moved(node.value));
+impl Rows {
+    /// The choices in `rows`. Errors name it `path`.
+    pub fn list(&self, rows: &Value, kind: FieldType, path: &str) -> Result<List> {
+        List::parse(&Node::root(rows, path), Some(kind), Author::Run(self))
+    }
+
+    fn wording(&self, row: &Node<'_>) -> Result<Wording> {
+        let Value::Object(values) = row.value() else { return Ok(Wording::default()) };
+        let render = |template: &Option<Template>| {
+            let Some(template) = template else { return Ok(None) };
+            match template.render(values, Style::Text(", ")) {
+                Ok(text) => Ok(Some(text.trim().to_owned()).filter(|text| !text.is_empty())),
+                Err(cause) => Err(row.refuse(Kind::InvalidTemplate, &[&cause])),
+            }
+        };
+        let keys = keys::Choice::view(row);
+        let mut wording =
+            Wording { label: render(&self.label)?, note: render(&self.note)?, ..Wording::default() };
+        if self.label.is_none() {
+            wording.label = keys.label().optional(|label| label.filled_text().map(str::to_owned))?;
         }
-        Value::Array(_) => node.items()?,
-        _ => return Err(node.expected("a list, or one text with commas")),
+        for synonym in &keys.synonyms().items()? {
+            wording.synonyms.push(synonym.filled_text()?.to_owned());
+        }
+        Ok(wording)
+    }
+}
+
+impl Wording {
+    fn parse(choice: &Node<'_>, texts: Texts<'_>) -> Result<Self> {
+        if !choice.value().is_object() {
+            return Ok(Self::default());
+        }
+        let keys = keys::Choice::read(choice)?;
+        Ok(Self {
+            label: keys.label().optional(|label| texts.filled(label))?,
+            synonyms: texts.list(&keys.synonyms())?,
+            note: keys.note().optional(|note| texts.filled(note))?,
+        })
+    }
+}
+
+impl List {
+    fn parse(node: &Node<'_>, kind: Option<FieldType>, author: Author<'_>) -> Result<Self> {
+        let parts: Vec<Value>;
+        let items = match node.value() {
+            Value::String(text) => {
+                parts =
+                    text.split([',', '，']).filter(|part| !part.trim().is_empty()).map(Value::from).collect();
+                parts.iter().map(|part| node.derived(part)).collect()
+            }
+            Value::Null | Value::Array(_) => node.items()?,
+            _ => return Err(node.refuse(Kind::ExpectedChoices, &[])),
+        };
+        if items.len() > limits::CHOICES {
+            return Err(node.exceeds(Kind::TooManyChoices, limits::CHOICES));
+        }
+        let (mut choices, mut notes) = (Vec::new(), Map::new());
+        for item in &items {
+            let (choice, note) = parse_choice(item, kind, author)?;
+            let key = json::text(&choice.value, "");
+            if !notes.contains_key(&key) {
+                notes.insert(key, note.into());
+                choices.push(choice);
+            } else if matches!(author, Author::Flow(_)) {
+                return Err(item.refuse(Kind::ChoiceListedTwice, &[&choice.label]));
+            }
+        }
+        Ok(Self { choices: choices.into(), notes: notes.into() })
+    }
+}
+
+/// Reads a choice, and its note.
+fn parse_choice(
+    item: &Node<'_>,
+    kind: Option<FieldType>,
+    author: Author<'_>,
+) -> Result<(Choice, Option<String>)> {
+    let Wording { label, synonyms, note } = match author {
+        Author::Flow(texts) => Wording::parse(item, texts)?,
+        Author::Run(rows) => rows.wording(item)?,
     };
-    if items.len() > limits::CHOICES {
-        return Err(node.refuse(&format!("a field has at most {} choices", limits::CHOICES)));
-    }
-    let mut seen = Map::new();
-    let mut choices = Vec::new();
-    for item in items {
-        let (choice, note) = Choice::parse(item, kind, author)?;
-        let key = json::text(&choice.value, "");
-        if !seen.contains_key(&key) {
-            seen.insert(key, note.into());
-            choices.push(choice);
-        } else if matches!(author, Author::Flow) {
-            return Err(item.refuse(&format!("\"{}\" is listed twice; remove one", choice.label)));
-        }
-    }
-    Ok(List { choices: choices.into(), notes: seen.into() })
+    let is_object = item.value().is_object();
+    let written = match author {
+        _ if !is_object => *item,
+        Author::Run(Rows { value: Some(key), .. }) => item.member(key),
+        _ => keys::Choice::view(item).value(),
+    };
+    let value = match kind {
+        Some(kind) => kind.cast(written.value()).filter(|value| !kind.is_half(value)),
+        None => (written.is_given() || !is_object).then(|| written.value().clone()),
+    };
+    let value = value.ok_or_else(|| written.expected(kind.unwrap_or_default().expected(), &[]))?;
+    let label = label.unwrap_or_else(|| json::text(written.value(), "")).trim().to_owned();
+    Ok((Choice { value, label, synonyms }, note))
 }

@@ -3,7 +3,10 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Flow, Step, StepKind};
+use super::{
+    Flow, Step, StepKind,
+    keys::{self, Publish},
+};
 use crate::json::Value;
 
 /// What a browser needs of a flow: no prompts, constraints, examples or tools.
@@ -15,7 +18,7 @@ pub struct Description {
     /// Its title.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
-    /// Its language tag.
+    /// The tag of the language that it is described in.
     pub locale: String,
     /// Its IANA time zone.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -43,13 +46,13 @@ pub enum Place {
     Server,
 }
 
-/// One of the two wasm builds.
+/// How much of the core a browser needs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Build {
     /// Without Jinja, prompts, importers or the agent loop.
     Lean,
-    /// With them.
+    /// With them. For a conversation, the build that adds Jinja alone does as well.
     Full,
 }
 
@@ -57,7 +60,8 @@ impl Flow {
     /// What a browser may know of it.
     pub fn describe(&self, has_model: bool) -> Description {
         let in_browser = !self.runs_on_server();
-        let needs_jinja = in_browser && self.steps().into_iter().any(shows_jinja);
+        let needs_jinja =
+            in_browser && self.translations().any(|flow| flow.steps().into_iter().any(shows_jinja));
         Description {
             id: self.id.clone(),
             name: self.name.clone(),
@@ -67,11 +71,7 @@ impl Flow {
             runs: if in_browser { Place::Browser } else { Place::Server },
             build: if needs_jinja { Build::Full } else { Build::Lean },
             model: has_model,
-            flow: in_browser.then(|| {
-                let mut flow = self.source.clone();
-                strip(&mut flow);
-                flow
-            }),
+            flow: in_browser.then(|| keys::Flow::publish(&self.source)),
         }
     }
 }
@@ -88,24 +88,4 @@ fn shows_jinja(step: &Step) -> bool {
         _ => None,
     };
     text.is_some_and(|text| !text.is_plain())
-}
-
-/// Removes the private keys of a flow, a step or a case, and of the steps within it.
-fn strip(holder: &mut Value) {
-    let Some(holder) = holder.as_object_mut() else { return };
-    holder.retain(|key, _| !["tools", "examples", "model", "description"].contains(&key.as_str()));
-    // That there are constraints still decides what the browser may settle.
-    if let Some(Value::String(constraints)) = holder.get_mut("constraints")
-        && !constraints.trim().is_empty()
-    {
-        *constraints = "(kept on the server)".to_owned();
-    }
-    if let Some(results) = holder.get_mut("results").filter(|results| results.is_object()) {
-        *results = true.into();
-    }
-    for key in ["steps", "cases", "otherwise"] {
-        if let Some(Value::Array(inner)) = holder.get_mut(key) {
-            inner.iter_mut().for_each(strip);
-        }
-    }
 }

@@ -3,54 +3,46 @@
 use std::sync::Arc;
 
 use chrono::NaiveDateTime;
-use schemars::JsonSchema;
 
 use super::{
-    Bindings, Choice, FieldType, Format, Pattern, Reference,
+    Bindings, Choice, FieldType, Format, Pattern, Questioner, Reference,
     bound::{Bound, End},
     choice::{Choices, List},
-    control::When,
+    condition::When,
+    keys::{self, Keys, Object},
     node::Node,
-    refusal::Result,
+    problem::{ProblemKind as Kind, Result},
     scope::Scope,
-    step::parse_template,
+    templates,
 };
 use crate::{
-    json::{Map, Value},
+    json::{self, Map, Value},
     limits,
     template::Template,
 };
 
 /// One value to collect.
-#[derive(Debug, Clone, Default, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[derive(Debug, Clone, Default)]
 pub struct Field {
     /// The key of the value in the output.
-    #[schemars(pattern(r"^[A-Za-z0-9_-]{1,64}$"))]
     pub name: String,
     /// What the user sees it called.
-    #[schemars(length(min = 1))]
     pub label: String,
     /// What it means, for the model.
     pub description: Option<String>,
     /// Whether it is asked for. An optional field is filled only when it is mentioned.
-    #[schemars(default, extend("default" = true))]
     pub required: bool,
     /// The value if the step ends without one.
     pub default: Option<Value>,
     /// What the user is told about an invalid value, instead of the built-in reason.
     pub invalid_message: Option<String>,
     /// The type of the value.
-    #[serde(rename = "type", default)]
     pub kind: FieldType,
     /// The choices.
-    #[serde(rename = "enum")]
     listed: Option<Choices>,
     /// Whether it is asked alone and only a listed choice is accepted, with no model.
-    #[serde(default)]
     pub restricted: bool,
     /// Whether the value is a list of choices.
-    #[serde(default)]
     pub multiple: bool,
     /// The lowest number or earliest moment.
     min: Option<Bound>,
@@ -61,40 +53,35 @@ pub struct Field {
     /// The most characters.
     pub max_length: Option<u32>,
     /// A regular expression for the whole value.
-    #[schemars(with = "Option<String>")]
     pub pattern: Option<Pattern>,
     /// A well-known shape.
     pub format: Option<Format>,
     /// Which way an incomplete date is resolved.
-    #[serde(default)]
     pub prefer: Prefer,
     /// How to ask for it, in Jinja over the step's `inputs`.
-    #[schemars(with = "Option<String>")]
     pub question: Option<Template>,
     /// The answer to "why do you need that?".
     pub help: Option<String>,
     /// Whether it is asked alone, and the reply is its value, exactly.
-    #[serde(default)]
     pub verbatim: bool,
     /// Whether the visitor may skip it.
-    #[serde(default)]
     pub skippable: bool,
     /// Whether it is asked alone, kept from models, and masked.
-    #[serde(default)]
     pub sensitive: bool,
     /// What must hold for it to be asked.
-    when: Option<When>,
+    pub(crate) when: Option<When>,
 }
 
-/// Which "March 8", and which century, is meant.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Prefer {
-    /// The next one; today counts.
-    #[default]
-    Future,
-    /// The last one; today counts.
-    Past,
+keywords! {
+    /// Which "March 8", and which century, is meant.
+    #[derive(Default)]
+    pub enum Prefer {
+        /// The next one; today counts.
+        #[default]
+        Future = "future",
+        /// The last one; today counts.
+        Past = "past",
+    }
 }
 
 impl Field {
@@ -119,7 +106,7 @@ impl Field {
     /// What is shown beside the label of one of its choices, such as a price.
     pub fn note(&self, choice: &Choice) -> Option<&str> {
         let Some(Choices::Listed(list)) = &self.listed else { return None };
-        list.notes.get(&crate::json::text(&choice.value, ""))?.as_str()
+        list.notes.get(&json::text(&choice.value, ""))?.as_str()
     }
 
     /// Whether its `when` holds, given the step's values. A field with no value counts as `null`. A
@@ -193,113 +180,103 @@ impl Field {
             let Some(Bound::Ref(reference)) = bound else { continue };
             *bound = match found(reference) {
                 Value::Null => None,
-                value => Some(Bound::Value(Bound::fixed(value, self.kind).ok_or_else(|| {
-                    Node::new(value).expected(self.kind.expectation()).locate(value, reference.text())
-                })?)),
+                value => Some(Bound::parse_fixed(&Node::root(value, reference.text()), self.kind)?),
             };
         }
         Ok(field)
     }
 
-    pub(super) fn parse(node: Node<'_>, inputs: &Bindings, scope: &mut Scope) -> Result<Self> {
-        node.only(
-            "name label description required default invalidMessage type enum restricted multiple \
-             min max minLength maxLength pattern format prefer question help verbatim skippable sensitive when",
-        )?;
-        let kind = node.keyword("type", FieldType::WORDS, &FieldType::ALL)?.unwrap_or_default();
+    pub(super) fn parse(node: &Node<'_>, inputs: &Bindings, scope: &mut Scope<'_>) -> Result<Self> {
+        let (keys, texts) = (keys::Field::read(node)?, scope.texts);
+        let kind = keys.kind().keyword_or_default()?;
         let lengths = 0..=limits::REPLY_CHARS as u32;
-        let field = Self {
-            name: node.name("name")?.to_owned(),
-            label: node.require("label")?.filled_text()?.to_owned(),
-            description: node.optional_text("description")?,
-            required: node.flag("required", true)?,
-            default: node.get("default").map(|default| default.value.clone()),
-            invalid_message: node.optional_text("invalidMessage")?,
+        let mut field = Self {
+            name: keys.name().name()?.to_owned(),
+            label: texts.filled(&keys.label())?,
+            description: texts.optional(&keys.description())?,
+            question: templates::question(&keys.question(), inputs, texts)?,
+            help: texts.optional(&keys.help())?.filter(|help| !help.trim().is_empty()),
+            required: keys.required().flag(true)?,
+            skippable: keys.skippable().flag(false)?,
+            when: keys.when().optional(|node| When::parse(node, scope))?,
+            default: keys.default().optional(|node| Ok(node.value().clone()))?,
+            invalid_message: texts.optional(&keys.invalid_message())?,
             kind,
-            listed: node.optional("enum", |node| Choices::parse(node, kind, scope))?,
-            restricted: node.flag("restricted", false)?,
-            multiple: node.flag("multiple", false)?,
-            min: node.optional("min", |node| Bound::parse(node, kind, scope))?,
-            max: node.optional("max", |node| Bound::parse(node, kind, scope))?,
-            min_length: node.count("minLength", lengths.clone())?,
-            max_length: node.count("maxLength", lengths)?,
-            pattern: node.optional("pattern", |node| {
-                Pattern::new(node.text()?)
-                    .map_err(|cause| node.refuse(&format!("is no valid pattern: {cause}")))
+            listed: keys.choices().optional(|node| Choices::parse(node, kind, scope))?,
+            restricted: keys.restricted().flag(false)?,
+            multiple: keys.multiple().flag(false)?,
+            min: keys.min().optional(|node| Bound::parse(node, kind, scope))?,
+            max: keys.max().optional(|node| Bound::parse(node, kind, scope))?,
+            min_length: keys.min_length().count(lengths.clone())?,
+            max_length: keys.max_length().count(lengths)?,
+            pattern: keys.pattern().optional(|node| {
+                Pattern::new(node.text()?).map_err(|cause| node.refuse(Kind::InvalidPattern, &[&cause]))
             })?,
-            format: node.keyword(
-                "format",
-                "email phone url uuid name iban",
-                &[Format::Email, Format::Phone, Format::Url, Format::Uuid, Format::Name, Format::Iban],
-            )?,
-            prefer: node
-                .keyword("prefer", "future past", &[Prefer::Future, Prefer::Past])?
-                .unwrap_or_default(),
-            question: parse_template(node, "question", inputs)?,
-            help: node.optional_text("help")?,
-            verbatim: node.flag("verbatim", false)?,
-            skippable: node.flag("skippable", false)?,
-            sensitive: node.flag("sensitive", false)?,
-            when: node.optional("when", |node| When::parse(node, scope))?,
+            format: keys.format().optional(Node::keyword)?,
+            prefer: keys.prefer().keyword_or_default()?,
+            verbatim: keys.verbatim().flag(false)?,
+            sensitive: keys.sensitive().flag(false)?,
         };
-        field.check_combination(node)?;
+        field.check_combination(&keys)?;
+        // So that a visitor is told that the text is too long, and not that it is invalid.
+        if let Some(longest) = field.pattern.as_ref().and_then(Pattern::longest) {
+            field.max_length = Some(field.max_length.unwrap_or(u32::MAX).min(longest as u32));
+        }
         Ok(field)
     }
 
     /// Refuses keys that do not go together.
-    fn check_combination(&self, node: Node<'_>) -> Result<()> {
-        let (min, max) = self.bounds(&Map::new(), None);
-        let crossed = min
-            .zip(max)
-            .is_some_and(|(min, max)| crate::json::order(&min, &max).is_some_and(|order| order.is_gt()));
-        let crossed_lengths = self.min_length.zip(self.max_length).is_some_and(|(min, max)| min > max);
-        let faults = [
-            (
-                self.name == "STATUS" || self.name == "USER_RESPONSE",
-                "name",
-                "is one of the step's own outputs; choose another",
-            ),
-            (self.restricted && !self.has_enum(), "restricted", "needs an \"enum\""),
-            (self.multiple && !self.has_enum(), "multiple", "needs an \"enum\""),
-            (
-                self.kind != FieldType::String,
-                "minLength maxLength pattern format",
-                "is only for the type \"string\"",
-            ),
-            (
-                self.verbatim && (self.kind != FieldType::String || self.has_enum()),
-                "verbatim",
-                "is only for text with no \"enum\"",
-            ),
-            (crossed, "max", "must not be below \"min\""),
-            (crossed_lengths, "maxLength", "must not be below \"minLength\""),
-        ];
-        for (_, keys, message) in faults.iter().filter(|(faulty, ..)| *faulty) {
-            if let Some(node) = keys.split(' ').find_map(|key| node.get(key)) {
-                return Err(node.refuse(message));
+    fn check_combination(&self, keys: &Keys<'_, keys::Field>) -> Result<()> {
+        if Questioner::OUTPUTS.contains(&self.name.as_str()) {
+            return Err(keys.name().refuse(Kind::OutputName, &[]));
+        }
+        for flag in [keys.restricted(), keys.multiple()] {
+            if flag.flag(false)? && !self.has_enum() {
+                return Err(flag.refuse(Kind::NeedsEnum, &[]));
             }
+        }
+        for rule in [keys.min_length(), keys.max_length(), keys.pattern(), keys.format()] {
+            if rule.is_given() && self.kind != FieldType::String {
+                return Err(rule.refuse(Kind::OnlyForStrings, &[]));
+            }
+        }
+        if self.verbatim && (self.kind != FieldType::String || self.has_enum()) {
+            return Err(keys.verbatim().refuse(Kind::OnlyForFreeText, &[]));
+        }
+        if let (Some(min), Some(max)) = self.bounds(&Map::new(), None)
+            && json::order(&min, &max).is_some_and(|order| order.is_gt())
+        {
+            return Err(keys.max().refuse(Kind::BelowMinimum, &["min"]));
+        }
+        if self.min_length.zip(self.max_length).is_some_and(|(min, max)| min > max) {
+            return Err(keys.max_length().refuse(Kind::BelowMinimum, &["minLength"]));
         }
         Ok(())
     }
 
-    /// Refuses a `{ "field" }` bound that names no other field of a comparable type.
-    pub(super) fn check_links(&self, node: Node<'_>, fields: &[Self]) -> Result<()> {
-        let family = |kind: FieldType| (kind.is_number(), kind.is_moment(), kind == FieldType::Time);
-        let comparable = |other: &&Self| {
-            other.name != self.name && family(other.kind) == family(self.kind) && !other.multiple
+    /// Refuses a bound or a condition that names no fitting field of the step, and conditions in a circle.
+    pub(super) fn check_links(&self, node: &Node<'_>, fields: &[Self]) -> Result<()> {
+        let keys = keys::Field::view(node);
+        let check = |link: Node<'_>, unknown: Kind, fits: &dyn Fn(&Self) -> bool| {
+            let names: Vec<&str> =
+                fields.iter().filter(|field| fits(field)).map(|field| &*field.name).collect();
+            link.optional(|link| link.among(unknown, link.text()?, &names))
         };
-        for link in ["min", "max"].into_iter().filter_map(|key| node.get(key)?.get("field")) {
-            let names = &mut fields.iter().filter(comparable).map(|other| other.name.as_str());
-            link.among("comparable field", link.text()?, names)?;
+        let family = |kind: FieldType| (kind.is_number(), kind.is_moment(), kind == FieldType::Time);
+        for bound in &[keys.min(), keys.max()] {
+            check(keys::FieldBound::view(bound).field(), Kind::UnknownComparableField, &|other| {
+                other.name != self.name && family(other.kind) == family(self.kind) && !other.multiple
+            })?;
         }
-        let Some(link) = node.get("when").and_then(|when| when.get("field")) else { return Ok(()) };
-        link.among("field", link.text()?, &mut fields.iter().map(|field| field.name.as_str()))?;
+        let when = keys.when();
+        let link = keys::When::view(&when).field();
+        check(link, Kind::UnknownField, &|_| true)?;
         let tested = |field: &&Self| fields.iter().find(|other| field.depends_on() == Some(&other.name));
         if std::iter::successors(tested(&self), tested)
             .take(fields.len())
             .any(|field| field.name == self.name)
         {
-            return Err(link.refuse("these conditions form a circle; remove one"));
+            return Err(link.refuse(Kind::CircularConditions, &[]));
         }
         Ok(())
     }

@@ -1,40 +1,37 @@
 //! The types of fields, and the normal form of each.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
+use super::ProblemKind;
 use crate::{
     json::{self, Value},
     limits,
     moment::Moment,
 };
 
-/// The type of a field's value.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum FieldType {
-    /// Text.
-    #[default]
-    String,
-    /// A whole number.
-    Integer,
-    /// Any number.
-    Number,
-    /// Yes or no.
-    Boolean,
-    /// `YYYY-MM-DD`.
-    Date,
-    /// `HH:MM:SS`.
-    Time,
-    /// `YYYY-MM-DD HH:MM:SS`.
-    Datetime,
+keywords! {
+    /// The type of a field's value.
+    #[derive(Default, Deserialize)]
+    pub enum FieldType {
+        /// Text.
+        #[default]
+        String = "string",
+        /// A whole number.
+        Integer = "integer",
+        /// Any number.
+        Number = "number",
+        /// Yes or no.
+        Boolean = "boolean",
+        /// `YYYY-MM-DD`.
+        Date = "date",
+        /// `HH:MM:SS`.
+        Time = "time",
+        /// `YYYY-MM-DD HH:MM:SS`.
+        Datetime = "datetime",
+    }
 }
 
 impl FieldType {
-    pub(super) const WORDS: &str = "string integer number boolean date time datetime";
-    pub(super) const ALL: [Self; 7] =
-        [Self::String, Self::Integer, Self::Number, Self::Boolean, Self::Date, Self::Time, Self::Datetime];
-
     /// Whether it is `integer` or `number`.
     pub fn is_number(self) -> bool {
         matches!(self, Self::Integer | Self::Number)
@@ -66,6 +63,19 @@ impl FieldType {
     /// Whether a value in normal form is only the date, or only the time, of a `datetime`.
     pub fn is_half(self, value: &Value) -> bool {
         self == Self::Datetime && value.as_str().is_some_and(|text| !text.contains(' '))
+    }
+
+    /// The problem with a value that is not of this type.
+    pub(super) fn expected(self) -> ProblemKind {
+        match self {
+            Self::String => ProblemKind::ExpectedText,
+            Self::Integer => ProblemKind::ExpectedInteger,
+            Self::Number => ProblemKind::ExpectedNumber,
+            Self::Boolean => ProblemKind::ExpectedBoolean,
+            Self::Date => ProblemKind::ExpectedDate,
+            Self::Time => ProblemKind::ExpectedTime,
+            Self::Datetime => ProblemKind::ExpectedDatetime,
+        }
     }
 
     /// What a value looks like, for errors and prompts.

@@ -1,7 +1,6 @@
-//! From a file's bytes to JSON, however an editor saved it.
+//! From a file's bytes to its text, however an editor saved it.
 
-use super::{Flow, invalid};
-use crate::{Result, limits};
+use crate::{Error, ErrorCode, Result};
 
 /// A file's text: UTF-8, or UTF-16 as Windows saves it, without its byte order mark.
 pub fn decode(bytes: &[u8]) -> Result<String> {
@@ -15,24 +14,8 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
         [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => wide(u16::from_be_bytes),
         _ => String::from_utf8(bytes.to_vec()).ok(),
     };
-    let text = text.ok_or_else(|| invalid("the file is neither UTF-8 nor UTF-16; save it as UTF-8"))?;
+    let text = text.ok_or_else(|| {
+        Error::new(ErrorCode::InvalidFlow, "the file is neither UTF-8 nor UTF-16; save it as UTF-8")
+    })?;
     Ok(text.trim_start_matches('\u{feff}').to_owned())
-}
-
-impl Flow {
-    /// Parses and checks the text of a flow file.
-    pub fn from_json(text: &str) -> Result<Self> {
-        if text.len() > limits::FLOW_BYTES {
-            return Err(super::too_large());
-        }
-        let text = text.trim_start_matches('\u{feff}');
-        Self::from_value(serde_json::from_str(text).map_err(|error| {
-            let fault = match () {
-                () if text.trim().is_empty() => "is empty",
-                () if error.is_eof() => "is cut short",
-                () => "is not valid JSON",
-            };
-            invalid(&format!("the flow {fault}: {error}"))
-        })?)
-    }
 }

@@ -1,27 +1,23 @@
-//! The shapes that a text field can require: a named format, or a pattern.
-
-use regex_lite::{Regex, RegexBuilder};
-use schemars::JsonSchema;
-use serde::Serialize;
+//! The named shapes that a text field can require.
 
 use super::iban;
 
-/// A well-known shape of text.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Format {
-    /// An e-mail address.
-    Email,
-    /// A telephone number of 7 to 15 digits, with the usual separators.
-    Phone,
-    /// An `http` or `https` address.
-    Url,
-    /// A UUID, with its hyphens.
-    Uuid,
-    /// A person's name.
-    Name,
-    /// A bank account's IBAN, with its country's length and a right checksum.
-    Iban,
+keywords! {
+    /// A well-known shape of text.
+    pub enum Format {
+        /// An e-mail address.
+        Email = "email",
+        /// A telephone number of 7 to 15 digits, with the usual separators.
+        Phone = "phone",
+        /// An `http` or `https` address.
+        Url = "url",
+        /// A UUID, with its hyphens.
+        Uuid = "uuid",
+        /// A person's name.
+        Name = "name",
+        /// A bank account's IBAN, with its country's length and a right checksum.
+        Iban = "iban",
+    }
 }
 
 impl Format {
@@ -102,39 +98,4 @@ fn is_host(host: &str) -> bool {
 /// Latin letters only: in running Chinese, nothing else marks where an address ends.
 fn is_name_letter(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || letter == '-' || matches!(letter, 'À'..='Ö' | 'Ø'..='ö' | 'ø'..='ɏ')
-}
-
-/// A regular expression that must match a whole value.
-#[derive(Debug, Clone)]
-pub struct Pattern {
-    source: String,
-    whole: Regex,
-}
-
-impl Pattern {
-    /// Matching time grows with the compiled size, so this bounds it for the longest reply.
-    const COMPILED_BYTES: usize = 128 * 1024;
-
-    /// Compiles a pattern, or says what is wrong with it.
-    pub fn new(source: &str) -> Result<Self, String> {
-        let compile = |text: &str| {
-            RegexBuilder::new(text)
-                .size_limit(Self::COMPILED_BYTES)
-                .build()
-                .map_err(|error| error.to_string())
-        };
-        // Alone first: `a)|(b` would otherwise escape the anchors.
-        compile(source)?;
-        Ok(Self { source: source.to_owned(), whole: compile(&format!("^(?:{source})$"))? })
-    }
-
-    /// The pattern as written.
-    pub fn source(&self) -> &str {
-        &self.source
-    }
-
-    /// Whether the whole of `text` matches.
-    pub fn matches(&self, text: &str) -> bool {
-        self.whole.is_match(text)
-    }
 }

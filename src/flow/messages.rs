@@ -1,6 +1,10 @@
 //! The built-in texts of a flow's language, with the flow's replacements.
 
-use super::{node::Node, refusal::Result};
+use super::{
+    locales::Texts,
+    node::Node,
+    problem::{ProblemKind as Kind, Result},
+};
 use crate::{
     json::{Map, Value},
     language::Locale,
@@ -24,14 +28,19 @@ impl Messages {
         }
     }
 
-    pub(super) fn parse(flow: Node<'_>, locale: &Locale) -> Result<Self> {
-        let mut messages = Self::new(locale);
-        for (key, node) in flow.entries_of("messages")? {
-            node.among("message", key, &mut messages.keys().into_iter())?;
+    pub(super) fn parse(node: &Node<'_>, texts: Texts<'_>) -> Result<Self> {
+        let mut messages = Self::new(texts.locale);
+        // A build that holds no language is given only the one that the conversation is in.
+        if messages.built_in.is_empty() {
+            return Ok(messages);
+        }
+        for (key, node) in &node.entries()? {
+            node.among(Kind::UnknownMessage, key, &messages.keys())?;
+            let node = texts.pick(node)?;
             for place in places(node.text()?) {
-                node.among("placeholder", place, &mut places(messages.get(key)))?;
+                node.among(Kind::UnknownPlaceholder, place, &places(messages.get(key)))?;
             }
-            messages.replaced.insert(key.to_owned(), node.value.clone());
+            messages.replaced.insert((*key).to_owned(), node.value().clone());
         }
         Ok(messages)
     }
@@ -63,6 +72,6 @@ impl Messages {
     }
 }
 
-fn places(text: &str) -> impl Iterator<Item = &str> {
-    text.split('{').skip(1).filter_map(|part| Some(part.split_once('}')?.0))
+fn places(text: &str) -> Vec<&str> {
+    text.split('{').skip(1).filter_map(|part| Some(part.split_once('}')?.0)).collect()
 }

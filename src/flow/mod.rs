@@ -1,58 +1,69 @@
-//! The flow file, parsed once into checked types.
+//! The flow file, parsed once into checked types. [`Flow::from_value`] loads one.
 
-#[cfg(feature = "full")]
+#[macro_use]
+mod keys;
+
 mod agent;
 mod bound;
 mod choice;
+mod condition;
 mod control;
-#[cfg(feature = "full")]
 mod description;
 mod field;
 mod field_type;
-#[cfg(feature = "full")]
 mod file;
 mod format;
 mod iban;
+mod locales;
 mod messages;
+mod model;
 mod node;
+mod pattern;
+mod problem;
 mod questioner;
 mod reference;
-mod refusal;
 mod results;
-mod schema;
 mod scope;
 mod service;
 mod step;
-#[cfg(feature = "full")]
+mod templates;
 mod tool;
 
 use std::sync::Arc;
 
-use schemars::JsonSchema;
-
-pub(crate) use self::refusal::unknown;
-#[cfg(feature = "full")]
 pub use self::{
     agent::{Agent, Clarification, Publish},
-    description::{Build, Description, Place},
-    file::decode,
-    tool::{ASK_USER, Method, Tool, ToolStep, UrlPart},
-};
-pub use self::{
     choice::Choice,
-    control::{Branch, Case, Condition, Extent, Repeat},
+    condition::Condition,
+    control::{Branch, Case, Extent, Repeat},
+    description::{Build, Description, Place},
     field::{Field, Prefer},
     field_type::FieldType,
-    format::{Format, Pattern},
+    file::decode,
+    format::Format,
+    keys::schema,
     messages::Messages,
-    questioner::{Example, FollowUp, Mode, ModelSettings, OnModelError, Questioner},
+    model::ModelSettings,
+    pattern::Pattern,
+    problem::{Problem, ProblemKind},
+    questioner::{Example, FollowUp, Mode, OnModelError, Questioner},
     reference::{Binding, Bindings, Reference, Source},
     results::{Email, Results, Webhook},
-    schema::schema,
     service::{FaqEntry, Handoff},
     step::{Ending, Step, StepKind},
+    tool::{ASK_USER, Method, Tool, ToolStep, UrlPart},
 };
-use self::{node::Node, scope::Scope};
+pub(crate) use self::{
+    condition::{Operator, Test, When},
+    keys::Keyword,
+    problem::unknown,
+};
+use self::{
+    keys::{Keys, Object},
+    locales::Texts,
+    node::Node,
+    scope::Scope,
+};
 use crate::{
     Error, ErrorCode, Result,
     json::{self, Map, Value},
@@ -60,111 +71,136 @@ use crate::{
     limits,
 };
 
-/// An askback flow: steps that run in order.
-#[derive(Debug, Clone, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
+/// Whether this build runs tools and agents. The others refuse them, so the compiler drops their parsers.
+const IS_FULL: bool = cfg!(feature = "full");
+
+/// An askback flow, in one of its languages: steps that run in order.
+#[derive(Debug, Clone)]
 pub struct Flow {
     /// Its name in addresses.
-    #[schemars(pattern(r"^[A-Za-z0-9_-]{1,64}$"))]
     pub id: String,
     /// Its title.
     pub name: Option<String>,
     /// A note, for its authors.
     pub description: Option<String>,
-    /// `zh`, `fr` or `en`, with an optional region.
-    #[schemars(with = "Option<String>")]
+    /// The language of its texts.
     pub locale: Locale,
+    /// All its languages, the default first. See [`Self::in_locale`].
+    pub locales: Vec<Locale>,
     /// The IANA time zone of a venue. By default it is the visitor's.
     pub time_zone: Option<String>,
     /// The values that the site may pass in.
-    #[schemars(with = "Option<std::collections::BTreeMap<String, Declaration>>")]
     pub inputs: Map,
     /// The values that `set` steps keep for one conversation.
-    #[schemars(with = "Option<std::collections::BTreeMap<String, Declaration>>")]
     pub memory: Map,
     /// Replacements for built-in texts, by key.
-    #[schemars(with = "Option<Messages>")]
     pub messages: Messages,
     /// The tools that its steps may call.
-    #[cfg(feature = "full")]
-    #[serde(default)]
     pub tools: Vec<Tool>,
     /// Whether browsers may use it although it runs on the server.
-    #[serde(default)]
     pub public: bool,
     /// Answers to what visitors ask along the way.
-    #[serde(default)]
     pub faq: Vec<FaqEntry>,
     /// How it ends when a visitor asks for a person.
     pub handoff: Option<Handoff>,
     /// Whether the server keeps each finished conversation, and where it sends it.
     pub results: Option<Results>,
-    /// The steps.
-    #[schemars(length(min = 1))]
-    steps: Vec<Step>,
-    #[serde(skip)]
+    steps: Arc<[Step]>,
     version: String,
-    #[serde(skip)]
-    source: Value,
-}
-
-/// A declared input or memory value.
-#[derive(Debug, Clone, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Declaration {
-    /// A note, for the flow's authors.
-    pub description: Option<String>,
-    /// The value until another is given.
-    pub default: Option<Value>,
+    source: Arc<Value>,
+    /// The flow in each of its `locales`, if it has several. These have no translations of their own.
+    translations: Arc<[Self]>,
 }
 
 impl Flow {
-    /// Checks a flow.
-    pub fn from_value(source: Value) -> Result<Self> {
+    /// Reads a flow, in its first language. The checks that need the rules of fields are in `load`.
+    pub(crate) fn parse(source: Value) -> problem::Result<Self> {
+        let source = Arc::new(source);
+        let root = Node::root(&source, "");
         if json::deeper_than(&source, limits::JSON_DEPTH) {
-            return Err(invalid(&format!("a flow nests at most {} levels deep", limits::JSON_DEPTH)));
+            return Err(root.exceeds(ProblemKind::TooDeep, limits::JSON_DEPTH));
         }
         if json::size(&source) > limits::FLOW_BYTES {
-            return Err(too_large());
+            return Err(root.refuse(ProblemKind::TooLarge, &[]));
         }
-        let flow = Self::parse(Node::new(&source)).map_err(|refusal| refusal.locate(&source, ""))?;
-        Ok(Self { source, ..flow })
+        if !source.is_object() {
+            return Err(root.refuse(ProblemKind::NotAFlow, &[]));
+        }
+        let keys = keys::Flow::read(&root)?;
+        let locales = locales::parse(&keys)?;
+        let mut flow = Self::parse_in(&locales[0], &locales, &keys, &source)?;
+        if let [_, others @ ..] = &locales[..]
+            && !others.is_empty()
+        {
+            let mut translations = vec![flow.clone()];
+            for locale in others {
+                translations.push(Self::parse_in(locale, &locales, &keys, &source)?);
+            }
+            flow.translations = translations.into();
+        }
+        Ok(flow)
     }
 
-    fn parse(root: Node<'_>) -> refusal::Result<Self> {
-        if !root.value.is_object() {
-            return Err(root.refuse("a flow is an object with an \"id\" and \"steps\""));
-        }
-        root.only("$schema id name description locale timeZone inputs memory messages tools public faq handoff results steps")?;
-        root.optional_text("$schema")?;
-        let id = root.name("id")?.to_owned();
-        let locale = root.optional("locale", parse_locale)?.unwrap_or_default();
-        let (inputs, memory) = (defaults(root, "inputs")?, defaults(root, "memory")?);
-        let scope = &mut Scope::new(&inputs, &memory);
-        #[cfg(not(feature = "full"))]
-        if let Some(tool) = root.items_of("tools")?.next() {
-            return Err(refusal::Refusal::needs_full(tool.value));
-        }
-        root.require_items("steps")?;
+    fn parse_in(
+        locale: &Locale,
+        locales: &[Locale],
+        keys: &Keys<'_, keys::Flow>,
+        source: &Arc<Value>,
+    ) -> problem::Result<Self> {
+        keys.schema().optional_text()?;
+        let id = keys.id().name()?.to_owned();
+        let texts = Texts { locale, listed: if keys.locales().is_given() { locales } else { &[] } };
+        let (inputs, memory) = (defaults(&keys.inputs())?, defaults(&keys.memory())?);
+        let scope = &mut Scope::new(texts, &inputs, &memory);
+        let tools = Tool::parse_all(&keys.tools(), scope)?;
+        keys.steps().require_items()?;
         Ok(Self {
             id,
-            name: root.optional_text("name")?,
-            description: root.optional_text("description")?,
-            time_zone: root.optional("timeZone", Node::filled_text)?.map(str::to_owned),
-            messages: Messages::parse(root, &locale)?,
-            locale,
+            name: texts.optional(&keys.name())?,
+            description: keys.description().optional_text()?,
+            locale: locale.clone(),
+            locales: locales.to_vec(),
+            time_zone: keys.time_zone().optional(Node::filled_text)?.map(str::to_owned),
             inputs,
             memory,
-            #[cfg(feature = "full")]
-            tools: Tool::parse_all(root, scope)?,
-            public: root.flag("public", false)?,
-            faq: root.items_of("faq")?.map(FaqEntry::parse).collect::<refusal::Result<_>>()?,
-            handoff: root.optional("handoff", Handoff::parse)?,
-            results: root.optional("results", Results::parse)?.flatten(),
-            steps: Step::parse_list(root, "steps", 1, scope)?,
-            version: json::fingerprint(root.value),
-            source: Value::Null,
+            messages: Messages::parse(&keys.messages(), texts)?,
+            tools,
+            public: keys.public().flag(false)?,
+            faq: FaqEntry::parse_all(&keys.faq(), texts)?,
+            handoff: keys.handoff().optional(|node| Handoff::parse(node, texts))?,
+            results: Results::parse(&keys.results())?,
+            steps: Step::parse_list(&keys.steps(), 1, scope)?.into(),
+            version: json::fingerprint(source),
+            source: Arc::clone(source),
+            translations: Arc::new([]),
         })
+    }
+
+    /// The flow in the language that is nearest to a tag such as `fr-CA`, or else in its first. The version
+    /// is the same in all.
+    pub fn in_locale(self: &Arc<Self>, tag: &str) -> Arc<Self> {
+        let translation = self.translation(tag);
+        if translation.locale.tag() == self.locale.tag() {
+            return Arc::clone(self);
+        }
+        let mut flow = translation.clone().with_version(self.version.clone());
+        flow.translations = Arc::clone(&self.translations);
+        Arc::new(flow)
+    }
+
+    /// The texts and steps of [`Self::in_locale`], for a caller that only reads them.
+    pub(crate) fn translation(&self, tag: &str) -> &Self {
+        self.translations.get(locales::nearest(&self.locales, tag)).unwrap_or(self)
+    }
+
+    /// The tag of its language, if it has others too. Snapshots and tasks carry it.
+    pub fn chosen_locale(&self) -> Option<&str> {
+        (self.locales.len() > 1).then(|| self.locale.tag())
+    }
+
+    /// The flow in each of its languages.
+    pub(crate) fn translations(&self) -> std::slice::Iter<'_, Self> {
+        if self.translations.is_empty() { std::slice::from_ref(self) } else { &self.translations }.iter()
     }
 
     /// Gives a flow that a server stripped for browsers the version of the whole one.
@@ -200,12 +236,9 @@ impl Flow {
         all
     }
 
-    /// Whether it has a `tool` or an `agent` step. The lean build loads no such flow.
+    /// Whether it has a `tool` or an `agent` step. Only the full build loads such a flow.
     pub fn runs_on_server(&self) -> bool {
-        #[cfg(feature = "full")]
-        return self.steps().iter().any(|step| matches!(step.kind, StepKind::Tool(_) | StepKind::Agent(_)));
-        #[cfg(not(feature = "full"))]
-        false
+        IS_FULL && self.steps().iter().any(|step| matches!(step.kind, StepKind::Tool(_) | StepKind::Agent(_)))
     }
 
     /// The questioner step with this id.
@@ -232,30 +265,24 @@ impl Flow {
     }
 }
 
-fn too_large() -> Error {
-    invalid("a flow is at most 1 MiB")
-}
-
-/// A fault of the whole flow.
-fn invalid(message: &str) -> Error {
-    Error::new(ErrorCode::InvalidFlow, message)
-}
-
-fn parse_locale(node: Node<'_>) -> refusal::Result<Locale> {
-    let tag = node.text()?;
-    Locale::parse(tag).ok_or_else(|| {
-        node.expected(&format!("one of {}, with an optional region", Locale::codes().join(", ")))
-    })
-}
-
-/// The default of each [`Declaration`] under `key`.
-fn defaults(root: Node<'_>, key: &str) -> refusal::Result<Map> {
+/// The default of each input or memory value that is declared at `node`.
+fn defaults(node: &Node<'_>) -> problem::Result<Map> {
     let mut defaults = Map::new();
-    for (name, node) in root.entries_of(key)? {
+    for (name, node) in &node.entries()? {
         node.check_name(name)?;
-        node.only("description default")?;
-        node.optional_text("description")?;
-        defaults.insert(name.to_owned(), node.value.get("default").cloned().unwrap_or_default());
+        let keys = keys::Declaration::read(node)?;
+        keys.description().optional_text()?;
+        defaults.insert((*name).to_owned(), keys.default().value().clone());
     }
     Ok(defaults)
+}
+
+/// A declared input or memory value.
+#[derive(Debug, Clone, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Declaration {
+    /// A note, for the flow's authors.
+    pub description: Option<String>,
+    /// The value until another is given.
+    pub default: Option<Value>,
 }

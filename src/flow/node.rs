@@ -2,143 +2,196 @@
 
 use std::ops::RangeInclusive;
 
-use super::refusal::{Refusal, Result, unknown};
+use super::{
+    keys::Keyword,
+    problem::{Problem, ProblemKind as Kind, Result},
+};
 use crate::json::Value;
 
-/// A value within the flow file.
+/// A place in the flow file, which may be empty.
 #[derive(Clone, Copy)]
 pub(super) struct Node<'a> {
-    pub value: &'a Value,
+    value: Option<&'a Value>,
+    place: Place<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum Place<'a> {
+    /// The outermost value, with its name in paths.
+    Root(&'a str),
+    Member(&'a Node<'a>, &'a str),
+    Item(&'a Node<'a>, usize),
 }
 
 impl<'a> Node<'a> {
-    pub fn new(value: &'a Value) -> Self {
-        Self { value }
+    pub fn root(value: &'a Value, name: &'a str) -> Self {
+        Self { value: Some(value), place: Place::Root(name) }
     }
 
-    pub fn refuse(self, message: &str) -> Box<Refusal> {
-        Refusal::new(self.value, message)
+    pub fn member(&'a self, key: &'a str) -> Self {
+        Self { value: self.value().get(key), place: Place::Member(self, key) }
     }
 
-    pub fn expected(self, what: &str) -> Box<Refusal> {
-        self.refuse(&format!("must be {what}"))
+    /// A value that was derived from this one, and is reported at its place.
+    pub fn derived(&self, value: &'a Value) -> Self {
+        Self { value: Some(value), ..*self }
     }
 
-    /// The member `key`. A `null` counts as absent.
-    pub fn get(self, key: &str) -> Option<Self> {
-        self.value.get(key).filter(|value| !value.is_null()).map(Self::new)
+    /// What stands here, or `null`.
+    pub fn value(&self) -> &'a Value {
+        self.value.unwrap_or(&Value::Null)
     }
 
-    pub fn require(self, key: &'static str) -> Result<Self> {
-        self.get(key).ok_or_else(|| Refusal::missing(self.value, key))
+    /// Whether anything is written here, even `null`.
+    pub fn is_written(&self) -> bool {
+        self.value.is_some()
     }
 
-    pub fn require_items(self, key: &'static str) -> Result<()> {
-        let list = self.require(key)?;
-        list.items()?.next().map(drop).ok_or_else(|| list.refuse("is empty; add at least one"))
+    /// Whether anything but `null` is written here.
+    pub fn is_given(&self) -> bool {
+        !self.value().is_null()
     }
 
-    /// The member `key` as `read` reads it, if it is there.
-    pub fn optional<T>(self, key: &str, read: impl FnOnce(Self) -> Result<T>) -> Result<Option<T>> {
-        self.get(key).map(read).transpose()
+    /// The way here, as in `steps[0].fields[1].type`.
+    pub fn path(&self) -> String {
+        match self.place {
+            Place::Root(name) => name.to_owned(),
+            Place::Member(Node { place: Place::Root(""), .. }, key) => key.to_owned(),
+            Place::Member(parent, key) => format!("{}.{key}", parent.path()),
+            Place::Item(parent, index) => format!("{}[{index}]", parent.path()),
+        }
     }
 
-    pub fn optional_text(self, key: &str) -> Result<Option<String>> {
-        self.optional(key, |node| node.text().map(str::to_owned))
+    pub fn refuse(&self, kind: Kind, args: &[&str]) -> Box<Problem> {
+        Problem::new(kind, &self.path(), args)
     }
 
-    pub fn flag(self, key: &str, default: bool) -> Result<bool> {
-        self.get(key)
-            .map_or(Ok(default), |node| node.value.as_bool().ok_or_else(|| node.expected("true or false")))
+    /// Refuses what is past a limit.
+    pub fn exceeds(&self, kind: Kind, limit: usize) -> Box<Problem> {
+        self.refuse(kind, &[&limit.to_string()])
     }
 
-    pub fn count(self, key: &str, range: RangeInclusive<u32>) -> Result<Option<u32>> {
-        self.optional(key, |node| {
-            let whole =
-                node.value.as_f64().filter(|&size| f64::from(size as u32) == size).map(|size| size as u32);
-            whole.filter(|count| range.contains(count)).ok_or_else(|| {
-                node.expected(&format!("a whole number from {} to {}", range.start(), range.end()))
+    /// Refuses a value of the wrong type, or the lack of one.
+    pub fn expected(&self, kind: Kind, args: &[&str]) -> Box<Problem> {
+        match self.place {
+            Place::Member(_, key) if !self.is_given() => self.refuse(Kind::Missing, &[key]),
+            _ => self.refuse(kind, args),
+        }
+    }
+
+    /// The value as `read` reads it, if one is given.
+    pub fn optional<T>(&self, read: impl FnOnce(&Self) -> Result<T>) -> Result<Option<T>> {
+        if self.is_given() { read(self).map(Some) } else { Ok(None) }
+    }
+
+    pub fn flag(&self, default: bool) -> Result<bool> {
+        match self.value() {
+            Value::Null => Ok(default),
+            value => value.as_bool().ok_or_else(|| self.refuse(Kind::ExpectedBoolean, &[])),
+        }
+    }
+
+    pub fn count(&self, range: RangeInclusive<u32>) -> Result<Option<u32>> {
+        self.optional(|node| {
+            let whole = node.value().as_f64().filter(|&size| f64::from(size as u32) == size);
+            whole.map(|size| size as u32).filter(|count| range.contains(count)).ok_or_else(|| {
+                node.refuse(
+                    Kind::ExpectedIntegerWithin,
+                    &[&range.start().to_string(), &range.end().to_string()],
+                )
             })
         })
     }
 
-    /// The member `key`, which is one of the space-separated `words`, as the matching one of `meanings`.
-    pub fn keyword<T: Copy>(self, key: &str, words: &str, meanings: &[T]) -> Result<Option<T>> {
-        Ok(self.optional(key, |node| node.word(words))?.and_then(|index| meanings.get(index).copied()))
+    pub fn keyword<T: Keyword>(&self) -> Result<T> {
+        Ok(T::MEANINGS[self.among(Kind::UnknownValue, self.text()?, T::WORDS)?])
     }
 
-    /// The index of this text among the space-separated `words`.
-    pub fn word(self, words: &str) -> Result<usize> {
-        self.among("value", self.text()?, &mut words.split(' '))
+    pub fn keyword_or_default<T: Keyword + Default>(&self) -> Result<T> {
+        if self.is_given() { self.keyword() } else { Ok(T::default()) }
     }
 
-    /// The index of `name`, which stands here, among the `known` names of its kind.
-    pub fn among(self, kind: &str, name: &str, known: &mut dyn Iterator<Item = &str>) -> Result<usize> {
-        let known: Vec<&str> = known.collect();
-        known.iter().position(|known| *known == name).ok_or_else(|| self.refuse(&unknown(kind, name, &known)))
+    /// The index of `name`, which stands here, among the `known` names.
+    pub fn among(&self, unknown: Kind, name: &str, known: &[&str]) -> Result<usize> {
+        let index = known.iter().position(|known| *known == name);
+        index.ok_or_else(|| Problem::unknown(unknown, &self.path(), &[name], known))
     }
 
-    pub fn text(self) -> Result<&'a str> {
-        self.value.as_str().ok_or_else(|| self.expected("text in double quotes"))
+    pub fn text(&self) -> Result<&'a str> {
+        self.value().as_str().ok_or_else(|| self.expected(Kind::ExpectedString, &[]))
+    }
+
+    pub fn optional_text(&self) -> Result<Option<String>> {
+        self.optional(|node| node.text().map(str::to_owned))
     }
 
     /// Text that is not blank.
-    pub fn filled_text(self) -> Result<&'a str> {
-        Some(self.text()?)
-            .filter(|text| !text.trim().is_empty())
-            .ok_or_else(|| self.refuse("must not be empty"))
+    pub fn filled_text(&self) -> Result<&'a str> {
+        let text = self.text()?;
+        if text.trim().is_empty() { Err(self.refuse(Kind::Blank, &[])) } else { Ok(text) }
     }
 
-    /// The member `key`, which is an id or a name.
-    pub fn name(self, key: &'static str) -> Result<&'a str> {
-        let node = self.require(key)?;
-        let name = node.text()?;
-        node.check_name(name).map(|()| name)
+    /// An id or a name.
+    pub fn name(&self) -> Result<&'a str> {
+        let name = self.text()?;
+        self.check_name(name).map(|()| name)
     }
 
-    pub fn check_name(self, name: &str) -> Result<()> {
-        let allowed = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-';
-        if !(1..=64).contains(&name.len()) || !name.bytes().all(allowed) {
-            Err(self.refuse("a name is 1 to 64 letters (a to z), digits, _ or -"))
+    pub fn check_name(&self, name: &str) -> Result<()> {
+        if !is_name(name) {
+            Err(self.refuse(Kind::InvalidName, &[]))
         } else if name == "__proto__" {
-            Err(self.refuse("JavaScript reserves this name; choose another"))
+            Err(self.refuse(Kind::ReservedName, &[]))
         } else {
             Ok(())
         }
     }
 
-    pub fn items(self) -> Result<Items<'a>> {
-        Ok(self.value.as_array().ok_or_else(|| self.expected("a list"))?.iter().map(Self::new))
+    /// An address that the server calls.
+    pub fn url(&self) -> Result<&'a str> {
+        let is_url = |url: &&str| ["http://", "https://", "${"].iter().any(|start| url.starts_with(start));
+        self.value().as_str().filter(is_url).ok_or_else(|| self.expected(Kind::ExpectedUrl, &[]))
     }
 
-    /// The items of the list `key`, which are none if it is absent.
-    pub fn items_of(self, key: &str) -> Result<Items<'a>> {
-        self.get(key).map_or(Ok([].iter().map(Self::new)), Self::items)
+    pub fn require_list(&self) -> Result<&'a [Value]> {
+        self.value().as_array().map(Vec::as_slice).ok_or_else(|| self.expected(Kind::ExpectedList, &[]))
     }
 
-    pub fn entries(self) -> Result<Entries<'a>> {
-        Ok(Entries(Some(self.value.as_object().ok_or_else(|| self.expected("an object"))?.iter())))
+    pub fn require_items(&self) -> Result<()> {
+        if self.require_list()?.is_empty() { Err(self.refuse(Kind::EmptyList, &[])) } else { Ok(()) }
     }
 
-    /// The entries of the object `key`, which are none if it is absent.
-    pub fn entries_of(self, key: &str) -> Result<Entries<'a>> {
-        self.get(key).map_or(Ok(Entries(None)), Self::entries)
+    /// The items of a list, which are none if no list is given.
+    pub fn items(&'a self) -> Result<Vec<Self>> {
+        let items = if self.is_given() { self.require_list()? } else { &[] };
+        let item = |(index, value)| Self { value: Some(value), place: Place::Item(self, index) };
+        Ok(items.iter().enumerate().map(item).collect())
     }
 
-    /// Refuses anything but an object with no other keys than the space-separated `keys`.
-    pub fn only(self, keys: &str) -> Result<()> {
-        self.entries()?.try_for_each(|(key, node)| node.among("key", key, &mut keys.split(' ')).map(drop))
+    pub fn require_object(&self) -> Result<()> {
+        if self.value().is_object() { Ok(()) } else { Err(self.expected(Kind::ExpectedObject, &[])) }
+    }
+
+    /// The entries of an object, which are none if no object is given.
+    pub fn entries(&'a self) -> Result<Vec<(&'a str, Self)>> {
+        let Some(object) = self.value().as_object() else {
+            return if self.is_given() {
+                Err(self.refuse(Kind::ExpectedObject, &[]))
+            } else {
+                Ok(Vec::new())
+            };
+        };
+        Ok(object.keys().map(|key| (key.as_str(), self.member(key))).collect())
+    }
+
+    /// Refuses anything but an object with no other keys than these.
+    pub fn only(&self, keys: &[&str]) -> Result<()> {
+        self.require_object()?;
+        self.entries()?.iter().try_for_each(|(key, node)| node.among(Kind::UnknownKey, key, keys).map(drop))
     }
 }
 
-pub(super) type Items<'a> = std::iter::Map<std::slice::Iter<'a, Value>, fn(&'a Value) -> Node<'a>>;
-
-pub(super) struct Entries<'a>(Option<serde_json::map::Iter<'a>>);
-
-impl<'a> Iterator for Entries<'a> {
-    type Item = (&'a str, Node<'a>);
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.0.as_mut()?.next().map(|(key, value)| (key.as_str(), Node::new(value)))
-    }
+pub(super) fn is_name(name: &str) -> bool {
+    (1..=64).contains(&name.len())
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
 }

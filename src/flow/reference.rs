@@ -2,7 +2,12 @@
 
 use schemars::JsonSchema;
 
-use super::{node::Node, refusal::Result, scope::Scope};
+use super::{
+    keys::{self, Object},
+    node::Node,
+    problem::{ProblemKind as Kind, Result},
+    scope::Scope,
+};
 use crate::json::{Map, Value};
 
 /// `STEP_ID.NAME`, `inputs.NAME`, `memory.NAME` or `sys.NAME`, which may go on with `.KEY` or `.INDEX`.
@@ -10,20 +15,19 @@ use crate::json::{Map, Value};
 pub struct Reference(String);
 
 impl Reference {
-    pub(super) fn parse(node: Node<'_>, scope: &mut Scope) -> Result<Self> {
+    pub(super) fn parse(node: &Node<'_>, scope: &mut Scope<'_>) -> Result<Self> {
         let text = node.text()?;
         if !text.contains('.') || text.split('.').any(str::is_empty) {
-            return Err(node.expected("STEP_ID.NAME, inputs.NAME, memory.NAME or sys.NAME"));
+            return Err(node.refuse(Kind::ExpectedReference, &[]));
         }
         let reference = Self(text.to_owned());
-        scope.admit(&reference, node.value)?;
+        scope.admit(&reference, node.path())?;
         Ok(reference)
     }
 
     /// Reads `{ "ref": … }`.
-    pub(super) fn parse_wrapped(node: Node<'_>, scope: &mut Scope) -> Result<Self> {
-        node.only("ref")?;
-        Self::parse(node.require("ref")?, scope)
+    pub(super) fn parse_wrapped(node: &Node<'_>, scope: &mut Scope<'_>) -> Result<Self> {
+        Self::parse(&keys::Referenced::read(node)?.reference(), scope)
     }
 
     /// The reference as written.
@@ -78,44 +82,42 @@ pub enum Source {
 }
 
 impl Bindings {
-    /// Reads the member `key` of a step, whose keys may be any text.
-    pub(super) fn parse(step: Node<'_>, key: &str, scope: &mut Scope) -> Result<Self> {
+    /// Reads bindings whose names may be any text.
+    pub(super) fn parse(node: &Node<'_>, scope: &mut Scope<'_>) -> Result<Self> {
         let mut bindings = Vec::new();
-        for (name, node) in step.entries_of(key)? {
-            let shape = || node.expected("either { \"value\": … } or { \"ref\": … }");
-            node.value.as_object().ok_or_else(shape)?;
-            node.only("value ref description display")?;
-            let source = match (node.value.get("value"), node.get("ref")) {
-                (Some(value), None) => Source::Value(value.clone()),
-                (None, Some(reference)) => Source::Ref(Reference::parse(reference, scope)?),
-                _ => return Err(shape()),
+        for (name, node) in &node.entries()? {
+            if !node.value().is_object() {
+                return Err(node.refuse(Kind::ExpectedBinding, &[]));
+            }
+            let keys = keys::Binding::read(node)?;
+            let (value, reference, display) = (keys.value(), keys.reference(), keys.display().flag(false)?);
+            let source = match (value.is_written(), reference.is_given()) {
+                (true, false) if display => return Err(keys.display().refuse(Kind::DisplayNeedsRef, &[])),
+                (true, false) => Source::Value(value.value().clone()),
+                (false, true) => Source::Ref(Reference::parse(&reference, scope)?),
+                _ => return Err(node.refuse(Kind::ExpectedBinding, &[])),
             };
-            bindings.push(Binding {
-                name: name.to_owned(),
-                description: node.optional_text("description")?,
-                source,
-                display: node.flag("display", false)?,
-            });
+            let description = keys.description().optional_text()?;
+            bindings.push(Binding { name: (*name).to_owned(), description, source, display });
         }
         Ok(Self(bindings))
     }
 
     /// Reads a step's `inputs`, whose names are template variables.
-    pub(super) fn parse_variables(step: Node<'_>, scope: &mut Scope) -> Result<Self> {
-        for (name, node) in step.entries_of("inputs")? {
-            if !crate::template::is_variable(name) {
-                return Err(node.refuse("an input's name is letters, digits and _, and starts with no digit"));
-            }
+    pub(super) fn parse_variables(node: &Node<'_>, scope: &mut Scope<'_>) -> Result<Self> {
+        match node.entries()?.iter().find(|(name, _)| !crate::template::is_variable(name)) {
+            Some((_, input)) => Err(input.refuse(Kind::InvalidVariableName, &[])),
+            None => Self::parse(node, scope),
         }
-        Self::parse(step, "inputs", scope)
     }
 
     /// Reads the `memory` of a `set` step, whose names must be declared.
-    pub(super) fn parse_memory(step: Node<'_>, scope: &mut Scope) -> Result<Self> {
-        for (name, node) in step.require("memory")?.entries()? {
-            node.among("memory", name, &mut scope.names("memory").unwrap_or_default().into_iter())?;
+    pub(super) fn parse_memory(node: &Node<'_>, scope: &mut Scope<'_>) -> Result<Self> {
+        node.require_object()?;
+        for (name, node) in &node.entries()? {
+            node.among(Kind::UnknownMemory, name, &scope.names("memory").unwrap_or_default())?;
         }
-        Self::parse(step, "memory", scope)
+        Self::parse(node, scope)
     }
 
     /// The bindings, in order.

@@ -1,12 +1,15 @@
 //! Where the server delivers a flow's results.
 
-use schemars::JsonSchema;
-
-use super::{node::Node, refusal::Result};
+use super::{
+    Format,
+    keys::{self, Object},
+    node::Node,
+    problem::{ProblemKind as Kind, Result},
+};
+use crate::json::Value;
 
 /// That the server keeps each finished conversation, and where it sends it.
-#[derive(Debug, Clone, Default, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[derive(Debug, Clone, Default)]
 pub struct Results {
     /// An address to post each result to.
     pub webhook: Option<Webhook>,
@@ -15,52 +18,72 @@ pub struct Results {
 }
 
 /// An address to post each result to.
-#[derive(Debug, Clone, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[derive(Debug, Clone)]
 pub struct Webhook {
     /// The address. `${NAME}` is the server's environment variable.
     pub url: String,
     /// The key that signs each delivery. `${NAME}` is the server's environment variable.
     pub secret: Option<String>,
     /// Whether sensitive values are sent in clear.
-    #[serde(default)]
     pub include_sensitive: bool,
 }
 
 /// Whom to mail each result to.
-#[derive(Debug, Clone, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[derive(Debug, Clone)]
 pub struct Email {
     /// The addresses. `${NAME}` is the server's environment variable.
-    #[schemars(with = "crate::json::Value")]
     pub to: Vec<String>,
     /// Whether sensitive values are sent in clear.
-    #[serde(default)]
     pub include_sensitive: bool,
 }
 
 impl Results {
-    pub(super) fn parse(node: Node<'_>) -> Result<Option<Self>> {
-        if let Some(kept) = node.value.as_bool() {
-            return Ok(kept.then(Self::default));
+    pub(super) fn parse(node: &Node<'_>) -> Result<Option<Self>> {
+        match node.value() {
+            Value::Null | Value::Bool(false) => Ok(None),
+            // Only a server delivers, so the smaller builds leave out the code that reads where to.
+            Value::Object(_) if super::IS_FULL => {
+                let keys = keys::Delivery::read(node)?;
+                let webhook = keys.webhook().optional(Webhook::parse)?;
+                Ok(Some(Self { webhook, email: keys.email().optional(Email::parse)? }))
+            }
+            Value::Bool(true) | Value::Object(_) => Ok(Some(Self::default())),
+            _ => Err(node.refuse(Kind::ExpectedResults, &[])),
         }
-        node.only("webhook email")?;
-        let webhook = node.optional("webhook", |node| {
-            node.only("url secret includeSensitive")?;
-            Ok(Webhook {
-                url: node.require("url")?.filled_text()?.to_owned(),
-                secret: node.optional_text("secret")?,
-                include_sensitive: node.flag("includeSensitive", false)?,
-            })
-        })?;
-        let email = node.optional("email", |node| {
-            node.only("to includeSensitive")?;
-            let to = crate::json::items(node.require("to")?.value).iter();
-            Ok(Email {
-                to: to.map(|to| Node::new(to).filled_text().map(str::to_owned)).collect::<Result<_>>()?,
-                include_sensitive: node.flag("includeSensitive", false)?,
-            })
-        })?;
-        Ok(Some(Self { webhook, email }))
+    }
+}
+
+impl Webhook {
+    fn parse(node: &Node<'_>) -> Result<Self> {
+        let keys = keys::Webhook::read(node)?;
+        Ok(Self {
+            url: keys.url().url()?.to_owned(),
+            secret: keys.secret().optional(|secret| secret.filled_text().map(str::to_owned))?,
+            include_sensitive: keys.include_sensitive().flag(false)?,
+        })
+    }
+}
+
+impl Email {
+    fn parse(node: &Node<'_>) -> Result<Self> {
+        let keys = keys::Email::read(node)?;
+        let written = keys.to();
+        let recipients = if written.value().is_array() {
+            written.require_items()?;
+            written.items()?
+        } else {
+            vec![written]
+        };
+        let mut to = Vec::new();
+        for node in &recipients {
+            let text = node.text()?;
+            if !text.contains("${")
+                && !text.split([',', '<', '>']).any(|part| Format::Email.matches(part.trim()))
+            {
+                return Err(node.refuse(Kind::ExpectedEmail, &[]));
+            }
+            to.push(text.to_owned());
+        }
+        Ok(Self { to, include_sensitive: keys.include_sensitive().flag(false)? })
     }
 }

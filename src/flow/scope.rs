@@ -2,15 +2,14 @@
 
 use super::{
     Reference,
+    locales::Texts,
     node::Node,
-    refusal::{Refusal, Result, unknown},
+    problem::{Problem, ProblemKind as Kind, Result},
 };
-use crate::{
-    json::{Map, Value},
-    limits,
-};
+use crate::{json::Map, limits};
 
-const SYSTEM: &str = "query conversation_history current_time user_id conversation_id dialogue_count";
+const SYSTEM: [&str; 6] =
+    ["query", "conversation_history", "current_time", "user_id", "conversation_id", "dialogue_count"];
 
 /// Something that a reference can start with.
 struct Root {
@@ -19,50 +18,49 @@ struct Root {
     names: Option<Vec<String>>,
 }
 
-pub(super) struct Scope {
-    roots: Vec<Root>,
-    /// Inside a `repeat`, a step may read what a later one output the time before. Such references,
-    /// with their places, wait here until the outermost `repeat` is parsed.
-    deferred: Option<Vec<(Reference, *const Value)>>,
-    steps: usize,
+pub(super) struct Scope<'a> {
+    pub texts: Texts<'a>,
+    /// The names of the flow's tools.
+    pub tools: Vec<String>,
     /// Whether a step with fields has been read.
     pub has_fields: bool,
-    /// The names of the flow's tools.
-    #[cfg(feature = "full")]
-    pub tools: Vec<String>,
+    roots: Vec<Root>,
+    /// Inside a `repeat`, a step may read what a later one output the time before. Such references,
+    /// with their paths, wait here until the outermost `repeat` is parsed.
+    deferred: Option<Vec<(Reference, String)>>,
+    steps: usize,
 }
 
-impl Scope {
-    pub fn new(inputs: &Map, memory: &Map) -> Self {
-        let root = |id: &str, names| Root { id: id.to_owned(), names: Some(names) };
-        Self {
-            roots: vec![
-                root("inputs", inputs.keys().cloned().collect()),
-                root("memory", memory.keys().cloned().collect()),
-                root("sys", SYSTEM.split(' ').map(str::to_owned).collect()),
-            ],
-            deferred: None,
-            steps: 0,
-            has_fields: false,
-            #[cfg(feature = "full")]
-            tools: Vec::new(),
+impl<'a> Scope<'a> {
+    pub fn new(texts: Texts<'a>, inputs: &Map, memory: &Map) -> Self {
+        let mut scope =
+            Self { texts, tools: Vec::new(), has_fields: false, roots: Vec::new(), deferred: None, steps: 0 };
+        for (id, declared) in [("inputs", inputs), ("memory", memory)] {
+            scope.add_root(id, Some(&declared.keys().map(String::as_str).collect::<Vec<_>>()));
         }
+        scope.add_root("sys", Some(&SYSTEM));
+        scope
     }
 
-    /// Records a step, and the names of its outputs.
-    pub fn add_step(&mut self, step: Node<'_>, names: Option<Vec<String>>) -> Result<()> {
-        let id = step.name("id")?;
-        if self.roots.iter().any(|root| root.id == id) {
-            return Err(step
-                .require("id")?
-                .refuse(&format!("the id \"{id}\" is taken; give each step its own")));
+    /// Records a step by its `id`, with the names of its outputs if they are known.
+    pub fn add_step(&mut self, id: &Node<'_>, outputs: Option<&[&str]>) -> Result<()> {
+        let name = id.name()?;
+        if self.roots.iter().any(|root| root.id == name) {
+            return Err(id.refuse(Kind::StepIdTaken, &[name]));
         }
-        self.steps += 1;
-        if self.steps > limits::STEPS {
-            return Err(step.refuse(&format!("a flow has at most {} steps", limits::STEPS)));
-        }
-        self.roots.push(Root { id: id.to_owned(), names });
+        self.add_root(name, outputs);
         Ok(())
+    }
+
+    /// Refuses one step too many.
+    pub fn count_step(&mut self, step: &Node<'_>) -> Result<()> {
+        self.steps += 1;
+        if self.steps > limits::STEPS { Err(step.exceeds(Kind::TooManySteps, limits::STEPS)) } else { Ok(()) }
+    }
+
+    fn add_root(&mut self, id: &str, names: Option<&[&str]>) {
+        let names = names.map(|names| names.iter().map(|&name| name.to_owned()).collect());
+        self.roots.push(Root { id: id.to_owned(), names });
     }
 
     /// The names under a root, if they are known.
@@ -71,20 +69,20 @@ impl Scope {
         Some(names.iter().map(String::as_str).collect())
     }
 
-    /// Refuses a dangling reference.
-    pub fn admit(&mut self, reference: &Reference, at: *const Value) -> Result<()> {
+    /// Refuses a reference to nothing, which stands at `path`.
+    pub fn admit(&mut self, reference: &Reference, path: String) -> Result<()> {
         if let Some(deferred) = &mut self.deferred {
-            deferred.push((reference.clone(), at));
+            deferred.push((reference.clone(), path));
             return Ok(());
         }
         let (id, name) = reference.head();
         let ids: Vec<&str> = self.roots.iter().map(|root| root.id.as_str()).collect();
         if !ids.contains(&id) {
-            return Err(Refusal::new(at, &unknown("earlier step", id, &ids)));
+            return Err(Problem::unknown(Kind::UnknownStep, &path, &[id], &ids));
         }
         match self.names(id) {
             Some(names) if !names.contains(&name) => {
-                Err(Refusal::new(at, &unknown(&format!("name in {id}:"), name, &names)))
+                Err(Problem::unknown(Kind::UnknownOutput, &path, &[name, id], &names))
             }
             _ => Ok(()),
         }
@@ -96,8 +94,8 @@ impl Scope {
         self.deferred.get_or_insert_default();
         let parsed = parse(self)?;
         if outermost {
-            for (reference, at) in self.deferred.take().unwrap_or_default() {
-                self.admit(&reference, at)?;
+            for (reference, path) in self.deferred.take().unwrap_or_default() {
+                self.admit(&reference, path)?;
             }
         }
         Ok(parsed)

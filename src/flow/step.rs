@@ -2,76 +2,64 @@
 
 use std::sync::Arc;
 
-use schemars::JsonSchema;
-
-#[cfg(feature = "full")]
-use super::{Agent, ToolStep};
 use super::{
-    Bindings, Branch, ModelSettings, Questioner, Repeat, Source,
+    Agent, Bindings, Branch, IS_FULL, ModelSettings, Questioner, Repeat, ToolStep,
+    keys::{self, Object, StepType},
     node::Node,
-    refusal::{Refusal, Result, unknown},
+    problem::{ProblemKind as Kind, Result},
     scope::Scope,
+    templates,
 };
-use crate::{
-    json::Value,
-    limits,
-    template::{Fault, Template},
-};
+use crate::{limits, template::Template};
 
 /// One step.
-#[derive(Debug, Clone, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[derive(Debug, Clone)]
 pub struct Step {
     /// What references call it.
-    #[schemars(pattern(r"^[A-Za-z0-9_-]{1,64}$"))]
     pub id: String,
     /// A title, for the flow's authors.
     pub name: Option<String>,
     /// A note, for the flow's authors.
     pub description: Option<String>,
     /// What it does.
-    #[serde(flatten)]
     pub kind: StepKind,
     /// The `outcome` of an `end` step.
-    #[serde(skip)]
     pub ending: Option<Ending>,
+    /// Where it is in the file, as in `steps[2].otherwise[0]`.
+    pub path: String,
 }
 
-/// How an `end` step says that the flow went.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Ending {
-    /// The visitor has what they came for.
-    #[default]
-    Completed,
-    /// Something is still missing.
-    Incomplete,
-    /// It could not be done.
-    Failed,
+keywords! {
+    /// How an `end` step says that the flow went.
+    #[derive(Default)]
+    pub enum Ending {
+        /// The visitor has what they came for.
+        #[default]
+        Completed = "completed",
+        /// Something is still missing.
+        Incomplete = "incomplete",
+        /// It could not be done.
+        Failed = "failed",
+    }
 }
 
 /// What a step does.
-#[derive(Debug, Clone, JsonSchema)]
-#[serde(tag = "type", rename_all = "lowercase")]
+#[derive(Debug, Clone)]
 pub enum StepKind {
-    /// Asks until its fields are filled.
+    /// Asks until its fields are filled, or reviews the answers so far.
     Questioner(Arc<Questioner>),
     /// Sends a message.
     Say {
         /// The message, in Jinja over `inputs`.
-        #[schemars(with = "String")]
         text: Template,
         /// Values for the template.
-        #[serde(default)]
         inputs: Bindings,
     },
     /// Ends the flow.
     End {
         /// A last message, in Jinja over `inputs`.
-        #[schemars(with = "Option<String>")]
         text: Option<Template>,
         /// Values for the template.
-        #[serde(default)]
         inputs: Bindings,
         /// The flow's output. Without it, that is the last questioner's.
         outputs: Option<Bindings>,
@@ -86,21 +74,16 @@ pub enum StepKind {
     /// Runs its steps several times.
     Repeat(Repeat),
     /// Calls one of the flow's tools.
-    #[cfg(feature = "full")]
     Tool(ToolStep),
     /// Lets a model answer, with tools and clarification questions.
-    #[cfg(feature = "full")]
     Agent(Box<Agent>),
 }
-
-const TYPES: &str = "questioner review say end set branch repeat tool agent";
 
 impl Step {
     /// Its settings for the model, if it may call one.
     pub fn model(&self) -> Option<&ModelSettings> {
         match &self.kind {
             StepKind::Questioner(questioner) => Some(&questioner.model),
-            #[cfg(feature = "full")]
             StepKind::Agent(agent) => Some(&agent.model),
             _ => None,
         }
@@ -117,29 +100,23 @@ impl Step {
         }
     }
 
-    /// Reads the list of steps `key`, which is `depth` lists deep.
-    pub(super) fn parse_list(
-        parent: Node<'_>,
-        key: &str,
-        depth: usize,
-        scope: &mut Scope,
-    ) -> Result<Vec<Self>> {
+    /// Reads a list of steps, which is `depth` lists deep.
+    pub(super) fn parse_list(list: &Node<'_>, depth: usize, scope: &mut Scope<'_>) -> Result<Vec<Self>> {
         let mut steps = Vec::new();
-        for node in parent.items_of(key)? {
+        for node in &list.items()? {
             if depth > limits::STEP_DEPTH {
-                return Err(node.refuse(&format!("steps nest at most {} deep", limits::STEP_DEPTH)));
+                return Err(node.exceeds(Kind::StepsTooDeep, limits::STEP_DEPTH));
             }
-            node.entries()?;
+            scope.count_step(node)?;
+            node.require_object()?;
+            let head = keys::StepHead::view(node);
             steps.push(Self {
-                id: node.name("id")?.to_owned(),
-                name: node.optional_text("name")?,
-                description: node.optional_text("description")?,
+                id: head.id().name()?.to_owned(),
+                name: head.name().optional_text()?,
+                description: head.description().optional_text()?,
                 kind: StepKind::parse(node, depth, scope)?,
-                ending: node.keyword(
-                    "outcome",
-                    "completed incomplete failed",
-                    &[Ending::Completed, Ending::Incomplete, Ending::Failed],
-                )?,
+                ending: keys::EndStep::view(node).outcome().optional(Node::keyword)?,
+                path: node.path(),
             });
         }
         Ok(steps)
@@ -147,105 +124,53 @@ impl Step {
 }
 
 impl StepKind {
-    fn parse(node: Node<'_>, depth: usize, scope: &mut Scope) -> Result<Self> {
-        let only = |keys: &str| node.only(&format!("id type name description {keys}"));
-        let type_node = node.require("type")?;
-        type_node.word(TYPES)?;
-        let kind = match type_node.text()? {
-            "questioner" => {
-                only(Questioner::KEYS)?;
-                Self::Questioner(Arc::new(Questioner::parse(node, scope)?))
+    fn parse(node: &Node<'_>, depth: usize, scope: &mut Scope<'_>) -> Result<Self> {
+        let head = keys::StepHead::view(node);
+        let kind = match head.kind().keyword()? {
+            StepType::Questioner => Self::Questioner(Questioner::parse(node, scope)?.into()),
+            StepType::Review => Self::Questioner(Questioner::parse_review(node, scope)?.into()),
+            StepType::Say => {
+                let keys = keys::SayStep::read_step(node)?;
+                let inputs = Bindings::parse_variables(&keys.inputs(), scope)?;
+                Self::Say { text: templates::required(&keys.text(), &inputs, scope.texts)?, inputs }
             }
-            "review" => {
-                only("text inputs model")?;
-                Self::Questioner(Arc::new(Questioner::parse_review(node, scope)?))
+            StepType::End => {
+                let keys = keys::EndStep::read_step(node)?;
+                let inputs = Bindings::parse_variables(&keys.inputs(), scope)?;
+                let outputs = keys.outputs().optional(|outputs| Bindings::parse(outputs, scope))?;
+                Self::End { text: templates::optional(&keys.text(), &inputs, scope.texts)?, inputs, outputs }
             }
-            "say" => {
-                only("text inputs")?;
-                let inputs = Bindings::parse_variables(node, scope)?;
-                Self::Say { text: template(node.require("text")?, &inputs)?, inputs }
-            }
-            "end" => {
-                only("text inputs outputs outcome")?;
-                let inputs = Bindings::parse_variables(node, scope)?;
-                let outputs = node.optional("outputs", |_| Bindings::parse(node, "outputs", scope))?;
-                Self::End { text: parse_template(node, "text", &inputs)?, inputs, outputs }
-            }
-            "set" => {
-                only("memory")?;
-                Self::Set { memory: Bindings::parse_memory(node, scope)? }
-            }
+            StepType::Set => Self::Set {
+                memory: Bindings::parse_memory(&keys::SetStep::read_step(node)?.memory(), scope)?,
+            },
             // These two enter the scope by themselves, ahead of their inner steps.
-            "branch" => {
-                return only("cases otherwise")
-                    .and_then(|()| Branch::parse(node, depth, scope))
-                    .map(Self::Branch);
+            StepType::Branch => return Branch::parse(node, &head.id(), depth, scope).map(Self::Branch),
+            StepType::Repeat => return Repeat::parse(node, &head.id(), depth, scope).map(Self::Repeat),
+            StepType::Tool | StepType::Agent if !IS_FULL => {
+                return Err(head.kind().refuse(Kind::NeedsFull, &[]));
             }
-            "repeat" => {
-                return only("times until over outputs steps")
-                    .and_then(|()| Repeat::parse(node, depth, scope))
-                    .map(Self::Repeat);
-            }
-            #[cfg(feature = "full")]
-            "tool" => {
-                only("tool inputs")?;
-                Self::Tool(ToolStep::parse(node, scope)?)
-            }
-            #[cfg(feature = "full")]
-            "agent" => {
-                only(Agent::KEYS)?;
-                Self::Agent(Box::new(Agent::parse(node, scope)?))
-            }
-            _ => return Err(Refusal::needs_full(type_node.value)),
+            StepType::Tool => Self::Tool(ToolStep::parse(node, scope)?),
+            StepType::Agent => Self::Agent(Agent::parse(node, scope)?.into()),
         };
-        scope.add_step(node, kind.outputs())?;
+        scope.add_step(&head.id(), kind.outputs().as_deref())?;
         Ok(kind)
     }
 
     /// The names of its outputs, if they are known before it runs.
-    fn outputs(&self) -> Option<Vec<String>> {
+    fn outputs(&self) -> Option<Vec<&str>> {
         match self {
-            Self::Questioner(questioner) => {
-                let fields = questioner.fields.iter().map(|field| field.name.as_str());
-                Some(fields.chain(["STATUS", "USER_RESPONSE"]).map(str::to_owned).collect())
-            }
-            #[cfg(feature = "full")]
-            Self::Tool(_) => None,
-            #[cfg(feature = "full")]
-            Self::Agent(agent) => Some(
-                ["answer"]
-                    .into_iter()
-                    .chain(agent.allow_exit.then_some("STATUS"))
-                    .map(str::to_owned)
+            Self::Questioner(questioner) => Some(
+                questioner
+                    .fields
+                    .iter()
+                    .map(|field| field.name.as_str())
+                    .chain(Questioner::OUTPUTS)
                     .collect(),
             ),
+            Self::Tool(_) => None,
+            Self::Agent(agent) if agent.allow_exit => Some(vec!["answer", "STATUS"]),
+            Self::Agent(_) => Some(vec!["answer"]),
             _ => Some(Vec::new()),
-        }
-    }
-}
-
-/// Reads the template `key` of a step. A blank one counts as absent.
-pub(super) fn parse_template(step: Node<'_>, key: &str, inputs: &Bindings) -> Result<Option<Template>> {
-    match step.get(key) {
-        Some(node) if !node.text()?.trim().is_empty() => template(node, inputs).map(Some),
-        _ => Ok(None),
-    }
-}
-
-fn template(node: Node<'_>, inputs: &Bindings) -> Result<Template> {
-    let fixed = inputs.iter().all(|input| matches!(input.source, Source::Value(_)));
-    let sample = inputs.resolve(&|_| Value::Null);
-    Template::parse(node.filled_text()?, &sample, fixed)
-        .map_err(|fault| refuse_template(node, fault, &sample))
-}
-
-pub(super) fn refuse_template(node: Node<'_>, fault: Fault, sample: &crate::json::Map) -> Box<Refusal> {
-    match fault {
-        Fault::NeedsJinja => Refusal::needs_full(node.value),
-        Fault::Broken(cause) => node.refuse(&cause),
-        Fault::Undefined(name) => {
-            let names: Vec<&str> = sample.keys().map(String::as_str).collect();
-            node.refuse(&unknown("variable (one of the step's \"inputs\")", &name, &names))
         }
     }
 }

@@ -1,67 +1,60 @@
 //! The flow's tools, and the step that calls one.
 
-use schemars::JsonSchema;
 use serde_json::json;
 
-use super::{Bindings, node::Node, refusal::Result, scope::Scope};
+use super::{
+    Bindings,
+    keys::{self, Keyword, Object},
+    node::{Node, is_name},
+    problem::{ProblemKind as Kind, Result},
+    scope::Scope,
+};
 use crate::json::Value;
 
 /// The name of the built-in tool through which an agent asks.
 pub const ASK_USER: &str = "ask_user";
 
 /// An HTTP endpoint.
-#[derive(Debug, Clone, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[derive(Debug, Clone)]
 pub struct Tool {
     /// What steps and the model call it.
-    #[schemars(pattern(r"^[A-Za-z0-9_-]{1,64}$"))]
     pub name: String,
     /// What it does, for the model.
-    #[serde(default)]
     pub description: String,
     /// A JSON Schema of its arguments.
-    #[schemars(with = "Option<crate::json::Map>")]
     pub parameters: Value,
     /// Its address. `${NAME}` is the server's environment variable.
     pub url: String,
     /// Headers to send. `${NAME}` is the server's environment variable.
-    #[schemars(with = "Option<std::collections::BTreeMap<String, String>>")]
     pub headers: Vec<(String, String)>,
     /// The HTTP method.
-    #[serde(default)]
     pub method: Method,
     /// Whether calling it again does no harm. By default, that is so for `GET`.
-    #[serde(default)]
     pub read_only: bool,
 }
 
-/// A tool's HTTP method.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, JsonSchema)]
-#[serde(rename_all = "UPPERCASE")]
-pub enum Method {
-    /// With the arguments as the JSON body.
-    #[default]
-    Post,
-    /// With the arguments in the query.
-    Get,
-    /// With the arguments as the JSON body.
-    Put,
-    /// With the arguments as the JSON body.
-    Patch,
-    /// With the arguments in the query.
-    Delete,
+keywords! {
+    /// A tool's HTTP method.
+    #[derive(Default)]
+    pub enum Method {
+        /// With the arguments as the JSON body.
+        #[default]
+        Post = "POST",
+        /// With the arguments in the query.
+        Get = "GET",
+        /// With the arguments as the JSON body.
+        Put = "PUT",
+        /// With the arguments as the JSON body.
+        Patch = "PATCH",
+        /// With the arguments in the query.
+        Delete = "DELETE",
+    }
 }
 
 impl Method {
     /// Its name in HTTP.
     pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Post => "POST",
-            Self::Get => "GET",
-            Self::Put => "PUT",
-            Self::Patch => "PATCH",
-            Self::Delete => "DELETE",
-        }
+        self.word()
     }
 
     /// Whether the arguments go in a JSON body, and not in the query.
@@ -80,12 +73,11 @@ pub enum UrlPart<'a> {
 }
 
 /// Calls one of the flow's tools.
-#[derive(Debug, Clone, JsonSchema)]
+#[derive(Debug, Clone)]
 pub struct ToolStep {
     /// The tool's name.
     pub tool: String,
     /// Its arguments.
-    #[serde(default)]
     pub inputs: Bindings,
 }
 
@@ -96,11 +88,10 @@ impl Tool {
         let end = url.find(['?', '#']).unwrap_or(url.len());
         let host = url[..end].find("://").map_or(0, |at| at + 3);
         let path = url[host..end].find('/').map_or(end, |at| host + at);
-        let is_name_letter = |letter: char| letter.is_ascii_alphanumeric() || matches!(letter, '_' | '-');
         let (mut parts, mut copied) = (Vec::new(), 0);
         for open in url[path..end].match_indices('{').map(|(at, _)| path + at) {
             let Some((name, _)) = url[open + 1..end].split_once('}') else { break };
-            if !url[..open].ends_with('$') && !name.is_empty() && name.chars().all(is_name_letter) {
+            if !url[..open].ends_with('$') && is_name(name) {
                 parts.extend([UrlPart::Text(&url[copied..open]), UrlPart::Argument(name)]);
                 copied = open + name.len() + 2;
             }
@@ -109,68 +100,63 @@ impl Tool {
         parts
     }
 
-    pub(super) fn parse_all(flow: Node<'_>, scope: &mut Scope) -> Result<Vec<Self>> {
+    pub(super) fn parse_all(node: &Node<'_>, scope: &mut Scope<'_>) -> Result<Vec<Self>> {
         let mut tools = Vec::new();
-        for node in flow.items_of("tools")? {
-            let tool = Self::parse(node)?;
-            if tool.name == ASK_USER || scope.tools.contains(&tool.name) {
-                return Err(node.require("name")?.refuse("this name is taken; give each tool its own"));
+        for node in &node.items()? {
+            if !super::IS_FULL {
+                return Err(node.refuse(Kind::NeedsFull, &[]));
             }
-            scope.tools.push(tool.name.clone());
-            tools.push(tool);
+            tools.push(Self::parse(node, scope)?);
         }
         Ok(tools)
     }
 
-    fn parse(node: Node<'_>) -> Result<Self> {
-        node.only("name description parameters url headers method readOnly")?;
-        let methods = [Method::Post, Method::Get, Method::Put, Method::Patch, Method::Delete];
-        let method = node.keyword("method", "POST GET PUT PATCH DELETE", &methods)?.unwrap_or_default();
-        let url = node.require("url")?;
-        if !["http://", "https://", "${"]
-            .iter()
-            .any(|start| url.value.as_str().is_some_and(|url| url.starts_with(start)))
-        {
-            return Err(url.expected("an address that starts with http://, https:// or ${NAME}"));
-        }
+    fn parse(node: &Node<'_>, scope: &mut Scope<'_>) -> Result<Self> {
+        let keys = keys::Tool::read(node)?;
+        let url = keys.url().url()?.to_owned();
         let mut headers = Vec::new();
-        for (name, value) in node.entries_of("headers")? {
+        for (name, value) in &keys.headers().entries()? {
             value.check_name(name)?;
             if value.text()?.contains(char::is_control) {
-                return Err(value.refuse("a header has no line breaks or control characters"));
+                return Err(value.refuse(Kind::InvalidHeader, &[]));
             }
-            headers.push((name.to_owned(), value.text()?.to_owned()));
+            headers.push(((*name).to_owned(), value.text()?.to_owned()));
         }
+        let name = keys.name().name()?.to_owned();
+        if name == ASK_USER || scope.tools.contains(&name) {
+            return Err(keys.name().refuse(Kind::ToolNameTaken, &[]));
+        }
+        scope.tools.push(name.clone());
+        let method = keys.method().keyword_or_default()?;
         Ok(Self {
-            name: node.name("name")?.to_owned(),
-            description: node.optional_text("description")?.unwrap_or_default(),
-            parameters: node
-                .optional("parameters", json_schema)?
+            name,
+            description: keys.description().optional_text()?.unwrap_or_default(),
+            parameters: keys
+                .parameters()
+                .optional(json_schema)?
                 .unwrap_or_else(|| json!({ "type": "object" })),
-            url: url.text()?.to_owned(),
+            url,
             headers,
             method,
-            read_only: node.flag("readOnly", method == Method::Get)?,
+            read_only: keys.read_only().flag(method == Method::Get)?,
         })
     }
 }
 
 impl ToolStep {
-    pub(super) fn parse(node: Node<'_>, scope: &mut Scope) -> Result<Self> {
-        Ok(Self {
-            tool: tool_name(node.require("tool")?, scope)?,
-            inputs: Bindings::parse(node, "inputs", scope)?,
-        })
+    pub(super) fn parse(node: &Node<'_>, scope: &mut Scope<'_>) -> Result<Self> {
+        let keys = keys::ToolStep::read_step(node)?;
+        Ok(Self { tool: tool_name(&keys.tool(), scope)?, inputs: Bindings::parse(&keys.inputs(), scope)? })
     }
 }
 
 /// Reads the name of a declared tool.
-pub(super) fn tool_name(node: Node<'_>, scope: &Scope) -> Result<String> {
+pub(super) fn tool_name(node: &Node<'_>, scope: &Scope<'_>) -> Result<String> {
     let name = node.text()?;
-    node.among("tool", name, &mut scope.tools.iter().map(String::as_str))?;
+    node.among(Kind::UnknownTool, name, &scope.tools.iter().map(String::as_str).collect::<Vec<_>>())?;
     Ok(name.to_owned())
 }
 
-pub(super) fn json_schema(node: Node<'_>) -> Result<Value> {
-    node.entries().map(|_| node.value.clone())
+pub(super) fn json_schema(node: &Node<'_>) -> Result<Value> {
+    node.require_object().map(|()| node.value().clone())
 }

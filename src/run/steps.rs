@@ -111,6 +111,8 @@ impl Runner<'_> {
             StepKind::Tool(tool) => self.begin_tool(tool),
             #[cfg(feature = "full")]
             StepKind::Agent(agent) => self.begin_agent(agent),
+            #[cfg(not(feature = "full"))]
+            StepKind::Tool(_) | StepKind::Agent(_) => unreachable!("only the full build loads these steps"),
         }
     }
 

@@ -1,11 +1,10 @@
-//! Templates. Those that only use `{{ name }}` are rendered here; the rest need Jinja, in the full build.
+//! Templates. Those that only use `{{ name }}` are rendered here; the rest need the feature `jinja`.
 //!
 //! Only a flow's own text is ever a template. Values go in as data, and are never evaluated.
 
-#[cfg(feature = "full")]
+#[cfg_attr(feature = "jinja", path = "jinja/mod.rs")]
+#[cfg_attr(not(feature = "jinja"), path = "no_jinja.rs")]
 mod jinja;
-#[cfg(feature = "full")]
-mod metering;
 
 use crate::{
     json::{self, Map, Value},
@@ -20,17 +19,21 @@ pub struct Template(Body);
 enum Body {
     /// Pieces of text, each with the variable that follows it; the last has none.
     Plain(Vec<(String, Option<String>)>),
-    #[cfg(feature = "full")]
     Jinja(String),
 }
 
-/// Why a text is no template.
+/// Why a text is no template, or could not be rendered.
 #[derive(Debug)]
-pub(crate) enum Fault {
-    #[cfg_attr(feature = "full", expect(dead_code, reason = "the full build has Jinja"))]
+#[allow(dead_code, reason = "a build has Jinja's errors or `NeedsJinja`, never both")]
+pub(crate) enum TemplateError {
     NeedsJinja,
+    TooLong,
+    RendersTooMuch,
+    RunsTooLong,
+    /// It uses a variable of this name, which it is not given.
     Undefined(String),
-    Broken(String),
+    /// In Jinja's own words.
+    Invalid(String),
 }
 
 /// How a value is written into the text.
@@ -39,37 +42,34 @@ pub enum Style<'a> {
     /// For a person, with this separator in lists.
     Text(&'a str),
     /// For a model: as JSON, so that it reads as data and not as instructions.
-    #[cfg(feature = "full")]
+    #[cfg(feature = "jinja")]
     Quoted,
 }
 
 impl Template {
     /// Checks a template whose variables are the keys of `sample`. If `fixed`, those are its very values.
-    pub(crate) fn parse(source: &str, sample: &Map, fixed: bool) -> Result<Self, Fault> {
+    pub(crate) fn parse(source: &str, sample: &Map, fixed: bool) -> Result<Self, TemplateError> {
         let Some(pieces) = plain_pieces(source) else {
-            #[cfg(feature = "full")]
             return jinja::check(source, sample, fixed).map(|()| Self(Body::Jinja(source.to_owned())));
-            #[cfg(not(feature = "full"))]
-            return Err(Fault::NeedsJinja);
         };
         if let Some(name) =
             pieces.iter().filter_map(|(_, name)| name.as_ref()).find(|name| !sample.contains_key(*name))
         {
-            return Err(Fault::Undefined(name.clone()));
+            return Err(TemplateError::Undefined(name.clone()));
         }
         let template = Self(Body::Plain(pieces));
         if fixed {
-            template.render(sample, Style::Text(", ")).map_err(Fault::Broken)?;
+            template.try_render(sample, Style::Text(", "))?;
         }
         Ok(template)
     }
 
     /// Checks a template whose variables are not known yet.
-    pub(crate) fn parse_open(source: &str) -> Result<Self, Fault> {
+    pub(crate) fn parse_open(source: &str) -> Result<Self, TemplateError> {
         let mut sample = Map::new();
         loop {
             match Self::parse(source, &sample, false) {
-                Err(Fault::Undefined(name)) => sample.insert(name, Value::Null),
+                Err(TemplateError::Undefined(name)) => sample.insert(name, Value::Null),
                 checked => return checked,
             };
         }
@@ -82,6 +82,17 @@ impl Template {
 
     /// The text for these values, or the cause of the failure.
     pub fn render(&self, values: &Map, style: Style<'_>) -> Result<String, String> {
+        self.try_render(values, style).map_err(|error| match error {
+            TemplateError::Invalid(cause) => cause,
+            TemplateError::RunsTooLong => format!(
+                "a template runs at most {} instructions, and large values count as many",
+                limits::JINJA_INSTRUCTIONS
+            ),
+            _ => format!("a template renders at most {} characters", limits::RENDERED_CHARS),
+        })
+    }
+
+    fn try_render(&self, values: &Map, style: Style<'_>) -> Result<String, TemplateError> {
         match &self.0 {
             Body::Plain(pieces) => {
                 let mut output = Output::default();
@@ -93,10 +104,7 @@ impl Template {
                 }
                 Ok(output.text)
             }
-            #[cfg(feature = "full")]
-            Body::Jinja(source) => {
-                jinja::render(source, values, style).map_err(|error| jinja::describe(&error))
-            }
+            Body::Jinja(source) => jinja::render(source, values, style),
         }
     }
 }
@@ -105,7 +113,7 @@ impl Style<'_> {
     fn write(self, value: &Value) -> String {
         match self {
             Self::Text(separator) => json::text(value, separator),
-            #[cfg(feature = "full")]
+            #[cfg(feature = "jinja")]
             Self::Quoted => value.to_string(),
         }
     }
@@ -119,18 +127,14 @@ struct Output {
 }
 
 impl Output {
-    fn push(&mut self, text: &str) -> Result<(), String> {
+    fn push(&mut self, text: &str) -> Result<(), TemplateError> {
         self.chars += text.chars().count();
         if self.chars > limits::RENDERED_CHARS {
-            return Err(too_long());
+            return Err(TemplateError::RendersTooMuch);
         }
         self.text.push_str(text);
         Ok(())
     }
-}
-
-fn too_long() -> String {
-    format!("a template renders at most {} characters", limits::RENDERED_CHARS)
 }
 
 /// Whether a name is letters, digits and `_`, and starts with no digit.

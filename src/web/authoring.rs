@@ -9,10 +9,10 @@ use super::{
 };
 use crate::{Error, ErrorCode, Result, flow::Flow, task};
 
-/// Throws the first fault of a flow's text.
+/// The warnings about a flow's text. It throws the first error.
 #[wasm_bindgen(js_name = checkFlow)]
-pub fn check_flow(text: &str) -> Result<(), Thrown> {
-    Ok(Flow::from_json(text).map(drop)?)
+pub fn check_flow(text: &str) -> Result<JsValue, Thrown> {
+    to_js(&Flow::check(text).map_err(|problem| Thrown::new(&problem))?.warnings())
 }
 
 /// Checks values against a step's rules.

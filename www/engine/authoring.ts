@@ -1,5 +1,5 @@
 // For people with their own backend, and for the preview. All of it needs the full build.
-import type { Error as FlowFault, Prompt, Task, TaskResult, Verdict } from "../generated/types.js";
+import type { Error as CoreError, Problem, Prompt, Task, TaskResult, Verdict } from "../generated/types.js";
 import type { ConversationOptions, Values } from "./chat.js";
 import { wallClock } from "./clock.js";
 import type { LoadCore } from "./core.js";
@@ -7,6 +7,9 @@ import { calling, text } from "./error.js";
 import { parseFlow } from "./parse.js";
 
 type FlowSource = NonNullable<ConversationOptions["flow"]>;
+
+/** Why a flow is refused. Only a crash or an unknown time zone comes with no `kind`. */
+export type FlowError = CoreError & Partial<Problem>;
 
 export interface Authoring {
   /** Checks values against a questioner's rules. It proves that they are valid, not that a user agreed to them. */
@@ -20,8 +23,10 @@ export interface Authoring {
   promptFor(flow: FlowSource, task: Task): Promise<Prompt>;
   /** Finds a task's result in a model's text, among any `<think>`, prose or fences. */
   parseResult(task: Task, text: string): Promise<TaskResult>;
-  /** The first fault of a flow's text, or `null`. */
-  checkFlow(text: string): Promise<FlowFault | null>;
+  /** The first error in a flow's text, or `null`. */
+  checkFlow(text: string): Promise<FlowError | null>;
+  /** What looks like a mistake in a flow's text. A flow that is refused has no warnings. */
+  flowWarnings(text: string): Promise<Problem[]>;
 }
 
 export function authoring(loadCore: LoadCore): Authoring {
@@ -47,9 +52,20 @@ export function authoring(loadCore: LoadCore): Authoring {
         core.checkFlow(text(source, "the flow"));
         wallClock(undefined, zoneOf(parseFlow(source)));
         return null;
-      } catch (fault) {
-        const { code = "crashed", message, path } = fault as FlowFault;
-        return { code, message: message.replace(`${path}: `, ""), path } as FlowFault;
+      } catch (thrown) {
+        if (!(thrown instanceof Error)) return thrown as Problem;
+        const { code = "crashed", message, path } = thrown as Partial<CoreError> & Error;
+        return { code, message: message.replace(`${path}: `, ""), path } as FlowError;
+      }
+    },
+    async flowWarnings(source) {
+      const core = await loadCore("full");
+      const flow = text(source, "the flow");
+      try {
+        return calling(() => core.checkFlow(flow));
+      } catch (error) {
+        if (Object(error).code === "invalid_flow") return [];
+        throw error;
       }
     },
   };

@@ -18,6 +18,9 @@ pub fn run(args: &Args) -> Result<ExitCode, String> {
         match Served::read(file) {
             Ok(Served { flow, .. }) => {
                 let place = if flow.runs_on_server() { "on the server" } else { "in the browser" };
+                for warning in flow.warnings() {
+                    eprintln!("{}: warning: {warning}", file.display());
+                }
                 super::print(format_args!("{}: ok, runs {place}", file.display()));
             }
             Err(error) => {

@@ -14,6 +14,7 @@ struct Outputs {
     inspection: Inspection,
     verdict: Verdict,
     error: askback::Error,
+    problem: flow::Problem,
     description: flow::Description,
     result: task::TaskResult,
     prompt: task::Prompt,

@@ -1,46 +1,43 @@
 //! Real Jinja, by minijinja, with fuel and an output limit.
 
+mod metering;
+
 use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, syntax::SyntaxConfig, value::Serde};
 
-use super::{Fault, Style, metering};
+use super::{Style, TemplateError};
 use crate::{json::Map, limits};
 
-/// Enough for a loop with a few expressions over the longest list of choices.
-const FUEL: u64 = 200_000;
 /// Low enough for the wasm stack.
 const RECURSION: usize = 50;
 
 /// Compiles a template and tries it, so that as many faults as possible show when the flow loads.
-pub(super) fn check(source: &str, sample: &Map, fixed: bool) -> Result<(), Fault> {
+pub(super) fn check(source: &str, sample: &Map, fixed: bool) -> Result<(), TemplateError> {
     if source.chars().count() > limits::JINJA_CHARS {
-        return Err(Fault::Broken(format!(
-            "a template with more Jinja than {{{{ name }}}} has at most {} characters",
-            limits::JINJA_CHARS
-        )));
+        return Err(TemplateError::TooLong);
     }
-    let broken = |error: Error| Fault::Broken(describe(&error));
-    let environment = environment(Style::Quoted).map_err(broken)?;
-    let used = environment.template_from_str(source).map_err(broken)?.undeclared_variables(false);
+    let environment = environment(Style::Quoted)?;
+    let used = environment.template_from_str(source)?.undeclared_variables(false);
     let known =
         |name: &String| sample.contains_key(name) || environment.globals().any(|(global, _)| global == name);
     if let Some(name) = used.into_iter().filter(|name| !known(name)).min() {
-        let unsupported = Fault::Broken(
-            "namespace is not available; use filters such as sum, map or selectattr".to_owned(),
-        );
-        return Err(if name == "namespace" { unsupported } else { Fault::Undefined(name) });
+        return Err(TemplateError::Undefined(name));
     }
-    match render(source, sample, Style::Text(", ")) {
+    match run(source, sample, Style::Text(", ")) {
         // With `null` standing in for real values, these two say nothing about the template.
         Err(error)
             if !fixed && matches!(error.kind(), ErrorKind::InvalidOperation | ErrorKind::UndefinedError) =>
         {
             Ok(())
         }
-        outcome => outcome.map(drop).map_err(broken),
+        rendered => Ok(rendered.map(drop)?),
     }
 }
 
-pub(super) fn render(source: &str, values: &Map, style: Style<'_>) -> Result<String, Error> {
+pub(super) fn render(source: &str, values: &Map, style: Style<'_>) -> Result<String, TemplateError> {
+    Ok(run(source, values, style)?)
+}
+
+fn run(source: &str, values: &Map, style: Style<'_>) -> Result<String, Error> {
     let text = metering::render(environment(style)?, source, Serde(values).into())?;
     if text.chars().count() > limits::RENDERED_CHARS {
         return Err(ErrorKind::WriteFailure.into());
@@ -48,15 +45,15 @@ pub(super) fn render(source: &str, values: &Map, style: Style<'_>) -> Result<Str
     Ok(text)
 }
 
-pub(super) fn describe(error: &Error) -> String {
-    match error.kind() {
-        ErrorKind::WriteFailure => super::too_long(),
-        ErrorKind::OutOfFuel => {
-            format!("a template runs at most {FUEL} instructions, and large values count as many")
-        }
-        kind => {
-            let detail = error.detail().map(|detail| format!(": {detail}")).unwrap_or_default();
-            format!("{kind}{detail} (line {} of the template)", error.line().unwrap_or(1))
+impl From<Error> for TemplateError {
+    fn from(error: Error) -> Self {
+        match error.kind() {
+            ErrorKind::WriteFailure => Self::RendersTooMuch,
+            ErrorKind::OutOfFuel => Self::RunsTooLong,
+            kind => {
+                let detail = error.detail().map(|detail| format!(": {detail}")).unwrap_or_default();
+                Self::Invalid(format!("{kind}{detail} (line {} of the template)", error.line().unwrap_or(1)))
+            }
         }
     }
 }
@@ -66,7 +63,7 @@ fn environment(style: Style<'_>) -> Result<Environment<'static>, Error> {
     environment.set_syntax(SyntaxConfig::builder().keep_trailing_newline(true).build()?);
     // A missing path gives nothing, as it does in a reference.
     environment.set_undefined_behavior(UndefinedBehavior::Chainable);
-    environment.set_fuel(Some(FUEL));
+    environment.set_fuel(Some(limits::JINJA_INSTRUCTIONS as u64));
     environment.set_recursion_limit(RECURSION);
     // A namespace lets a loop build a value that holds itself, or nests without end, and either
     // would overflow the stack.

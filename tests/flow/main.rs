@@ -1,7 +1,11 @@
 //! Loading flow files. Each file of `tests/errors/` holds pairs of lines: a broken flow, and its error.
 
 #[expect(dead_code, reason = "no clock is needed here")]
+#[path = "../common/mod.rs"]
 mod common;
+mod keys;
+mod locales;
+mod warnings;
 
 use std::fs;
 
@@ -13,7 +17,7 @@ fn error(source: Value) -> String {
 }
 
 #[test]
-fn a_broken_flow_gets_its_path_and_the_mend() {
+fn a_broken_flow_gets_its_path_and_advice() {
     let mut faults = Vec::new();
     for entry in fs::read_dir("tests/errors").unwrap() {
         for case in fs::read_to_string(entry.unwrap().path()).unwrap().split("\n\n") {
@@ -115,35 +119,6 @@ mod files {
         assert_eq!(description.build, Build::Lean);
         let published = Flow::from_value(description.flow.unwrap()).unwrap();
         assert!(published.questioner("q").unwrap().constraints.is_some());
-    }
-
-    /// The parser names its keys when it refuses another, so it can be compared with the schema.
-    #[test]
-    fn the_schema_has_the_keys_that_the_parser_takes() {
-        let schema = flow::schema();
-        let stray = "stray-key-like-no-other";
-        let step = |kind: &str| json!({ "steps": [{ "id": "s", "type": kind, stray: 1 }] });
-        let cases = [
-            ("", json!({ "steps": [], stray: 1 })),
-            ("/$defs/Field", json!({ "fields": [{ stray: 1 }] })),
-            ("/$defs/ModelSettings", json!({ "model": { stray: 1 } })),
-            ("/$defs/Tool", json!({ "tools": [{ stray: 1 }], "steps": [{}] })),
-            ("/$defs/Questioner", step("questioner")),
-            ("/$defs/Agent", step("agent")),
-            ("/$defs/Repeat", step("repeat")),
-        ];
-        for (pointer, source) in cases {
-            let error = error(source);
-            let mut parsed: Vec<&str> = error.split_once("use one of: ").unwrap().1.split(", ").collect();
-            if parsed.starts_with(&["id", "type", "name", "description"]) {
-                parsed.drain(..4);
-            }
-            let mut published: Vec<&String> =
-                schema.pointer(pointer).unwrap()["properties"].as_object().unwrap().keys().collect();
-            parsed.sort_unstable();
-            published.sort_unstable();
-            assert_eq!(published, parsed, "{pointer}");
-        }
     }
 
     #[test]
