@@ -3,6 +3,9 @@
 //! chrono does the arithmetic. Its formatter and parser would weigh more than these fixed shapes need.
 
 use chrono::{Datelike, NaiveDate, NaiveDateTime, NaiveTime, Timelike};
+use serde::{Deserialize, Serialize};
+
+use crate::json::Value;
 
 /// The wall-clock time, and how far around it the zone's offset stays the same.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -30,7 +33,8 @@ impl From<NaiveDateTime> for Clock {
 }
 
 /// A date, a time, or both.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct Moment {
     /// The day, if it is known.
     pub date: Option<NaiveDate>,
@@ -70,6 +74,11 @@ impl Moment {
         Some(Self { date, time })
     }
 
+    /// The moment that a value is, if it is one.
+    pub(crate) fn in_value(value: &Value) -> Option<Self> {
+        Self::parse(value.as_str()?)
+    }
+
     /// The date and time together, if both are known.
     pub fn whole(self) -> Option<NaiveDateTime> {
         Some(self.date?.and_time(self.time?))
@@ -104,6 +113,20 @@ impl Moment {
 impl From<NaiveDateTime> for Moment {
     fn from(moment: NaiveDateTime) -> Self {
         Self { date: Some(moment.date()), time: Some(moment.time()) }
+    }
+}
+
+impl From<Moment> for String {
+    fn from(moment: Moment) -> Self {
+        moment.text()
+    }
+}
+
+impl TryFrom<String> for Moment {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        Self::parse(&text).ok_or("not a date or a time")
     }
 }
 

@@ -21,6 +21,9 @@ keywords! {
 }
 
 impl Format {
+    /// What stands between a telephone number and its extension.
+    pub(crate) const EXTENSION: &str = " ext. ";
+
     /// Whether the whole of `text` has this shape.
     pub fn matches(self, text: &str) -> bool {
         match self {
@@ -68,6 +71,12 @@ fn is_email(text: &str) -> bool {
 }
 
 fn is_phone(text: &str) -> bool {
+    let is_extension =
+        |digits: &str| (1..=6).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_digit());
+    let text = text
+        .split_once(Format::EXTENSION)
+        .filter(|(_, digits)| is_extension(digits))
+        .map_or(text, |(number, _)| number);
     let number = text.strip_prefix('+').or(text.strip_prefix("(+")).unwrap_or(text);
     (7..=15).contains(&number.bytes().filter(u8::is_ascii_digit).count())
         && number.starts_with(|letter: char| letter.is_ascii_digit() || letter == '(')

@@ -13,6 +13,7 @@ mod field;
 mod field_type;
 mod file;
 mod format;
+mod handling;
 mod iban;
 mod locales;
 mod messages;

@@ -6,6 +6,7 @@ mod everyday;
 mod texts;
 
 mod en;
+pub(crate) mod fold;
 mod fr;
 mod zh;
 
@@ -38,14 +39,6 @@ pub struct Language {
     pub(crate) date_order: DateOrder,
     /// The only regions that keep `date_order`, if the others put the day first.
     pub(crate) regions_in_order: Option<&'static [&'static str]>,
-    /// Whether an hour needs no word such as "o'clock": "for seven", "seven thirty".
-    pub(crate) bare_hours: bool,
-    /// Whether every day of the month is an ordinal, and not just the first.
-    pub(crate) ordinal_days: bool,
-    /// Whether a last digit takes the next scale down: 两千五 is 2,500.
-    pub(crate) clips_numbers: bool,
-    /// Whether a weekday's name holds the word for "week", so that "last" before it is about the week.
-    pub(crate) weekdays_name_weeks: bool,
 }
 
 /// The order of a date in digits.

@@ -2,66 +2,110 @@
 
 use std::sync::Arc;
 
-use chrono::NaiveDateTime;
-
+use super::Origin;
 use crate::{
     Result,
-    flow::{Field, Questioner},
-    json::Map,
-    language::Locale,
-    reading::{Phase, Range, Reader, Reading, Situation},
-    rules::Sheet,
+    flow::{FaqEntry, Field, Flow, Questioner},
+    json::{Map, Value},
+    reading::{FieldId, Reader},
 };
 
 /// The step's settings, its fields with their references resolved, and a reader for them. It is not
 /// stored: a restored conversation prepares it again.
+///
+/// A [`FieldId`] counts through the step's own fields, and then through the earlier answers.
 #[derive(Debug)]
 pub(crate) struct Form {
     pub step: Arc<Questioner>,
+    /// Its own fields.
     pub fields: Arc<[Field]>,
-    reader: Reader,
+    pub surroundings: Surroundings,
+    pub faq: Vec<FaqEntry>,
+    /// Whether the flow has somebody to hand over to.
+    pub has_handoff: bool,
+    pub reader: Reader,
 }
 
-/// What a reply is an answer to.
-#[derive(Clone, Copy)]
-pub(crate) struct Context<'a> {
-    pub phase: Phase,
-    pub question: &'a str,
-    pub asked: &'a [usize],
+/// What a step knows of the run around it.
+#[derive(Debug, Default)]
+pub(crate) struct Surroundings {
+    /// The fields of the questioners that have ended, the latest answer last.
+    pub earlier: Vec<Earlier>,
+    /// Whether an earlier step can be reopened.
+    pub can_go_back: bool,
+}
+
+/// A field of an earlier step.
+#[derive(Debug, Clone)]
+pub(crate) struct Earlier {
+    /// The run's name for the pass through that step.
+    pub step: String,
+    /// The field, with its references resolved.
+    pub field: Field,
+    /// Its value, or `null`.
+    pub value: Value,
+    /// Who found the value.
+    pub origin: Option<Origin>,
+    /// Whether it can still be changed.
+    pub is_open: bool,
 }
 
 impl Form {
-    pub fn new(step: &Arc<Questioner>, locale: &Locale, refs: &Map) -> Result<Self> {
+    pub fn new(step: &Arc<Questioner>, flow: &Flow, refs: &Map, surroundings: Surroundings) -> Result<Self> {
         let fields = step.resolve(refs)?;
-        Ok(Self { step: Arc::clone(step), reader: Reader::new(locale, Arc::clone(&fields)), fields })
+        let earlier = surroundings.earlier.iter().map(|earlier| &earlier.field);
+        let all = fields.iter().chain(earlier).cloned().collect();
+        Ok(Self {
+            step: Arc::clone(step),
+            fields,
+            surroundings,
+            faq: flow.faq.clone(),
+            has_handoff: flow.handoff.is_some(),
+            reader: Reader::new(&flow.locale, all).with_faq(&flow.faq),
+        })
     }
 
-    pub fn sheet(&self, now: NaiveDateTime) -> Sheet<'_> {
-        Sheet { fields: &self.fields, now }
+    /// Its own fields.
+    pub fn own(&self) -> impl Iterator<Item = (FieldId, &Field)> {
+        self.fields.iter().enumerate().map(|(index, field)| (FieldId(index), field))
     }
 
-    pub fn field(&self, name: &str) -> Option<&Field> {
-        self.fields.iter().find(|field| field.name == name)
+    /// The earlier steps' fields.
+    pub fn all_earlier(&self) -> impl DoubleEndedIterator<Item = (FieldId, &Earlier)> {
+        let first = self.fields.len();
+        let earlier = self.surroundings.earlier.iter().enumerate();
+        earlier.map(move |(index, earlier)| (FieldId(first + index), earlier))
     }
 
-    /// The fields at these indexes.
-    pub fn pick(&self, indexes: &[usize]) -> Vec<&Field> {
-        indexes.iter().filter_map(|&index| self.fields.get(index)).collect()
+    /// A field of this step or of an earlier one.
+    pub fn field(&self, id: FieldId) -> Option<&Field> {
+        self.fields.get(id.0).or_else(|| Some(&self.earlier(id)?.field))
     }
 
-    pub(super) fn read(
-        &self,
-        reply: &str,
-        context: Context<'_>,
-        values: &Map,
-        now: NaiveDateTime,
-    ) -> Reading {
-        let range = |field: &Field| {
-            let (min, max) = field.bounds(values, Some(now));
-            Range { min, max }
-        };
-        let ranges: Vec<Range> = self.fields.iter().map(range).collect();
-        let Context { phase, question, asked } = context;
-        self.reader.read(reply, &Situation { now, phase, question, values, asked, ranges: &ranges })
+    pub fn earlier(&self, id: FieldId) -> Option<&Earlier> {
+        self.surroundings.earlier.get(id.0.checked_sub(self.fields.len())?)
+    }
+
+    /// Its own field of this name.
+    pub fn find(&self, name: &str) -> Option<FieldId> {
+        self.own().find(|(_, field)| field.name == name).map(|(id, _)| id)
+    }
+
+    /// An earlier step's field of this name.
+    pub fn find_earlier(&self, step: &str, name: &str) -> Option<FieldId> {
+        let is_it = |earlier: &Earlier| earlier.step == step && earlier.field.name == name;
+        self.all_earlier().find(|(_, earlier)| is_it(earlier)).map(|(id, _)| id)
+    }
+
+    /// The values of one earlier step, by name.
+    pub fn earlier_values(&self, step: &str) -> Map {
+        let answers = self.surroundings.earlier.iter();
+        let answers = answers.filter(|earlier| earlier.step == step && !earlier.value.is_null());
+        answers.map(|earlier| (earlier.field.name.clone(), earlier.value.clone())).collect()
+    }
+
+    /// Whether it has no fields, so that any reply is its answer.
+    pub fn takes_any_reply(&self) -> bool {
+        self.fields.is_empty() && !self.step.review
     }
 }

@@ -1,14 +1,14 @@
-//! The state of a questioner step.
+//! The state of a questioner step, and what follows from it.
 
-use schemars::JsonSchema;
+use chrono::NaiveDateTime;
 use serde::{Deserialize, Serialize};
 
-use super::{Form, Relay};
+use super::{Form, Notice, Relay, SlotState, rounds::Rounds, slot::Slot};
 use crate::{
     flow::Field,
-    json::{Map, Value},
-    reading::Reason,
-    rules::{Violation, is_filled},
+    json::{self, Map, Value},
+    reading::{FieldId, Objection, Reason},
+    rules::{StepRules, Violation},
 };
 
 /// How far a questioner step has got. This is stored, so a change to it needs a new snapshot format.
@@ -21,45 +21,63 @@ pub(crate) struct Progress {
     /// The values of the references in its fields' rules, as they were when it began.
     pub refs: Map,
     pub stage: Stage,
-    /// The valid values so far, with halves of datetimes.
-    pub values: Map,
-    /// Who found each value, by the field's index.
-    pub origins: Vec<Option<Origin>>,
-    /// What was refused in the last reply.
-    pub violations: Vec<Violation>,
-    /// The replies counted so far. Confirmation starts again from none.
-    pub rounds: u32,
-    /// The replies in a row that were not counted because they said nothing usable.
-    pub retries: u32,
-    /// Whether the summary has been shown.
-    pub summarised: bool,
-    /// Whether there is a model to relay to. A failure may end that.
-    pub has_model: bool,
+    /// One for each of its own fields.
+    pub(super) slots: Vec<Slot>,
+    /// How many messages it has read.
+    pub(super) replies: u32,
+    pub rounds: Rounds,
+    pub(super) readers: Readers,
     /// The open question.
     pub question: String,
-    /// The last reply, untouched.
-    pub reply: Option<String>,
-    /// Why the last reply was not settled in place.
-    pub unsettled: Option<Reason>,
+    /// The last reply.
+    pub reply: Option<LastReply>,
+    /// What the user is told about that reply.
+    pub notices: Vec<Notice>,
     /// The model task that is under way.
     pub relay: Option<Relay>,
 }
 
-/// What the step is waiting for.
+/// Who reads the replies.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Readers {
+    /// There is no model, or it has failed.
+    #[default]
+    ReaderAlone,
+    ReaderThenModel,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct LastReply {
+    /// Untouched.
+    pub text: String,
+    /// Whether it answers a sensitive field, or holds a value for one.
+    pub is_sensitive: bool,
+    /// Why the reader did not settle it.
+    pub unsettled: Option<Reason>,
+    /// The vetoes behind that.
+    pub objections: Vec<Objection>,
+}
+
+/// What the step is waiting for.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Stage {
     /// Nothing has been asked yet.
     #[default]
     Opening,
+    /// An answer to the step's first question.
+    FirstQuestion,
     /// The missing fields.
     Asking,
+    /// Which of these values was meant.
+    AskingBack(FieldId, Vec<Value>),
     /// A yes or a no to the summary.
     Confirming,
     /// What to change, after a bare no.
     Changing,
-    /// A new value for the field at this index.
-    Revising(usize),
+    /// A new value for this field, which keeps its old one meanwhile.
+    Revising(FieldId),
     /// Nothing: it is over.
     Ended(Status),
 }
@@ -82,20 +100,6 @@ pub enum Status {
     ReflectFailed = 202,
 }
 
-/// Who found a value.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Origin {
-    /// The site passed it in.
-    Known,
-    /// The core read it, or the user picked it.
-    Browser,
-    /// The model proposed it.
-    Model,
-    /// It is the field's default.
-    Default,
-}
-
 impl Status {
     /// The number that is output as `STATUS`.
     pub fn code(self) -> u16 {
@@ -104,40 +108,19 @@ impl Status {
 }
 
 impl Progress {
-    /// The required fields with no whole value, by index.
-    pub fn missing(&self, form: &Form) -> Vec<usize> {
-        let missing = |(index, field): (usize, &Field)| {
-            (field.required && !is_filled(field, &self.values)).then_some(index)
-        };
-        form.fields.iter().enumerate().filter_map(missing).collect()
+    /// A step that has yet to begin.
+    pub fn new(step: &str, inputs: Map, refs: Map, has_model: bool) -> Self {
+        let readers = if has_model { Readers::ReaderThenModel } else { Readers::ReaderAlone };
+        Self { step: step.to_owned(), inputs, refs, readers, ..Self::default() }
     }
 
-    /// The fields that the open question asks for, by index. The first is in focus.
-    pub fn asked(&self, form: &Form) -> Vec<usize> {
-        match self.stage {
-            Stage::Opening | Stage::Asking => {
-                let mut asked = self.missing(form);
-                if asked.is_empty() {
-                    // Only a step with no required field is still asking.
-                    asked = (0..form.fields.len()).collect();
-                }
-                let restricted =
-                    |index: &usize| form.fields.get(*index).is_some_and(|field| field.restricted);
-                if asked.first().is_some_and(restricted) || !self.has_model {
-                    asked.truncate(1);
-                } else {
-                    asked.retain(|index| !restricted(index));
-                }
-                asked
-            }
-            Stage::Revising(index) => vec![index],
-            Stage::Confirming | Stage::Changing | Stage::Ended(_) => Vec::new(),
-        }
+    pub fn has_model(&self) -> bool {
+        self.readers == Readers::ReaderThenModel
     }
 
-    /// The field that suggestions and positions are about.
-    pub fn focus<'a>(&self, form: &'a Form) -> Option<&'a Field> {
-        form.fields.get(*self.asked(form).first().filter(|_| self.stage != Stage::Opening)?)
+    /// How it ended, if it has.
+    pub fn status(&self) -> Option<Status> {
+        if let Stage::Ended(status) = self.stage { Some(status) } else { None }
     }
 
     /// Whether the user is looking at the summary, or has just refused it.
@@ -145,19 +128,161 @@ impl Progress {
         matches!(self.stage, Stage::Confirming | Stage::Changing)
     }
 
-    /// The whole values, in the order of the fields.
-    pub fn filled(&self, form: &Form) -> Map {
-        let mut filled = Map::new();
-        for field in form.fields.iter().filter(|field| is_filled(field, &self.values)) {
-            filled.insert(field.name.clone(), self.values.get(&field.name).cloned().unwrap_or_default());
-        }
-        filled
+    pub fn slot(&self, field: FieldId) -> &SlotState {
+        self.slots.get(field.0).map_or(&SlotState::Empty, |slot| &slot.state)
     }
 
-    /// The step's output, given its fields' final values.
-    pub fn output(&self, mut values: Map, status: Status) -> Map {
-        values.insert("STATUS".to_owned(), status.code().into());
-        values.insert("USER_RESPONSE".to_owned(), self.reply.clone().map_or(Value::Null, Value::from));
-        values
+    /// Every value and half of a datetime, by name, whether or not its field applies.
+    pub(super) fn all_held(&self, form: &Form) -> Map {
+        form.own().filter_map(|(id, field)| Some((field.name.clone(), self.slot(id).held()?))).collect()
+    }
+
+    /// The fields whose `when` holds. A skipped field counts with its default.
+    pub fn applicable<'a>(&self, form: &'a Form) -> Vec<(FieldId, &'a Field)> {
+        let value = |(id, field): (FieldId, &Field)| {
+            let slot = self.slot(id);
+            let default = field.default.as_ref().filter(|_| *slot == SlotState::Skipped);
+            Some((field.name.clone(), slot.value().or(default)?.clone()))
+        };
+        let applicable = crate::rules::applicable(&form.fields, &form.own().filter_map(value).collect());
+        form.own().zip(applicable).filter_map(|(field, applies)| applies.then_some(field)).collect()
+    }
+
+    /// The values and halves of datetimes of the fields that apply, by name.
+    pub fn held(&self, form: &Form) -> Map {
+        let held = |(id, field): (FieldId, &Field)| Some((field.name.clone(), self.slot(id).held()?));
+        self.applicable(form).into_iter().filter_map(held).collect()
+    }
+
+    /// The whole values of the fields that apply, by name.
+    pub fn filled(&self, form: &Form) -> Map {
+        let value =
+            |(id, field): (FieldId, &Field)| Some((field.name.clone(), self.slot(id).value()?.clone()));
+        self.applicable(form).into_iter().filter_map(value).collect()
+    }
+
+    /// The fields that still have to be asked for.
+    pub fn missing(&self, form: &Form) -> Vec<FieldId> {
+        let is_missing = |(id, field): &(FieldId, &Field)| {
+            (field.required || field.skippable) && self.slot(*id).missing_halves() > 0
+        };
+        self.applicable(form).into_iter().filter(is_missing).map(|(id, _)| id).collect()
+    }
+
+    /// The fields that the open question asks for. The first is in focus.
+    pub fn asked(&self, form: &Form) -> Vec<FieldId> {
+        let mut asked = self.answerable(form);
+        let has_own_question = |id: &FieldId| form.field(*id).is_some_and(|field| field.question.is_some());
+        let is_steps_question = self.stage == Stage::FirstQuestion && form.step.question.is_some();
+        if !self.has_model() || (!is_steps_question && asked.first().is_some_and(has_own_question)) {
+            asked.truncate(1);
+        }
+        asked
+    }
+
+    /// The fields that one question could ask for together.
+    pub(super) fn answerable(&self, form: &Form) -> Vec<FieldId> {
+        match self.stage {
+            Stage::Opening | Stage::FirstQuestion | Stage::Asking => {
+                let mut fields = self.missing(form);
+                if fields.is_empty() {
+                    // Only a step with no required field is still asking.
+                    fields = self.applicable(form).into_iter().map(|(id, _)| id).collect();
+                }
+                let is_alone = |id: &FieldId| form.field(*id).is_some_and(Field::is_asked_alone);
+                if fields.first().is_some_and(is_alone) {
+                    fields.truncate(1);
+                } else {
+                    fields.retain(|id| !is_alone(id));
+                }
+                fields
+            }
+            Stage::AskingBack(field, _) | Stage::Revising(field) => vec![field],
+            Stage::Confirming | Stage::Changing | Stage::Ended(_) => Vec::new(),
+        }
+    }
+
+    /// The field that suggestions and positions are about.
+    pub fn focus<'a>(&self, form: &'a Form) -> Option<(FieldId, &'a Field)> {
+        let id = *self.answerable(form).first().filter(|_| self.stage != Stage::Opening)?;
+        Some((id, form.field(id)?))
+    }
+
+    /// Whether the step's own question has to be followed by one for the field in focus alone. It may ask
+    /// for several things, and the next reply will be taken as typed.
+    pub fn needs_pointing(&self, form: &Form) -> bool {
+        let is_taken_as_typed = |field: &Field| {
+            field.verbatim || field.sensitive || (field.takes_any_text() && !self.has_model())
+        };
+        self.focus(form).is_some_and(|(_, field)| is_taken_as_typed(field))
+            && form.fields.iter().filter(|field| field.required || field.skippable).count() > 1
+    }
+
+    /// The rows of the summary: this step's values, or at a review the earlier ones that are open.
+    pub fn summary<'a>(&'a self, form: &'a Form) -> Vec<(FieldId, &'a Field, &'a Value)> {
+        let own = self.applicable(form).into_iter();
+        let own = own.filter_map(|(id, field)| Some((id, field, self.slot(id).value()?)));
+        let earlier = form.all_earlier().filter(|(_, earlier)| earlier.is_open && !earlier.value.is_null());
+        let earlier = earlier.map(|(id, earlier)| (id, &earlier.field, &earlier.value));
+        own.chain(earlier.filter(|_| form.step.review)).collect()
+    }
+
+    /// Whether "skip" would move on.
+    pub fn can_skip(&self, form: &Form) -> bool {
+        self.focus(form).is_some_and(|(_, field)| field.may_be_empty())
+    }
+
+    /// Whether "go back" would reopen an answer.
+    pub fn can_go_back(&self, form: &Form) -> bool {
+        self.status().is_none() && (self.previous_answer(form).is_some() || form.surroundings.can_go_back)
+    }
+
+    /// The answer of this step that "go back" reopens.
+    pub(super) fn previous_answer(&self, form: &Form) -> Option<FieldId> {
+        let answers =
+            self.applicable(form).into_iter().filter_map(|(id, _)| Some((self.answered_in(id)?, id)));
+        let reopened = if let Stage::Revising(id) = self.stage {
+            self.answered_in(id).map(|reply| (reply, id))
+        } else {
+            None
+        };
+        answers.filter(|answer| reopened.is_none_or(|reopened| *answer < reopened)).max().map(|(_, id)| id)
+    }
+
+    /// The number of the reply that answered or skipped a field. A later reply has a higher one.
+    pub fn answered_in(&self, field: FieldId) -> Option<u32> {
+        self.slots.get(field.0).filter(|slot| slot.state != SlotState::Empty)?.reply
+    }
+
+    /// The rule that the last reply's value for a field broke.
+    pub fn violation(&self, field: FieldId) -> Option<&Violation> {
+        self.notices.iter().find_map(|notice| match notice {
+            Notice::Refused(id, violation) if *id == field => Some(violation),
+            _ => None,
+        })
+    }
+
+    /// The step's output, once it has ended.
+    pub fn output(&self, form: &Form, now: NaiveDateTime) -> Map {
+        let mut output = StepRules { fields: &form.fields, now }.close(&self.filled(form));
+        output.insert("STATUS".to_owned(), self.status().map(Status::code).into());
+        output
+            .insert("USER_RESPONSE".to_owned(), self.reply.as_ref().map(|reply| reply.text.as_str()).into());
+        output
+    }
+
+    /// Whether it ended with an `output` that later steps may act on.
+    pub fn is_complete(&self, form: &Form, output: &Map) -> bool {
+        let is_lacking = |(field, applies): (&Field, bool)| {
+            applies && !field.may_be_empty() && output.get(&field.name).is_none_or(json::is_empty)
+        };
+        match self.status() {
+            Some(Status::Filled | Status::Confirmed) => true,
+            Some(Status::OutOfRounds) => {
+                let applicable = crate::rules::applicable(&form.fields, output);
+                !form.step.confirm && !form.fields.iter().zip(applicable).any(is_lacking)
+            }
+            _ => false,
+        }
     }
 }

@@ -1,12 +1,17 @@
-//! The part of a round that the model plays: extracting, reflecting, and wording a question.
+//! The part that the model plays: extracting, reflecting, and wording a question.
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cue, Next, Origin, Round, Stage, Status, form::Context, round::Answer};
+use super::{
+    Cue, Dialogue, Next, Origin, Status,
+    next::Wish,
+    progress::Readers,
+    reducer::{Reading, Source},
+};
 use crate::{
-    flow::{FollowUp, Mode, OnModelError},
-    json::{Map, Value},
-    reading::{Hint, Intent, Phase, Reading},
+    flow::{Mode, OnModelError},
+    json::{self, Map, Value},
+    reading::{Command, Context, Hint, Intent, Phase},
     rules,
 };
 
@@ -18,26 +23,24 @@ pub(crate) enum Relay {
     Extract(Vec<Hint>),
     /// Checking what it found.
     Reflect(Proposal),
-    /// Wording a question, which is the step's first if this is true.
-    Ask(bool),
+    /// Wording the question.
+    Ask,
 }
 
 /// What the model made of a reply. The values are grounded, but have not been through the rules.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Proposal {
+    /// Values of the step's own fields, by name.
     pub values: Map,
     pub quotes: Map,
     pub intent: Intent,
+    /// What else the reply does: a skip, a question, a change to an earlier step.
+    pub commands: Vec<Command>,
     pub question: Option<String>,
     pub hints: Vec<Hint>,
 }
 
-impl Round<'_> {
-    pub(super) fn extract(&mut self, mut hints: Vec<Hint>) -> Next {
-        hints.truncate(crate::limits::HINTS);
-        self.wait_for(Relay::Extract(hints))
-    }
-
+impl Dialogue<'_> {
     /// Takes the result of the task under way, or `None` if it failed.
     pub fn resume(&mut self, result: Option<Proposal>) -> Next {
         match (self.progress.relay.take(), result) {
@@ -46,40 +49,26 @@ impl Round<'_> {
             (Some(Relay::Reflect(proposal)), Some(review)) => self.reflected(proposal, review),
             (Some(Relay::Reflect(proposal)), None) => self.failed(Status::ReflectFailed, &proposal.values),
             (_, Some(Proposal { question: Some(question), .. })) => Next::Ask(Cue::Written(question)),
-            (Some(Relay::Ask(true)), _) => Next::Ask(Cue::First),
-            _ => Next::Ask(Cue::FollowUp),
+            _ => Next::Ask(Cue::New),
         }
     }
 
-    /// Has the model word the question in `next`, where the step wants that.
-    pub(super) fn worded(&mut self, next: Next) -> Next {
-        if self.model_words(&next) { self.wait_for(Relay::Ask(next == Next::Ask(Cue::First))) } else { next }
+    pub(super) fn extract(&mut self, mut hints: Vec<Hint>) -> Next {
+        hints.truncate(crate::limits::HINTS);
+        self.wait_for(Relay::Extract(hints))
     }
 
-    fn model_words(&self, next: &Next) -> bool {
-        let wanted = match next {
-            Next::Ask(Cue::First) => self.form.step.question.is_none(),
-            Next::Ask(Cue::FollowUp) => self.form.step.follow_up == FollowUp::Smart,
-            _ => false,
-        };
-        // The built-in wording is exact about a list of choices, and about the missing half of a datetime.
-        let open_focus = || {
-            let focus = self.progress.focus(self.form);
-            focus.is_some_and(|field| !field.restricted && !self.progress.values.contains_key(&field.name))
-        };
-        wanted && self.progress.has_model && self.progress.stage == Stage::Asking && open_focus()
-    }
-
-    fn wait_for(&mut self, relay: Relay) -> Next {
+    pub(super) fn wait_for(&mut self, relay: Relay) -> Next {
         self.progress.relay = Some(relay);
         Next::Relay
     }
 
     fn extracted(&mut self, mut proposal: Proposal) -> Next {
         self.read_phrases(&mut proposal.values);
-        let (values, _) = self.form.sheet(self.now).apply(&self.progress.values, &proposal.values);
+        let held = self.progress.all_held(self.form);
+        let (values, _) = self.rules().apply(&held, &proposal.values);
         // There is nothing to check in a proposal that would change nothing.
-        let changes = values.iter().any(|(name, value)| self.progress.values.get(name) != Some(value));
+        let changes = values.iter().any(|(name, value)| held.get(name) != Some(value));
         if changes && self.form.step.mode == Mode::Effect {
             return self.wait_for(Relay::Reflect(proposal));
         }
@@ -89,7 +78,7 @@ impl Round<'_> {
     fn reflected(&mut self, mut proposal: Proposal, mut review: Proposal) -> Next {
         self.read_phrases(&mut review.values);
         for (name, value) in review.values {
-            if value.is_null() && proposal.values.swap_remove(&name).is_some() {
+            if value.is_null() && proposal.values.shift_remove(&name).is_some() {
                 // Both were written for the values as they were proposed.
                 proposal.question = None;
                 proposal.intent =
@@ -101,42 +90,85 @@ impl Round<'_> {
         self.accept(proposal)
     }
 
-    fn accept(&mut self, Proposal { values, intent, question, .. }: Proposal) -> Next {
-        let next = self.conclude(Answer { values, origin: Origin::Model, intent });
+    fn accept(&mut self, Proposal { values, intent, commands: requests, question, .. }: Proposal) -> Next {
+        let given = values.into_iter().filter(|(_, value)| !json::is_empty(value));
+        let set = |(name, value): (String, Value)| Some(Command::Set(self.form.find(&name)?, value));
+        let mut commands: Vec<Command> = given.filter_map(set).chain(requests).collect();
+        commands.extend(intent.command());
+        commands.extend(self.asked_back_beside(&commands));
+        let wish = self.reduce(commands, Source::Model);
+        let next = self.move_on(wish);
         // The model wrote its question as if all its values were taken. Without one, the built-in wording
         // serves better than another call.
-        match question.filter(|_| self.progress.violations.is_empty() && self.model_words(&next)) {
-            Some(question) => Next::Ask(Cue::Written(question)),
-            None => next,
+        let is_as_expected = self.form.own().all(|(id, _)| self.progress.violation(id).is_none());
+        match (next, question) {
+            (Next::Ask(_), Some(question)) if is_as_expected && self.model_words_question() => {
+                Next::Ask(Cue::Written(question))
+            }
+            (next, _) => next,
         }
+    }
+
+    /// What the reader would ask back, with what it settled beside that, for the fields that the model left alone.
+    fn asked_back_beside(&self, proposed: &[Command]) -> Vec<Command> {
+        let gives_only_values = proposed.iter().all(|command| command.changes().is_some());
+        let Some(reply) = self.progress.reply.as_ref().filter(|_| gives_only_values) else {
+            return Vec::new();
+        };
+        let is_left = |command: &Command| match command {
+            Command::Set(id, _) | Command::AskBack(id, _) => {
+                !proposed.iter().any(|other| other.changes() == Some(*id))
+                    && self.form.step.constraints.is_none()
+            }
+            _ => false,
+        };
+        self.analyse(&reply.text).asking_back().into_iter().filter(is_left).collect()
     }
 
     fn failed(&mut self, status: Status, unreflected: &Map) -> Next {
         if self.form.step.on_model_error == OnModelError::End {
-            self.take(unreflected, Origin::Model);
+            self.put(unreflected, Origin::Model);
             return self.end(status);
         }
-        self.progress.has_model = false;
-        self.advance(Intent::Answer)
+        // The reply is read against the question as it was asked, which was before the model was dropped.
+        let analysis = self.progress.reply.as_ref().map(|reply| self.analyse(&reply.text));
+        self.progress.readers = Readers::ReaderAlone;
+        let Some(analysis) = analysis else { return self.choose_next(Wish::GoOn) };
+        // The failure is not the user's, so it costs no round.
+        let rounds = self.progress.rounds;
+        let commands = analysis.certain().unwrap_or_else(|| analysis.without_model());
+        let reading = if analysis.is_taken_as_typed() { Reading::Whole } else { Reading::Partial };
+        let wish = self.reduce(commands, Source::Reader(reading));
+        self.progress.rounds.spent = self.progress.rounds.spent.min(rounds.spent);
+        self.choose_next(wish)
     }
 
-    /// Normalises what the model left in the user's words, such as "tomorrow" or "twenty", where the
-    /// reader is certain of it.
+    /// Normalises what the model left in the user's words, such as "tomorrow", "twenty" or "I'm Alexis",
+    /// where the reader is certain of it.
     fn read_phrases(&self, values: &mut Map) {
-        for (index, field) in self.form.fields.iter().enumerate() {
+        for (id, field) in self.form.own() {
             let Some(value) = values.get_mut(&field.name) else { continue };
-            // A choice is left alone: "2" from a model is no position.
-            if field.has_enum() || rules::normalise(field, value).is_ok() {
+            let Value::String(phrase) = &*value else { continue };
+            if field.is_name() {
+                *value = self.form.reader.name_in(phrase).into();
                 continue;
             }
-            let Value::String(phrase) = value else { continue };
-            let context = Context { phase: Phase::Asking, question: "", asked: &[index] };
-            if let Reading::Settled(mut settled) =
-                self.form.read(phrase, context, &self.progress.values, self.now)
-                && let [(found, normal)] = settled.values.as_mut_slice()
-                && *found == index
+            // A choice is left alone: "2" from a model is no position.
+            if field.has_enum() || field.takes_any_text() || rules::normalise(field, value).is_ok() {
+                continue;
+            }
+            let context = Context {
+                phase: Phase::Asking,
+                question: "",
+                asked: vec![id],
+                offered: &[],
+                ..self.context()
+            };
+            if let Some([Command::Set(found, normal)]) =
+                self.form.reader.analyse(phrase, &context).certain().as_deref()
+                && *found == id
             {
-                *value = normal.take();
+                *value = normal.clone();
             }
         }
     }

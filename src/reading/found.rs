@@ -1,10 +1,12 @@
-//! A value as the reader holds it. It becomes JSON only once the whole reply is settled.
+//! A value as the reader holds it, until the values of a field are put together.
 
 use super::{
     reply::{Reply, Target},
+    text::{Run, Span},
     values::shape,
 };
 use crate::{
+    flow::Format,
     json::{self, Value},
     moment::Moment,
 };
@@ -13,40 +15,48 @@ use crate::{
 pub enum Found {
     /// By its index.
     Choice(usize),
-    /// It is no one value, and is put down as each of the choices.
     EveryChoice,
     Number(f64),
     Moment(Moment),
+    /// One of two moments, which only the user can tell apart.
+    Either([Moment; 2]),
     Truth(bool),
-    /// A shaped text, by the words that it starts at and ends before.
-    Text(usize, usize),
+    /// A text with the field's pattern or format.
+    Shaped(Span),
+    /// A name, by where it starts and ends in the text. In Chinese, that may be within a word.
+    Name(usize, usize),
+    /// The value is removed.
+    Nothing,
 }
 
 impl Found {
+    /// Its value, which is `null` unless it is a single one.
     pub fn value(self, reply: &Reply<'_>, target: &Target<'_>) -> Value {
-        let choices = target.field.choices();
         match self {
-            Self::Choice(index) => choices.get(index).map_or(Value::Null, |choice| choice.value.clone()),
-            Self::EveryChoice => Value::Null,
+            Self::Choice(index) => {
+                target.field.choices().get(index).map_or(Value::Null, |choice| choice.value.clone())
+            }
             Self::Number(number) => json::number(number),
             Self::Moment(moment) => moment.text().into(),
             Self::Truth(truth) => truth.into(),
-            Self::Text(start, end) => shape::conform(target.field, reply.written(start, end)).into(),
+            Self::Shaped(span) => shaped(reply, target, span).into(),
+            Self::Name(start, end) => reply.text.get(start..end).into(),
+            Self::EveryChoice | Self::Either(_) | Self::Nothing => Value::Null,
         }
     }
 
     /// Whether the field already has this value, or a moment of which it is half.
     pub fn repeats(self, reply: &Reply<'_>, target: &Target<'_>) -> bool {
         match self {
-            Self::Moment(moment) => covers(moment_in(target.known), moment),
-            _ => target.known.is_some_and(|known| json::same(known, &self.value(reply, target))),
+            Self::Moment(moment) => covers(target.held_moment(), moment),
+            _ => target.held.is_some_and(|held| json::same(held, &self.value(reply, target))),
         }
     }
 
     /// Whether it is within the field's bounds, as far as it can be compared with them.
     pub fn fits(self, target: &Target<'_>) -> bool {
-        let Some(range) = target.range else { return true };
-        let (min, max) = (range.min.as_ref(), range.max.as_ref());
+        let (min, max) = (target.range.min.as_ref(), target.range.max.as_ref());
+        let moment_in = |bound: Option<&Value>| bound.and_then(Moment::in_value).unwrap_or_default();
         match self {
             Self::Number(number) => {
                 let size = |bound: Option<&Value>| bound.and_then(Value::as_f64).unwrap_or(number);
@@ -58,9 +68,15 @@ impl Found {
     }
 }
 
-/// The moment that a value is. It has neither half if the value is no moment.
-pub fn moment_in(value: Option<&Value>) -> Moment {
-    value.and_then(Value::as_str).and_then(Moment::parse).unwrap_or_default()
+/// The text in the field's own form. A telephone number keeps its extension.
+fn shaped(reply: &Reply<'_>, target: &Target<'_>, span: Span) -> Option<String> {
+    let text = shape::conform(target.field, reply.written(span))?;
+    let extension =
+        shape::extension(&reply.words, span.end).filter(|_| target.field.format == Some(Format::Phone));
+    Some(match extension.and_then(|at| reply.text.get(reply.words.at(at).start..reply.words.at(at).end)) {
+        Some(digits) => format!("{text}{}{digits}", Format::EXTENSION),
+        None => text,
+    })
 }
 
 /// Whether `part` says nothing that `whole` does not.

@@ -1,28 +1,49 @@
-//! Reading a reply without a model: certain, or not at all.
+//! Reading a reply without a model.
 //!
-//! A reply goes one way through the folders here. `text` cuts it into words with classes. `values` has
-//! the grammar of numbers, moments, choices and shapes, and `spans` finds them in the reply. `filling`
-//! gives each span to one field. `sense` then accounts for every word that is left: one that is not
-//! harmless may be a negation, a doubt or another field's value, so nothing is taken.
+//! A reply goes one way through the folders here, and no stage changes what an earlier one gave:
+//!
+//! | Stage | Gives |
+//! |---|---|
+//! | `text` | Words, each with its classes. |
+//! | `mentions` | The runs of words that could be values, by the grammar in `values`, `names` and `grammars`. |
+//! | `placing` | The field that each mention is for. |
+//! | `clauses` | What the other words do: agree, refuse, ask, doubt, or nothing that is known. |
+//! | `analysis` | All of that in one value, with every [`Veto`] that fired. |
+//! | `decide` | Commands: all of the reply if no veto fired, or else what may be taken with no model. |
 
-mod filling;
+mod analysis;
+mod clauses;
+mod command;
+mod context;
+mod decide;
+mod faq;
 mod found;
-mod outcome;
+mod grammars;
+mod interface;
+mod mentions;
+mod names;
+mod placing;
 mod profile;
 mod reply;
-mod sense;
-mod spans;
 mod text;
 mod values;
+mod veto;
 
 use std::sync::Arc;
 
-pub use outcome::{Hint, HintKind, Intent, Phase, Range, Reading, Reason, Settled, Situation};
-pub use text::fold;
-
-use self::{profile::Profile, reply::Reply, text::Lexicon};
+pub(crate) use self::{
+    analysis::Analysis,
+    command::Command,
+    context::{Context, FieldContext, FieldId},
+};
+use self::{faq::Topic, profile::Profile, reply::Reply, text::Lexicon, values::Grammar};
+pub use self::{
+    interface::{Hint, HintKind, Intent, Phase, Range, Reading, Reason, Settled, Situation},
+    veto::{Objection, Veto},
+};
+pub use crate::language::fold::fold;
 use crate::{
-    flow::{Choice, Field},
+    flow::{Choice, FaqEntry, Field},
     json::Map,
     language::{DateOrder, Locale},
 };
@@ -33,7 +54,10 @@ pub struct Reader {
     fields: Arc<[Field]>,
     /// One for each field.
     profiles: Vec<Profile>,
+    /// One for each entry of the flow's `faq`.
+    topics: Vec<Topic>,
     lexicon: &'static Lexicon,
+    grammar: &'static dyn Grammar,
     date_order: DateOrder,
 }
 
@@ -41,23 +65,43 @@ impl Reader {
     /// Prepares a reader.
     pub fn new(locale: &Locale, fields: Arc<[Field]>) -> Self {
         let lexicon = Lexicon::of(locale.language());
-        Self { profiles: Profile::of_all(&fields, lexicon), fields, lexicon, date_order: locale.date_order() }
+        Self {
+            profiles: Profile::of_all(&fields, lexicon),
+            fields,
+            topics: Vec::new(),
+            lexicon,
+            grammar: grammars::of(locale.language()),
+            date_order: locale.date_order(),
+        }
+    }
+
+    pub(crate) fn with_faq(self, faq: &[FaqEntry]) -> Self {
+        Self { topics: faq.iter().map(|entry| Topic::new(entry, self.lexicon)).collect(), ..self }
     }
 
     /// Reads one reply. An exit is reported whether or not the step allows it.
     pub fn read(&self, reply: &str, situation: &Situation<'_>) -> Reading {
-        let mut reply = Reply::new(self, reply.trim(), situation);
-        if let Some(value) = spans::whole_reply(&reply) {
-            return Reading::Settled(Settled { values: vec![value], ..Settled::default() });
-        }
-        spans::find(&mut reply);
-        match sense::settle(&reply) {
-            Ok(settled) => Reading::Settled(settled),
-            Err(reason) => Reading::Unsettled {
-                reason: if reply.awaits_free_text() { Reason::FreeText } else { reason },
-                hints: spans::hints(&reply),
-            },
-        }
+        Reading::of(&self.analyse(reply, &situation.context(&self.fields)))
+    }
+
+    /// The vetoes that fire on a reply.
+    pub fn objections(&self, reply: &str, situation: &Situation<'_>) -> Vec<Objection> {
+        self.analyse(reply, &situation.context(&self.fields)).objections()
+    }
+
+    pub(crate) fn analyse(&self, reply: &str, context: &Context<'_>) -> Analysis {
+        let reply = Reply::new(self, reply.trim(), context);
+        Analysis::of(&Reply { mentions: mentions::find(&reply), ..reply })
+    }
+
+    /// The name in a text that a model gave as one, without the words around it.
+    pub(crate) fn name_in(&self, text: &str) -> Option<String> {
+        names::in_proposal(self.lexicon, text.trim()).map(str::to_owned)
+    }
+
+    /// Whether a text is short and plain enough to be a name, if the user insists.
+    pub(crate) fn could_be_name(&self, text: &str) -> bool {
+        names::could_be_one(&self.lexicon.words(text))
     }
 }
 
@@ -79,5 +123,5 @@ pub fn match_choice(reply: &str, choices: &[Choice], locale: &Locale) -> Option<
 
 /// [`fold`], with spelt-out digits and signs ("one three eight", "幺三八", "at", "dot") as characters.
 pub fn spell_out(text: &str, locale: &Locale) -> String {
-    values::spelling::spell_out(text, Lexicon::of(locale.language()))
+    values::spelling::spell_out(text, Lexicon::of(locale.language()), grammars::of(locale.language()))
 }

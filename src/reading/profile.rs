@@ -1,10 +1,9 @@
 //! What a field's own words and choices say about the replies that are meant for it.
 
+use bitflags::bitflags;
+
 use super::{
-    text::{
-        Class::{self, *},
-        Lexicon, Run, Shape, Word,
-    },
+    text::{Class::*, FromUse, Lexicon, Run, Sense, Shape, ToUse, Word},
     values::choices::{Choices, number_in},
 };
 use crate::{
@@ -12,23 +11,100 @@ use crate::{
     moment::Moment,
 };
 
-/// The ends of a journey or a stay, as the bits of [`Word::mask`].
-pub const ROLES: &[Class] = &[Start, End, Depart, Arrive];
-pub const START: u32 = 1;
-pub const END: u32 = 2;
-const DEPART: u32 = 4;
-const ARRIVE: u32 = 8;
+bitflags! {
+    /// The ends of a journey or a stay.
+    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+    pub struct Roles: u8 {
+        const START = 1;
+        const END = 1 << 1;
+        const DEPART = 1 << 2;
+        const ARRIVE = 1 << 3;
+    }
 
-/// What a field can hold, as the bits of [`Word::mask`].
-pub const MEASURES: &[Class] = &[Date, Time, Phone, Email, Money, Weight, Distance, Age, Length];
-pub const DATE: u32 = 1;
-pub const TIME: u32 = 2;
-const PHONE: u32 = 4;
-const EMAIL: u32 = 8;
-pub const AGE: u32 = 128;
-pub const LENGTH: u32 = 256;
-/// Those that a number has.
-pub const SIZES: u32 = !(DATE | TIME | PHONE | EMAIL);
+    /// What a field can hold.
+    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+    pub struct Measures: u16 {
+        const DATE = 1;
+        const TIME = 1 << 1;
+        const PHONE = 1 << 2;
+        const EMAIL = 1 << 3;
+        const NAME = 1 << 4;
+        const MONEY = 1 << 5;
+        const WEIGHT = 1 << 6;
+        const DISTANCE = 1 << 7;
+        const AGE = 1 << 8;
+        const LENGTH = 1 << 9;
+    }
+}
+
+impl Roles {
+    /// The roles that a word names by itself.
+    pub fn of(word: &Word) -> Self {
+        let role = |sense: &Sense| match sense {
+            Sense::Start => Self::START,
+            Sense::End => Self::END,
+            Sense::Depart => Self::DEPART,
+            Sense::Arrive => Self::ARRIVE,
+            _ => Self::empty(),
+        };
+        word.senses.iter().map(role).collect()
+    }
+
+    pub fn in_words(words: &[Word]) -> Self {
+        words.iter().map(Self::of).collect()
+    }
+
+    /// These if `holds`, and otherwise none.
+    pub fn when(self, holds: bool) -> Self {
+        if holds { self } else { Self::empty() }
+    }
+
+    /// Whether it is this end, and not the other one too.
+    pub fn is_only(self, end: Self) -> bool {
+        self & (Self::START | Self::END) == end
+    }
+
+    /// One always leaves the first place and arrives at the second, though not so with dates.
+    pub fn as_places(self) -> Self {
+        self | Self::START.when(self.contains(Self::DEPART)) | Self::END.when(self.contains(Self::ARRIVE))
+    }
+}
+
+impl Measures {
+    pub const MOMENT: Self = Self::DATE.union(Self::TIME);
+    /// Those that a number has.
+    pub const SIZES: Self =
+        Self::MONEY.union(Self::WEIGHT).union(Self::DISTANCE).union(Self::AGE).union(Self::LENGTH);
+
+    /// The measures that a word names.
+    pub fn of(word: &Word) -> Self {
+        let measure = |sense: &Sense| match sense {
+            Sense::Date => Self::DATE,
+            Sense::Time => Self::TIME,
+            Sense::Phone => Self::PHONE,
+            Sense::Email => Self::EMAIL,
+            Sense::NameWord => Self::NAME,
+            Sense::Money => Self::MONEY,
+            Sense::Weight => Self::WEIGHT,
+            Sense::Distance => Self::DISTANCE,
+            Sense::Age => Self::AGE,
+            Sense::Length => Self::LENGTH,
+            _ => Self::empty(),
+        };
+        word.senses.iter().map(measure).collect()
+    }
+
+    pub fn in_words(words: &[Word]) -> Self {
+        words.iter().map(Self::of).collect()
+    }
+
+    fn halves_of(moment: Moment) -> Self {
+        [(moment.date.is_some(), Self::DATE), (moment.time.is_some(), Self::TIME)]
+            .into_iter()
+            .filter_map(|(has, half)| has.then_some(half))
+            .collect()
+    }
+}
 
 #[derive(Debug, Default)]
 pub struct Profile {
@@ -38,11 +114,11 @@ pub struct Profile {
     /// What it is a number of, if it holds a number.
     pub counted: Vec<Word>,
     pub takes_number: bool,
-    pub measures: u32,
+    pub measures: Measures,
     /// The roles that its own words give it.
-    stated_roles: u32,
+    stated_roles: Roles,
     /// Those, and the ones that it has by contrast with the other fields.
-    pub roles: u32,
+    pub roles: Roles,
     pub choices: Choices,
 }
 
@@ -67,7 +143,7 @@ impl Profile {
         let takes_number = matches!(field.kind, FieldType::Integer | FieldType::Number)
             || (!choices.is_empty() && choices.iter().all(|choice| number_in(&choice.value).is_some()));
         // "Ticket price" is no number of tickets, and "rooms" no length, whatever stay they are for.
-        let is_size = label.mask(MEASURES) & SIZES != 0 && !label.has(&[Quantity]);
+        let is_size = Measures::in_words(&label).intersects(Measures::SIZES) && !label.has(&[Quantity]);
         let is_count = !is_size && label.has(&[Noun, Seat, Person]);
         let mut counted = counted_in(&description);
         for word in &label {
@@ -75,13 +151,15 @@ impl Profile {
                 counted.push(*word);
             }
         }
-        let sizes = if is_count { 0 } else { (label.mask(MEASURES) | description.mask(MEASURES)) & SIZES };
-        let measures = if takes_number { sizes } else { kind_of(field) };
-        let roles = match roles_in(&label) {
-            0 => description.mask(ROLES),
-            roles => roles,
+        let sizes = (Measures::in_words(&label) | Measures::in_words(&description)) & Measures::SIZES;
+        let measures = match (takes_number, is_count) {
+            (true, true) => Measures::empty(),
+            (true, false) => sizes,
+            (false, _) => kind_of(field),
         };
-        let roles = if measures & (DATE | TIME) == 0 { as_places(roles) } else { roles };
+        let roles =
+            Some(roles_in(&label)).filter(|roles| !roles.is_empty()).unwrap_or(Roles::in_words(&description));
+        let roles = if measures.intersects(Measures::MOMENT) { roles } else { roles.as_places() };
         let choices = Choices::new(field, &label, lexicon);
         Self { label, description, counted, takes_number, measures, stated_roles: roles, roles, choices }
     }
@@ -94,66 +172,55 @@ impl Profile {
             && echoes(&self.label, words, at)
     }
 
-    /// Whether it counts something of this class with this number.
-    pub fn counts(&self, class: Class, number: i32) -> bool {
-        self.counted.iter().any(|word| word.get(class) == Some(number))
+    /// Whether what it counts is a word with this sense.
+    pub fn counts(&self, sense: Sense) -> bool {
+        self.counted.iter().any(|word| word.senses.contains(&sense))
     }
 }
 
 /// What a field that holds no number holds. Choices that are moments make it hold those.
-fn kind_of(field: &Field) -> u32 {
+fn kind_of(field: &Field) -> Measures {
     let slot =
         field.choices().first().and_then(|choice| Moment::parse(choice.value.as_str()?)).unwrap_or_default();
     match (field.kind, field.format) {
-        (FieldType::Date, _) => DATE,
-        (FieldType::Time, _) => TIME,
-        (FieldType::Datetime, _) => DATE | TIME,
-        (_, Some(Format::Phone)) => PHONE,
-        (_, Some(Format::Email)) => EMAIL,
-        _ => (u32::from(slot.date.is_some()) * DATE) | (u32::from(slot.time.is_some()) * TIME),
+        (FieldType::Date, _) => Measures::DATE,
+        (FieldType::Time, _) => Measures::TIME,
+        (FieldType::Datetime, _) => Measures::MOMENT,
+        (_, Some(Format::Phone)) => Measures::PHONE,
+        (_, Some(Format::Email)) => Measures::EMAIL,
+        (_, Some(Format::Name)) => Measures::NAME,
+        _ => Measures::halves_of(slot),
     }
 }
 
 /// Whether a moment that its label does not call a start or an end is one, given the others of its kind.
-fn implied_role(index: usize, profiles: &[Profile]) -> u32 {
-    let kind = |profile: &Profile| profile.measures & (DATE | TIME);
-    let Some(own) = profiles.get(index).filter(|own| kind(own) != 0 && own.stated_roles & (START | END) == 0)
-    else {
-        return 0;
-    };
-    let (mut peers, mut earlier, mut peer_roles) = (0, false, 0);
-    for (other, peer) in profiles.iter().enumerate() {
-        if other != index && kind(peer) == kind(own) {
-            (peers, earlier, peer_roles) =
-                (peers + 1, earlier || other < index, peer_roles | peer.stated_roles);
-        }
-    }
-    let travels = own.stated_roles & (DEPART | ARRIVE) != 0;
-    if peers == 0 || peer_roles & END != 0 {
-        START
-    } else if travels && (peer_roles & START != 0 || earlier) {
-        END
+fn implied_role(index: usize, profiles: &[Profile]) -> Roles {
+    let kind = |profile: &Profile| profile.measures & Measures::MOMENT;
+    let is_open = |own: &&Profile| !kind(own).is_empty() && own.stated_roles.is_only(Roles::empty());
+    let Some(own) = profiles.get(index).filter(is_open) else { return Roles::empty() };
+    let peers =
+        || profiles.iter().enumerate().filter(|(other, peer)| *other != index && kind(peer) == kind(own));
+    let peer_roles: Roles = peers().map(|(_, peer)| peer.stated_roles).collect();
+    let travels = own.stated_roles.intersects(Roles::DEPART | Roles::ARRIVE);
+    if peers().next().is_none() || peer_roles.contains(Roles::END) {
+        Roles::START
+    } else if peer_roles.contains(Roles::START) || peers().any(|(other, _)| other < index) {
+        Roles::END.when(travels)
     } else {
-        u32::from(travels) * START
+        Roles::START.when(travels)
     }
-}
-
-/// One always leaves the first place and arrives at the second, though not so with dates.
-pub fn as_places(roles: u32) -> u32 {
-    roles | (u32::from(roles & DEPART != 0) * START) | (u32::from(roles & ARRIVE != 0) * END)
 }
 
 /// The roles that a label or a question speaks of. A "to" counts only where it is no infinitive's.
-pub fn roles_in(words: &[Word]) -> u32 {
+pub fn roles_in(words: &[Word]) -> Roles {
     let role = |(at, word): (usize, &Word)| {
         let next = words.at(at + 1);
-        let dangles = next.shape == Shape::Edge || next.is_any(&[Break, Query, Proper, Date, Time]);
-        let ends = word
-            .get(To)
-            .is_some_and(|strength| strength == 2 || (strength == 1 && dangles && !word.is(Arrive)));
-        word.mask(ROLES) | (u32::from(word.get(From) == Some(1)) * START) | (u32::from(ends) * END)
+        let dangles = next.shape == Shape::Edge || next.is_any(&[Break, QuestionMark, Proper, Date, Time]);
+        let ends = word.to() == Some(ToUse::Until)
+            || (word.to() == Some(ToUse::Before) && dangles && !word.is(Arrive));
+        Roles::of(word) | Roles::START.when(word.from() == Some(FromUse::Always)) | Roles::END.when(ends)
     };
-    words.iter().enumerate().map(role).fold(0, |roles, role| roles | role)
+    words.iter().enumerate().map(role).collect()
 }
 
 /// What a description or a question asks for a number of: its units, and what follows "how many".

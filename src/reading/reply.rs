@@ -3,16 +3,16 @@
 use std::cell::OnceCell;
 
 use super::{
-    Phase, Range, Reader, Situation,
-    found::Found,
-    profile::{Profile, roles_in},
-    text::{Class, Cursor, Run, Word},
-    values::{position::Position, when::When},
+    Context, FieldId, Phase, Range, Reader,
+    mentions::Mention,
+    profile::{Measures, Profile, roles_in},
+    text::{Class, Run, Span, Strength, Word},
+    values::Cursor,
 };
 use crate::{
     flow::{Field, FieldType},
     json::Value,
-    language::Language,
+    moment::Moment,
 };
 
 /// A longer reply is never wholly accounted for, so the rest of it is not worth the time.
@@ -23,144 +23,167 @@ pub struct Reply<'a> {
     pub words: Vec<Word>,
     /// Whether the words are all of the text.
     pub complete: bool,
-    pub spans: Vec<Span>,
-    /// The choices and the shaped texts that the spans are.
-    pub listed: Vec<Listed>,
+    pub mentions: Vec<Mention>,
     pub targets: Vec<Target<'a>>,
     pub reader: &'a Reader,
-    pub situation: &'a Situation<'a>,
-    question: OnceCell<Vec<Word>>,
+    pub context: &'a Context<'a>,
+    /// How surely it changes an earlier answer, if there is any sign of that.
+    pub corrects: Option<Strength>,
+    pub question: OnceCell<Vec<Word>>,
 }
 
 /// A field, as it stands for this reply.
 pub struct Target<'a> {
-    pub index: usize,
+    pub id: FieldId,
     pub field: &'a Field,
     pub profile: &'a Profile,
-    pub range: Option<&'a Range>,
+    pub range: &'a Range,
     /// The value that it already has.
-    pub known: Option<&'a Value>,
+    pub held: Option<&'a Value>,
+    /// See [`super::FieldContext::answered`].
+    pub answered: Option<u32>,
+    /// Whether it belongs to an earlier step.
+    pub is_earlier: bool,
     /// Whether the open question asks for it.
     pub asked: bool,
     pub in_focus: bool,
 }
 
-/// A run of words that could be a value, with each thing that it could be.
-#[derive(Clone, Copy, Default)]
-pub struct Span {
-    pub start: usize,
-    pub end: usize,
-    /// The first field whose choice or shaped text it is.
-    pub listed_by: Option<usize>,
-    pub when: Option<When>,
-    pub number: Option<f64>,
-    pub position: Option<Position>,
-}
-
-/// One field's reading of the span at `start`. A name of several choices has no value.
-#[derive(Clone, Copy)]
-pub struct Listed {
-    pub start: usize,
-    pub field: usize,
-    pub value: Option<Found>,
-}
-
 impl<'a> Reply<'a> {
-    pub fn new(reader: &'a Reader, text: &'a str, situation: &'a Situation<'a>) -> Self {
+    /// A reply whose mentions have yet to be found.
+    pub fn new(reader: &'a Reader, text: &'a str, context: &'a Context<'a>) -> Self {
         let mut words = Vec::with_capacity(24);
         let complete = reader.lexicon.cut(text, MOST_TOKENS, &mut words);
-        let asked = if situation.phase == Phase::Asking { situation.asked } else { &[] };
-        let mut targets = Vec::with_capacity(reader.fields.len());
-        for (field, profile) in reader.fields.iter().zip(&reader.profiles) {
-            let index = targets.len();
-            targets.push(Target {
-                index,
+        let asked = if context.phase == Phase::Asking { context.asked.as_slice() } else { &[] };
+        let fields = reader.fields.iter().zip(&reader.profiles).zip(&context.fields);
+        let targets: Vec<Target<'a>> = (fields.enumerate())
+            .map(|(index, ((field, profile), standing))| Target {
+                id: FieldId(index),
                 field,
                 profile,
-                range: situation.ranges.get(index),
-                known: situation.values.get(&field.name).filter(|value| !value.is_null()),
-                asked: asked.contains(&index),
-                in_focus: asked.first() == Some(&index),
-            });
+                range: &standing.range,
+                held: standing.held.as_ref(),
+                answered: standing.answered,
+                is_earlier: standing.is_earlier,
+                asked: asked.contains(&FieldId(index)),
+                in_focus: asked.first() == Some(&FieldId(index)),
+            })
+            .collect();
+        let corrects = correction_in(&words, &targets).filter(|strength| match context.phase {
+            Phase::Opening => false,
+            Phase::Asking => true,
+            // Every reply to the summary may correct. Only "I meant" is about the last answer.
+            Phase::Confirming => *strength == Strength::Certainly,
+        });
+        Self {
+            text,
+            words,
+            complete,
+            mentions: Vec::new(),
+            targets,
+            reader,
+            context,
+            corrects,
+            question: OnceCell::new(),
         }
-        let (spans, listed, question) = Default::default();
-        Self { text, words, complete, spans, listed, targets, reader, situation, question }
     }
 
-    #[inline(never)]
     pub fn word(&self, at: usize) -> &Word {
         self.words.at(at)
     }
 
     /// The word before the one at `at`.
-    #[inline(never)]
     pub fn before(&self, at: usize) -> &Word {
         self.words.before(at)
     }
 
-    #[inline(never)]
     pub fn has(&self, classes: &[Class]) -> bool {
         self.words.has(classes)
     }
 
-    /// The user's own text for a run of words.
-    pub fn written(&self, start: usize, end: usize) -> &'a str {
-        self.text.get(self.word(start).start..self.before(end).end).unwrap_or_default()
+    pub fn whole(&self) -> Span {
+        Span::new(0, self.words.len())
     }
 
-    pub fn language(&self) -> &'static Language {
-        self.reader.lexicon.language
+    /// The user's own text for a run of words.
+    pub fn written(&self, span: Span) -> &'a str {
+        self.text.get(self.word(span.start).start..self.before(span.end).end).unwrap_or_default()
     }
 
     pub fn cursor(&self, at: usize) -> Cursor<'_> {
-        Cursor { words: &self.words, at, language: self.language() }
+        Cursor {
+            words: &self.words,
+            at,
+            language: self.reader.lexicon.language,
+            grammar: self.reader.grammar,
+        }
     }
 
-    /// The span that the word at `at` is part of.
-    #[inline(never)]
-    pub fn span_at(&self, at: usize) -> Option<&Span> {
-        self.spans.iter().find(|span| (span.start..span.end).contains(&at))
+    /// The mention that the word at `at` is part of.
+    pub fn mention_at(&self, at: usize) -> Option<&Mention> {
+        self.mentions.iter().find(|mention| mention.span.contains(at))
     }
 
-    /// Whether a span names a time of day.
+    /// Whether a mention names a time of day.
     pub fn has_clock(&self) -> bool {
-        self.spans.iter().any(Span::has_clock)
+        self.mentions.iter().any(Mention::has_clock)
     }
 
     pub fn is_confirming(&self) -> bool {
-        self.situation.phase == Phase::Confirming
+        self.context.phase == Phase::Confirming
     }
 
-    #[inline(never)]
+    pub fn is_opening(&self) -> bool {
+        self.context.phase == Phase::Opening
+    }
+
+    pub fn target(&self, id: FieldId) -> Option<&Target<'a>> {
+        self.targets.get(id.0)
+    }
+
     pub fn focus(&self) -> Option<&Target<'a>> {
         self.targets.iter().find(|target| target.in_focus)
     }
 
     pub fn awaits_free_text(&self) -> bool {
-        self.focus().is_some_and(|focus| focus.field.is_free_text())
+        self.focus().is_some_and(|focus| focus.field.takes_any_text())
     }
 
     pub fn awaits_boolean(&self) -> bool {
         self.focus().is_some_and(Target::is_boolean)
     }
 
+    /// Whether the reply may be changing this field's answer.
+    pub fn may_correct(&self, target: &Target<'_>) -> bool {
+        self.corrects.is_some() && target.answered.is_some()
+    }
+
     /// Whether a field holds all of these measures.
-    pub fn wants(&self, measures: u32) -> bool {
-        self.targets.iter().any(|target| target.profile.measures & measures == measures)
+    pub fn wants(&self, measures: Measures) -> bool {
+        self.targets.iter().any(|target| target.profile.measures.contains(measures))
     }
 
     /// The words of the question, which most replies are read without.
-    #[inline(never)]
     pub fn question(&self) -> &[Word] {
-        self.question.get_or_init(|| self.reader.lexicon.words(self.situation.question))
+        self.question.get_or_init(|| self.reader.lexicon.words(self.context.question))
     }
 
     /// Whether the question speaks of a field, by its label or by its role.
     pub fn question_names(&self, target: &Target<'_>) -> bool {
         let question = self.question();
-        roles_in(question) & target.profile.roles != 0
+        roles_in(question).intersects(target.profile.roles)
             || (0..question.len()).any(|at| target.profile.is_named_by(question, at))
     }
+}
+
+/// Two signs that each possibly correct make it likely: "sorry, make it 3".
+fn correction_in(words: &[Word], targets: &[Target<'_>]) -> Option<Strength> {
+    let last =
+        targets.iter().filter(|target| target.answered.is_some()).max_by_key(|target| target.answered)?;
+    let awaits_boolean = targets.iter().any(|target| target.asked && target.is_boolean());
+    let opens_with_no = words.at(0).is(Class::No) && !awaits_boolean && !last.is_boolean();
+    let signs = words.iter().filter_map(Word::corrects).chain(opens_with_no.then_some(Strength::Possibly));
+    signs.reduce(|one, other| one.max(other).max(Strength::Likely))
 }
 
 impl Target<'_> {
@@ -168,25 +191,13 @@ impl Target<'_> {
         self.field.kind == FieldType::Boolean
     }
 
-    /// A first value in the form that the field holds it.
-    pub fn wrap(&self, value: Value) -> Value {
-        if self.field.multiple { Value::Array(vec![value]) } else { value }
-    }
-
     /// Whether it holds any of these measures.
-    pub fn holds(&self, measures: u32) -> bool {
-        self.profile.measures & measures != 0
-    }
-}
-
-impl Span {
-    pub fn has_clock(&self) -> bool {
-        self.when.is_some_and(|when| when.clock.is_some() && !when.is_present())
+    pub fn holds(&self, measures: Measures) -> bool {
+        self.profile.measures.intersects(measures)
     }
 
-    /// Whether it is a word such as "one" or "now", which is as often no value at all.
-    pub fn is_weak(&self, reply: &Reply<'_>) -> bool {
-        let article = self.number == Some(1.0) && reply.word(self.start).is(Class::Article);
-        (article && self.listed_by.is_none()) || self.when.is_some_and(|when| when.is_present())
+    /// The moment that it has, which has neither half if it has none.
+    pub fn held_moment(&self) -> Moment {
+        self.held.and_then(Moment::in_value).unwrap_or_default()
     }
 }

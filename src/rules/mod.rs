@@ -1,21 +1,21 @@
 //! The rules that every value passes, whoever found it.
 
-mod sheet;
+mod step;
 #[cfg(feature = "full")]
 mod verify;
 
 use chrono::NaiveDateTime;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-pub(crate) use sheet::{Sheet, is_filled};
+pub(crate) use step::{StepRules, applicable, is_filled, join_halves, shared_date};
 #[cfg(feature = "full")]
 pub use verify::{FieldError, Verdict, verify};
 
 use crate::{
     flow::{Field, FieldType},
     json::{self, Map, Value},
+    language::fold::{fold, is_invisible},
     moment::Moment,
-    reading,
 };
 
 /// A broken rule.
@@ -114,7 +114,10 @@ fn normalise_item(field: &Field, value: &Value) -> Result<Value, Violation> {
     let normal = if field.has_enum() { choose(field, value) } else { field.kind.cast(value) };
     let normal = normal.ok_or_else(|| Violation::unreadable(field))?;
     let Some(text) = normal.as_str().filter(|_| field.kind == FieldType::String) else { return Ok(normal) };
-    let text = &field.format.map_or_else(|| text.to_owned(), |format| format.normalise(text));
+    // An address or a number that was pasted may have marks that nobody can see.
+    let visible =
+        || text.chars().filter(|letter| !is_invisible(*letter) || field.is_name()).collect::<String>();
+    let text = &field.format.map_or_else(|| text.to_owned(), |format| format.normalise(&visible()));
     let length = text.chars().count();
     let longest = field.max_length.unwrap_or(crate::limits::REPLY_CHARS as u32);
     let (rule, limit) = match field.min_length {
@@ -136,9 +139,8 @@ fn choose(field: &Field, value: &Value) -> Option<Value> {
     let cast = field.kind.cast(value);
     let by_name = || {
         let name = value.as_str()?.trim();
-        let folded = reading::fold(name);
-        let is_named =
-            |choice: &&crate::flow::Choice| choice.names().any(|known| reading::fold(known) == folded);
+        let folded = fold(name);
+        let is_named = |choice: &&crate::flow::Choice| choice.names().any(|known| fold(known) == folded);
         let mut named = choices.iter().filter(is_named);
         choices
             .iter()
@@ -156,7 +158,14 @@ pub(crate) fn check_bounds(
     values: &Map,
     now: Option<NaiveDateTime>,
 ) -> Result<(), Violation> {
-    let (min, max) = field.bounds(values, now);
+    check_within(field, value, field.bounds(values, now))
+}
+
+fn check_within(
+    field: &Field,
+    value: &Value,
+    (min, max): (Option<Value>, Option<Value>),
+) -> Result<(), Violation> {
     for (bound, rule, beyond) in
         [(min, Rule::Min, std::cmp::Ordering::Less), (max, Rule::Max, std::cmp::Ordering::Greater)]
     {

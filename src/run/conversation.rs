@@ -63,7 +63,7 @@ impl Conversation {
         let input = match input {
             Input::Change { step, values } if self.waiting_step() == Some(&step) => Input::Values { values },
             Input::Change { .. } => return Err(Error::new(ErrorCode::InvalidInput, "that step is not open")),
-            Input::Action { .. } => {
+            Input::Action { action } if !self.turn().actions.contains(&action) => {
                 return Err(Error::new(ErrorCode::InvalidInput, "that action is not open"));
             }
             input => input,
@@ -154,7 +154,9 @@ impl Conversation {
             }
             (Activity::NotStarted, Input::Start { .. }) => true,
             (Activity::NotStarted, _) => return Err(not_started()),
-            (Activity::Questioning, Input::Reply { .. } | Input::Values { .. }) => !relaying,
+            (Activity::Questioning, Input::Reply { .. } | Input::Values { .. } | Input::Action { .. }) => {
+                !relaying
+            }
             (Activity::Questioning, Input::TaskDone { .. } | Input::TaskFailed) => relaying,
             #[cfg(feature = "full")]
             (activity, input) => super::acting::expects(activity, input),
@@ -176,7 +178,7 @@ impl Conversation {
         let form = self.form.as_ref().filter(|_| matches!(self.state.activity, Activity::Questioning));
         for (name, value) in values {
             limits::check_reply(&json::text(value, ""))?;
-            if let Some(form) = form.filter(|form| form.field(name).is_none()) {
+            if let Some(form) = form.filter(|form| form.find(name).is_none()) {
                 let names: Vec<&str> = form.fields.iter().map(|field| field.name.as_str()).collect();
                 return Err(Error::new(ErrorCode::InvalidInput, crate::flow::unknown("field", name, &names)));
             }

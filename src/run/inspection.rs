@@ -10,8 +10,8 @@ use super::{
 use crate::{
     agent::Waiting,
     json::{Map, Value},
-    questioner::{Form, Origin, Stage},
-    reading::Reason,
+    questioner::{Form, Origin},
+    reading::{Objection, Reason},
     rules::Rule,
 };
 
@@ -54,6 +54,8 @@ pub struct Inspection {
     pub values: Vec<InspectedValue>,
     /// Why its last reply was not settled in place.
     pub unsettled: Option<Reason>,
+    /// The reader's vetoes behind that.
+    pub vetoes: Vec<Objection>,
     /// Whether the last reply was refused, and the question put again for free.
     pub refused: bool,
     /// How many more replies it reads.
@@ -81,6 +83,8 @@ pub struct EndedQuestioner {
     pub values: Vec<InspectedValue>,
     /// Why its last reply was not settled in place.
     pub unsettled: Option<Reason>,
+    /// The reader's vetoes behind that.
+    pub vetoes: Vec<Objection>,
 }
 
 impl EndedQuestioner {
@@ -89,7 +93,8 @@ impl EndedQuestioner {
         Some(Self {
             step: progress.step.clone(),
             values: inspected_values(state, form)?,
-            unsettled: progress.unsettled,
+            unsettled: progress.reply.as_ref().and_then(|reply| reply.unsettled),
+            vetoes: progress.reply.as_ref().map(|reply| reply.objections.clone()).unwrap_or_default(),
         })
     }
 }
@@ -136,16 +141,13 @@ impl Conversation {
 
     /// The current or last questioner's STATUS, once it has ended.
     pub fn status(&self) -> Option<u16> {
-        if let Stage::Ended(status) = self.state.questioner.as_ref()?.stage {
-            Some(status.code())
-        } else {
-            None
-        }
+        Some(self.state.questioner.as_ref()?.status()?.code())
     }
 
     /// Everything that a flow's author would want to know after an input.
     pub fn inspect(&self) -> Inspection {
         let progress = self.state.questioner.as_ref();
+        let reply = progress.and_then(|progress| progress.reply.as_ref());
         let open = self.form.as_deref().zip(progress).filter(|_| self.status().is_none());
         Inspection {
             state: self.state(),
@@ -153,9 +155,10 @@ impl Conversation {
             steps: self.steps(),
             ended: self.ended.clone(),
             values: inspected_values(&self.state, self.form.as_deref()).unwrap_or_default(),
-            unsettled: progress.and_then(|progress| progress.unsettled),
+            unsettled: reply.and_then(|reply| reply.unsettled),
+            vetoes: reply.map(|reply| reply.objections.clone()).unwrap_or_default(),
             refused: self.state.transcript.last().is_some_and(|message| message.refused),
-            rounds_left: open.map(|(form, progress)| form.step.max_rounds.saturating_sub(progress.rounds)),
+            rounds_left: open.map(|(form, progress)| progress.rounds.left(&form.step)),
             status: self.status(),
             outputs: self.state.outputs.clone(),
             memory: self.state.memory.clone(),
@@ -175,25 +178,14 @@ impl Conversation {
 
 fn inspected_values(state: &State, form: Option<&Form>) -> Option<Vec<InspectedValue>> {
     let (form, progress) = (form?, state.questioner.as_ref()?);
-    let values =
-        if matches!(progress.stage, Stage::Ended(_)) { &state.questioner_output() } else { &progress.values };
-    let inspect = |(index, field): (usize, &crate::flow::Field)| {
-        let value = values.get(&field.name).filter(|value| !value.is_null());
-        let is_own = value == progress.values.get(&field.name);
-        InspectedValue {
-            name: field.name.clone(),
-            value: value.cloned().unwrap_or_default(),
-            origin: value.and(if is_own {
-                progress.origins.get(index).copied().flatten()
-            } else {
-                Some(Origin::Default)
-            }),
-            broke: progress
-                .violations
-                .iter()
-                .find(|violation| violation.field == field.name)
-                .map(|violation| violation.rule),
-        }
+    let values = if progress.status().is_some() { state.questioner_output() } else { progress.held(form) };
+    let inspect = |(id, field): (_, &crate::flow::Field)| {
+        let value = values.get(&field.name).cloned().unwrap_or_default();
+        let slot = progress.slot(id);
+        let origin = if slot.held().as_ref() == Some(&value) { slot.origin() } else { Some(Origin::Default) };
+        let (origin, broke) =
+            (origin.filter(|_| !value.is_null()), progress.violation(id).map(|violation| violation.rule));
+        InspectedValue { name: field.name.clone(), value, origin, broke }
     };
-    Some(form.fields.iter().enumerate().map(inspect).collect())
+    Some(form.own().map(inspect).collect())
 }

@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use super::{
-    FailureCode, Input,
+    Action, FailureCode, Input,
     state::{Activity, State, bump},
     steps::{Runner, StepError, StepResult},
 };
 use crate::{
     flow::{Flow, Questioner, Step},
     history,
-    json::{self, Map, Value},
-    questioner::{Cue, Form, Next, Progress, Proposal, Round, Stage, Status},
+    json::{Map, Value},
+    questioner::{Cue, Departure, Dialogue, Form, Next, Progress, Proposal, Start, Status, Surroundings},
+    reading::Command,
     task::{self, Task, TaskResult},
     wording,
 };
@@ -23,7 +24,7 @@ impl Runner<'_> {
         questioner: &Arc<Questioner>,
     ) -> Result<StepResult, StepError> {
         let refs = questioner.refs(&|reference| self.state.lookup(reference));
-        let form = Form::new(questioner, &self.flow.locale, &refs);
+        let form = Form::new(questioner, self.flow, &refs, Surroundings::default());
         let form = Arc::new(form.map_err(|error| (FailureCode::InvalidValue, error.to_string()))?);
         let opening = self.state.query.clone().filter(|_| self.state.questioner.is_none());
         let earlier_runs = usize::from(self.state.outputs.contains_key(&step.id));
@@ -32,27 +33,27 @@ impl Runner<'_> {
         if self.ended.is_none() {
             *self.ended = super::inspection::EndedQuestioner::of(self.state, self.form.as_deref());
         }
-        self.state.questioner = Some(Progress {
-            step: step.id.clone(),
-            inputs: self.resolve(&questioner.inputs),
-            refs,
-            has_model: self.state.setup.has_model,
-            ..Progress::default()
-        });
+        let inputs = self.resolve(&questioner.inputs);
+        self.state.questioner = Some(Progress::new(&step.id, inputs, refs, self.state.setup.has_model));
         self.state.activity = Activity::Questioning;
         *self.form = Some(form);
-        let next = self.round().map(|mut round| round.begin(&known, opening.as_deref()));
+        let start = Start { known: Some(&known), opening: opening.as_deref(), ..Start::default() };
+        let next = self.dialogue().map(|mut dialogue| dialogue.begin(start));
         self.follow(next)
     }
 
     pub fn answer_questioner(&mut self, input: Input) -> Result<StepResult, StepError> {
         let next = match input {
-            Input::Reply { text } => self.hear(&text, |round| round.reply(&text)),
-            Input::Values { values } => {
-                let shown =
-                    self.form.as_ref().map(|form| wording::picked(&self.flow.messages, form, &values));
-                let shown = shown.unwrap_or_default();
-                self.hear(&shown, |round| round.pick(values, &shown))
+            Input::Reply { text } => self.hear(&text, |dialogue| dialogue.reply(&text)),
+            Input::Values { values } | Input::Change { values, .. } => self.pick(values),
+            Input::Action { action } => {
+                let (command, key) = match action {
+                    Action::Skip => (Command::Skip, "skip"),
+                    Action::Back => (Command::Back, "back"),
+                    Action::Handoff => (Command::Handoff, "handoff"),
+                };
+                let shown = self.flow.messages.get(key);
+                self.hear(shown, |dialogue| dialogue.act(command, shown))
             }
             Input::TaskDone { result, tokens } => self.resume(Some(&result), tokens),
             _ => self.resume(None, 0),
@@ -60,16 +61,24 @@ impl Runner<'_> {
         self.follow(next)
     }
 
-    /// Records a reply and plays its round. A reply to a restricted field enters the history only as the
+    fn pick(&mut self, mut values: Map) -> Option<Next> {
+        let form = self.form.clone()?;
+        let values: Vec<_> =
+            form.own().filter_map(|(id, field)| Some((id, values.swap_remove(&field.name)?))).collect();
+        let shown = wording::picked(&self.flow.messages, &form, &values);
+        self.hear(&shown, |dialogue| dialogue.pick(values, &shown))
+    }
+
+    /// Records a reply and has the step take it. A reply to a restricted field enters the history only as the
     /// choice that it picked, since the model is not to see it.
-    fn hear(&mut self, text: &str, play: impl FnOnce(&mut Round<'_>) -> Next) -> Option<Next> {
+    fn hear(&mut self, text: &str, play: impl FnOnce(&mut Dialogue<'_>) -> Next) -> Option<Next> {
         self.state.hear(text);
         let flow = self.flow;
-        let mut round = self.round()?;
-        let restricted = round.progress.focus(round.form).filter(|field| field.restricted);
-        let next = play(&mut round);
-        let picked = restricted.and_then(|field| {
-            Some(wording::display(&flow.messages, field, round.progress.values.get(&field.name)?))
+        let mut dialogue = self.dialogue()?;
+        let restricted = dialogue.progress.focus(dialogue.form).filter(|(_, field)| field.is_closed_list());
+        let next = play(&mut dialogue);
+        let picked = restricted.and_then(|(id, field)| {
+            Some(wording::display(&flow.messages, field, dialogue.progress.slot(id).value()?))
         });
         match (picked, &next) {
             (_, Next::Ask(Cue::Again)) => {}
@@ -87,22 +96,22 @@ impl Runner<'_> {
             let TaskResult { values, quotes, intent, question } =
                 task::ground(&self.flow.locale, &form.fields, &task, result);
             let (values, quotes) = (values.unwrap_or_default(), quotes.unwrap_or_default());
-            Proposal { values, quotes, intent: intent.unwrap_or_default(), question, hints: Vec::new() }
+            Proposal { values, quotes, intent: intent.unwrap_or_default(), question, ..Proposal::default() }
         });
-        Some(self.round()?.resume(proposal))
+        Some(self.dialogue()?.resume(proposal))
     }
 
-    fn round(&mut self) -> Option<Round<'_>> {
-        Some(Round {
+    fn dialogue(&mut self) -> Option<Dialogue<'_>> {
+        Some(Dialogue {
             form: self.form.as_deref()?,
             progress: self.state.questioner.as_mut()?,
-            now: self.clock.now,
+            clock: self.clock,
         })
     }
 
     fn follow(&mut self, next: Option<Next>) -> Result<StepResult, StepError> {
         let flow = self.flow;
-        let (Some(next), Some(Round { form, progress, now })) = (next, self.round()) else {
+        let (Some(next), Some(Dialogue { form, progress, clock })) = (next, self.dialogue()) else {
             return Ok(StepResult::Waiting);
         };
         match next {
@@ -121,9 +130,13 @@ impl Runner<'_> {
                 }
             }
             Next::End(status) => {
-                let output = progress.output(form.sheet(now).close(&progress.values), status);
+                let (output, notices) =
+                    (progress.output(form, clock.now), wording::notices(&flow.messages, form, progress));
+                notices.iter().for_each(|text| self.state.say(text));
                 return Ok(self.end_questioner(output, status));
             }
+            Next::Leave(Departure::Handoff) => return self.follow(Some(Next::End(Status::Exited))),
+            Next::Leave(_) => return self.follow(Some(Next::Ask(Cue::New))),
         }
         Ok(StepResult::Waiting)
     }
@@ -145,18 +158,7 @@ impl Runner<'_> {
         let (Some(form), Some(progress)) = (self.form.as_deref(), &self.state.questioner) else {
             return false;
         };
-        let output = self.state.outputs.get(&progress.step);
-        let is_output = |name: &str| {
-            output.and_then(|output| output.get(name)).is_some_and(|value| !json::is_empty(value))
-        };
-        match progress.stage {
-            Stage::Ended(Status::Filled | Status::Confirmed) => true,
-            Stage::Ended(Status::OutOfRounds) => {
-                !form.step.confirm
-                    && form.fields.iter().all(|field| !field.required || is_output(&field.name))
-            }
-            _ => false,
-        }
+        progress.is_complete(form, &self.state.questioner_output())
     }
 }
 

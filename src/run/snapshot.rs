@@ -11,11 +11,11 @@ use crate::{
     flow::{Flow, StepKind},
     json::{self, Map, Value},
     limits,
-    questioner::Form,
+    questioner::{self, Form},
 };
 
 /// The format that is written. Every earlier one must still open, so a new one comes with a migration.
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
 
 impl Conversation {
     /// Its whole state, at any moment.
@@ -39,7 +39,7 @@ impl Conversation {
         let refuse = |cause: &str| Error::new(ErrorCode::InvalidSnapshot, format!("the snapshot {cause}"));
         let corrupt = || refuse("is corrupt");
         match snapshot["format"].as_u64().filter(|_| !json::deeper_than(snapshot, limits::SNAPSHOT_DEPTH)) {
-            Some(FORMAT) => {}
+            Some(1..=FORMAT) => {}
             Some(format) if format > FORMAT => {
                 return Err(refuse("was written by a later version of askback"));
             }
@@ -51,14 +51,21 @@ impl Conversation {
         if snapshot["checksum"].as_str() != Some(&json::fingerprint(&snapshot["state"])) {
             return Err(corrupt());
         }
-        let state: State = super::stored::read(&snapshot["state"]).ok_or_else(corrupt)?;
+        let mut state = snapshot["state"].clone();
+        if let Some(old) = state.get_mut("questioner").filter(|old| snapshot["format"] == 1 && !old.is_null())
+        {
+            *old = questioner::migrate(old, &flow).ok_or_else(corrupt)?;
+        }
+        let state: State = super::stored::read(&state).ok_or_else(corrupt)?;
         if !fits(&state, &flow) {
             return Err(corrupt());
         }
         let mut form = None;
         if let Some(progress) = &state.questioner {
             let step = flow.questioner(&progress.step).ok_or_else(corrupt)?;
-            form = Some(Arc::new(Form::new(step, &flow.locale, &progress.refs).map_err(|_| corrupt())?));
+            form = Some(Arc::new(
+                Form::new(step, &flow, &progress.refs, Default::default()).map_err(|_| corrupt())?,
+            ));
         }
         Ok(Self::from_parts(flow, state, form))
     }

@@ -113,9 +113,9 @@ impl Task {
         let (kind, hints, proposal) = match progress.relay.as_ref()? {
             Relay::Extract(hints) => (TaskKind::Extract, hints.as_slice(), None),
             Relay::Reflect(proposal) => (TaskKind::Reflect, proposal.hints.as_slice(), Some(proposal)),
-            Relay::Ask(_) => (TaskKind::Ask, &[][..], None),
+            Relay::Ask => (TaskKind::Ask, &[][..], None),
         };
-        let reply = progress.reply.clone().filter(|_| kind != TaskKind::Ask);
+        let reply = progress.reply.as_ref().map(|reply| reply.text.clone()).filter(|_| kind != TaskKind::Ask);
         if let Some(last) = history
             .iter()
             .rposition(|said| said.role == crate::Role::User && Some(&said.text) == reply.as_ref())
@@ -124,8 +124,7 @@ impl Task {
         }
         let effect = form.step.mode == Mode::Effect;
         let is_sent = |hint: &&Hint| (effect || hint.kind != HintKind::Moment) && is_short(hint);
-        let asked =
-            if progress.stage == Stage::Opening { Vec::new() } else { form.pick(&progress.asked(form)) };
+        let asked = if progress.stage == Stage::Opening { Vec::new() } else { progress.asked(form) };
         Some(Self {
             kind,
             step: progress.step.clone(),
@@ -135,8 +134,8 @@ impl Task {
             history: recent(history),
             inputs: fitted(&progress.inputs),
             refs: fitted(&progress.refs),
-            values: fitted(&progress.values),
-            asked: asked.iter().map(|field| field.name.clone()).collect(),
+            values: fitted(&progress.held(form)),
+            asked: asked.into_iter().filter_map(|id| Some(form.field(id)?.name.clone())).collect(),
             confirming: progress.is_confirming(),
             hints: hints.iter().filter(is_sent).cloned().collect(),
             proposed: proposal.map(|proposal| fitted(&proposal.values)).unwrap_or_default(),

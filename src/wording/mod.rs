@@ -1,7 +1,9 @@
 //! Putting the state into words. The texts themselves are each language's `messages.txt`.
 
+mod notice;
 mod question;
 mod value;
 
-pub(crate) use question::{closing, question, unlisted};
-pub(crate) use value::{display, picked, reason};
+pub(crate) use notice::{notices, reason};
+pub(crate) use question::{closing, question, summary_heading, unlisted};
+pub(crate) use value::{choice_label, display, picked};

@@ -1,81 +1,89 @@
 //! A questioner's questions.
 
-use super::{display, reason, value::line};
+use super::{
+    notices,
+    value::{choice_label, display, line},
+};
 use crate::{
     flow::{Choice, Field, FollowUp, Messages},
-    moment::Moment,
-    questioner::{Cue, Form, Progress, Stage, Status},
-    rules::is_filled,
-    template::Style,
+    json::Value,
+    questioner::{Cue, Form, Progress, SlotState, Stage, Status},
+    template::{Style, Template},
 };
 
 /// More choices than this are left to the suggestions.
 const LISTED_CHOICES: usize = 50;
 
-/// The messages of a waiting turn: why anything was refused, then the question. It fails with the cause
-/// if the step's own `question` cannot be rendered.
+/// The messages of a waiting turn: the notices, then the question. It fails with the cause if one of the
+/// flow's own questions cannot be rendered.
 pub(crate) fn question(
     messages: &Messages,
     form: &Form,
     progress: &Progress,
     cue: Cue,
 ) -> Result<Vec<String>, String> {
-    let mut texts = Vec::new();
-    for violation in &progress.violations {
-        texts.extend(form.field(&violation.field).map(|field| reason(messages, field, violation)));
-    }
-    let asked = form.pick(&progress.asked(form));
-    let question = match (progress.stage, cue, asked.as_slice(), &form.step.question) {
-        (_, Cue::Again, [field], _) if field.restricted => unlisted(messages, field.choices()),
+    let mut texts = notices(messages, form, progress);
+    let asked: Vec<&Field> = progress.asked(form).into_iter().filter_map(|id| form.field(id)).collect();
+    let question = match (&progress.stage, cue, asked.as_slice(), &form.step.question) {
+        (_, Cue::Again, [field], _) if field.is_closed_list() => unlisted(messages, field.choices()),
         (_, Cue::Again, ..) => progress.question.clone(),
-        (Stage::Confirming, ..) => summary(messages, form, progress),
-        (Stage::Changing, ..) => messages.get("askChange").to_owned(),
-        (_, Cue::First, _, Some(template)) => {
-            let written = template.render(&progress.inputs, Style::Text(messages.get("separator")))?;
-            if !needs_pointing(form, progress, &asked) {
-                written
-            } else {
-                texts.push(written);
-                follow_up(messages, form, progress, &asked)
-            }
-        }
         (_, Cue::Written(question), ..) => with_choices(messages, form, question, &asked),
-        _ => follow_up(messages, form, progress, &asked),
+        (Stage::Confirming, ..) => summary(messages, form, progress)?,
+        (Stage::Changing, ..) => messages.get("askChange").to_owned(),
+        (Stage::AskingBack(_, values), _, [field], _) => which(messages, field, values),
+        (Stage::FirstQuestion, _, _, Some(template)) if progress.needs_pointing(form) => {
+            texts.push(render(messages, progress, template)?);
+            follow_up(messages, form, progress, &asked)?
+        }
+        (Stage::FirstQuestion, _, _, Some(template)) => render(messages, progress, template)?,
+        // Going back to a step that asks for one thing, the user sees its question again.
+        (Stage::Revising(_), _, [field], Some(template))
+            if form.fields.len() == 1 && field.question.is_none() && !form.step.confirm =>
+        {
+            render(messages, progress, template)?
+        }
+        _ => follow_up(messages, form, progress, &asked)?,
     };
     texts.push(question);
     Ok(texts)
 }
 
-/// Whether the next reply will be taken as typed, although the step's question may ask for several things.
-fn needs_pointing(form: &Form, progress: &Progress, asked: &[&Field]) -> bool {
-    !progress.has_model
-        && asked.first().is_some_and(|field| field.is_free_text())
-        && form.fields.iter().filter(|field| field.required).count() > 1
+fn render(messages: &Messages, progress: &Progress, template: &Template) -> Result<String, String> {
+    template.render(&progress.inputs, Style::Text(messages.get("separator")))
 }
 
-fn follow_up(messages: &Messages, form: &Form, progress: &Progress, asked: &[&Field]) -> String {
+fn follow_up(
+    messages: &Messages,
+    form: &Form,
+    progress: &Progress,
+    asked: &[&Field],
+) -> Result<String, String> {
+    let Some((id, focus)) = progress.focus(form) else { return Ok(messages.get("askOpen").to_owned()) };
+    if let SlotState::Partial(half, _) = progress.slot(id) {
+        let key = if half.date.is_some() { "askTime" } else { "askDate" };
+        return Ok(messages.fill(
+            key,
+            &[("label", &focus.label), ("known", &display(messages, focus, &half.text().into()))],
+        ));
+    }
     let labels: Vec<&str> = asked.iter().map(|field| field.label.as_str()).collect();
     let labels = labels.join(messages.get("separator"));
-    if let Some(question) = asked.first().and_then(|field| other_half(messages, field, progress)) {
-        return question;
-    }
-    let question = match (asked, &form.step.follow_up) {
-        ([], _) => messages.get("askOpen").to_owned(),
+    let question = match (&focus.question, &form.step.follow_up) {
+        (Some(template), _) => render(messages, progress, template)?,
         (_, FollowUp::Custom { template }) => template.replace(FollowUp::SLOTS[0], &labels),
-        ([field], _) if form.step.show_enums && field.has_enum() => {
-            return messages
-                .fill("askChoice", &[("label", &labels), ("choices", &choices(messages, field.choices()))]);
+        _ if asked.len() == 1 && form.step.show_enums && focus.has_enum() => {
+            return Ok(messages
+                .fill("askChoice", &[("label", &labels), ("choices", &choices(messages, focus.choices()))]));
         }
         _ => messages.fill("askFields", &[("labels", &labels)]),
     };
-    with_choices(messages, form, question, asked)
+    Ok(with_choices(messages, form, question, asked))
 }
 
-/// The question for the missing half of a datetime.
-fn other_half(messages: &Messages, field: &Field, progress: &Progress) -> Option<String> {
-    let half = progress.values.get(&field.name).filter(|value| field.kind.is_half(value))?;
-    let key = if Moment::parse(half.as_str()?)?.date.is_some() { "askTime" } else { "askDate" };
-    Some(messages.fill(key, &[("label", &field.label), ("known", &display(messages, field, half))]))
+/// "Did you mean 08:00 or 20:00?"
+fn which(messages: &Messages, field: &Field, values: &[Value]) -> String {
+    let shown: Vec<String> = values.iter().map(|value| display(messages, field, value)).collect();
+    messages.fill("askWhich", &[("options", &shown.join(messages.get("orSeparator")))])
 }
 
 fn with_choices(messages: &Messages, form: &Form, mut question: String, asked: &[&Field]) -> String {
@@ -89,28 +97,39 @@ fn with_choices(messages: &Messages, form: &Form, mut question: String, asked: &
     question
 }
 
-/// The answer to a reply that is none of a restricted question's choices.
+/// The answer to a reply that is none of a closed list's choices.
 pub(crate) fn unlisted(messages: &Messages, listed: &[Choice]) -> String {
     messages.fill("unlisted", &[("choices", &choices(messages, listed))])
 }
 
-/// The labels of some choices, in a row.
+/// The labels of some choices, in a row. Where they hold the usual separator, a stronger one parts them.
 fn choices(messages: &Messages, choices: &[Choice]) -> String {
     let mut labels: Vec<&str> =
-        choices.iter().take(LISTED_CHOICES).map(|choice| choice.label.as_str()).collect();
+        choices.iter().take(LISTED_CHOICES).map(|choice| choice_label(messages, choice)).collect();
     labels.extend((choices.len() > LISTED_CHOICES).then_some("…"));
-    labels.join(messages.get("choiceSeparator"))
+    let has_comma = labels.iter().any(|label| label.contains([',', '，']));
+    labels.join(messages.get(if has_comma { "valueSeparator" } else { "choiceSeparator" }))
 }
 
-fn summary(messages: &Messages, form: &Form, progress: &Progress) -> String {
-    let mut lines = vec![messages.get("summary").to_owned()];
-    for field in form.fields.iter().filter(|field| is_filled(field, &progress.values)) {
-        let value =
-            progress.values.get(&field.name).map(|value| display(messages, field, value)).unwrap_or_default();
-        lines.push(line(messages, field, &value));
+/// What stands above the summary's rows.
+pub(crate) fn summary_heading(
+    messages: &Messages,
+    form: &Form,
+    progress: &Progress,
+) -> Result<String, String> {
+    match form.step.question.as_ref().filter(|_| form.step.review) {
+        Some(template) => render(messages, progress, template),
+        None => Ok(messages.get("summary").to_owned()),
+    }
+}
+
+fn summary(messages: &Messages, form: &Form, progress: &Progress) -> Result<String, String> {
+    let mut lines = vec![summary_heading(messages, form, progress)?];
+    for (_, field, value) in progress.summary(form) {
+        lines.push(line(messages, field, &display(messages, field, value)));
     }
     lines.push(messages.get("askConfirm").to_owned());
-    lines.join("\n")
+    Ok(lines.join("\n"))
 }
 
 /// The last words of a flow that stops on this status.

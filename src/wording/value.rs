@@ -1,25 +1,44 @@
-//! Values, and the reasons for refusing them, as a user reads them.
+//! Values, as a user reads them.
 
 use chrono::{Datelike, NaiveDate, Timelike};
 
 use crate::{
-    flow::{Field, FieldType, Format, Messages},
-    json::{self, Map, Value},
+    flow::{Choice, Field, FieldType, Messages},
+    json::{self, Value},
     moment::Moment,
     questioner::Form,
-    rules::{self, Rule, Violation},
+    reading::FieldId,
+    rules,
 };
+
+/// What stands for a sensitive value. It shows no part of it, since a model may be sent the message.
+const MASK: &str = "••••";
 
 /// A field's value: a choice by its label, and the rest in the language's own way.
 pub(crate) fn display(messages: &Messages, field: &Field, value: &Value) -> String {
+    if value.is_null() {
+        return messages.get("nothing").to_owned();
+    }
+    if field.sensitive {
+        return MASK.to_owned();
+    }
     let item = |item: &Value| match field.choices().iter().find(|choice| choice.value == *item) {
-        Some(choice) => choice.label.clone(),
+        Some(choice) => choice_label(messages, choice).to_owned(),
         None => plain(messages, field.kind, item),
     };
     json::items(value).iter().map(item).collect::<Vec<_>>().join(messages.get("separator"))
 }
 
-fn plain(messages: &Messages, kind: FieldType, value: &Value) -> String {
+/// A choice's label. A `true` or a `false` that was given none is a yes or a no.
+pub(crate) fn choice_label<'a>(messages: &'a Messages, choice: &'a Choice) -> &'a str {
+    match (&choice.value, choice.label.as_str()) {
+        (Value::Bool(true), "true") => messages.get("yes"),
+        (Value::Bool(false), "false") => messages.get("no"),
+        (_, label) => label,
+    }
+}
+
+pub(super) fn plain(messages: &Messages, kind: FieldType, value: &Value) -> String {
     let moment = value.as_str().filter(|_| kind.is_moment()).and_then(Moment::parse);
     match (value, moment) {
         (Value::Bool(truth), _) => messages.get(if *truth { "yes" } else { "no" }).to_owned(),
@@ -50,42 +69,19 @@ fn day(messages: &Messages, date: NaiveDate) -> String {
     messages.fill("date", &places)
 }
 
-/// Why a value was refused.
-pub(crate) fn reason(messages: &Messages, field: &Field, violation: &Violation) -> String {
-    if let Some(message) = &field.invalid_message {
-        return message.clone();
-    }
-    let key = match (violation.rule, field.kind) {
-        (Rule::Enum, _) => "invalidChoice",
-        (Rule::Min, kind) if kind.is_moment() => "tooEarly",
-        (Rule::Max, kind) if kind.is_moment() => "tooLate",
-        (Rule::Min, _) => "tooSmall",
-        (Rule::Max, _) => "tooLarge",
-        (Rule::MinLength, _) => "tooShort",
-        (Rule::MaxLength, _) => "tooLong",
-        (Rule::Format, _) if field.format == Some(Format::Email) => "invalidEmail",
-        (Rule::Format, _) if field.format == Some(Format::Phone) => "invalidPhone",
-        (Rule::Format, _) if field.format == Some(Format::Url) => "invalidUrl",
-        (_, FieldType::String) => "invalidText",
-        (_, FieldType::Integer) => "invalidInteger",
-        (_, FieldType::Number) => "invalidNumber",
-        (_, FieldType::Boolean) => "invalidBoolean",
-        (_, FieldType::Date) => "invalidDate",
-        (_, FieldType::Time) => "invalidTime",
-        (_, FieldType::Datetime) => "invalidDatetime",
-    };
-    messages.fill(key, &[("label", &field.label), ("limit", &plain(messages, field.kind, &violation.limit))])
-}
-
-/// Values from buttons or pickers, as the user's message. The labels are needed only if there are several.
-pub(crate) fn picked(messages: &Messages, form: &Form, values: &Map) -> String {
-    let line = |field: &Field| {
-        let value = values.get(&field.name).filter(|value| !json::is_empty(value))?;
+/// Values from buttons or pickers, as the user's message. A label is needed only among several, or to say
+/// what is removed. It is empty if they say nothing.
+pub(crate) fn picked(messages: &Messages, form: &Form, values: &[(FieldId, Value)]) -> String {
+    let line = |(id, value): &(FieldId, Value)| {
+        let field = form.field(*id)?;
+        if json::is_empty(value) {
+            return field.may_be_empty().then(|| line(messages, field, messages.get("nothing")));
+        }
         let shown =
             display(messages, field, &rules::normalise(field, value).unwrap_or_else(|_| value.clone()));
         Some(if values.len() == 1 { shown } else { line(messages, field, &shown) })
     };
-    form.fields.iter().filter_map(line).collect::<Vec<_>>().join("\n")
+    values.iter().filter_map(line).collect::<Vec<_>>().join("\n")
 }
 
 /// A field's label with its displayed value.

@@ -13,8 +13,4 @@ pub(super) static LANGUAGE: Language = Language {
     decimal_mark: '.',
     date_order: DateOrder::MonthFirst,
     regions_in_order: Some(&["US", "PH", "PR"]),
-    bare_hours: true,
-    ordinal_days: true,
-    clips_numbers: false,
-    weekdays_name_weeks: false,
 };

@@ -13,8 +13,4 @@ pub(super) static LANGUAGE: Language = Language {
     decimal_mark: ',',
     date_order: DateOrder::DayFirst,
     regions_in_order: None,
-    bare_hours: false,
-    ordinal_days: false,
-    clips_numbers: false,
-    weekdays_name_weeks: false,
 };

@@ -13,8 +13,4 @@ pub(super) static LANGUAGE: Language = Language {
     decimal_mark: '.',
     date_order: DateOrder::YearFirst,
     regions_in_order: None,
-    bare_hours: false,
-    ordinal_days: false,
-    clips_numbers: true,
-    weekdays_name_weeks: true,
 };

@@ -1,17 +1,43 @@
 //! The word classes. The grammar is written over these, and each language lists its words under them.
 
+use chrono::Weekday;
+
+use super::{
+    Word,
+    payload::{
+        AllOf, ArticleUse, ButUse, Direction, FromUse, Hours, NotUse, OrUse, Payload, People, SeatUse,
+        StopUse, Strength, TheUse, TimeUnit, ToUse,
+    },
+};
+
+/// Each class is a name. One with a payload also has its type, and the method of [`Word`] that gives it.
 macro_rules! classes {
-    ($($(#[$doc:meta])* $class:ident)*) => {
-        /// What a word can do. A word may be in several classes, with a number for each.
+    ($($(#[$doc:meta])* $class:ident $(($payload:ty) => $method:ident)?,)*) => {
+        /// What a word can do. A word may be in several classes.
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
         pub enum Class { $($(#[$doc])* $class),* }
 
-        impl Class {
-            /// The class that a word list calls `name`.
-            pub fn named(name: &str) -> Option<Self> {
-                let mut names = concat!($(stringify!($class), " "),*).split(' ');
-                [$(Self::$class),*].into_iter().find(|_| names.next() == Some(name))
+        /// One of a word's classes, with what the word means there.
+        #[derive(Debug, Clone, Copy, PartialEq)]
+        pub enum Sense { $($class $(($payload))?),* }
+
+        impl Sense {
+            pub fn class(self) -> Class {
+                match self { $(Self::$class { .. } => Class::$class),* }
             }
+
+            /// The sense that a word list spells so. `step` is how far along a line that counts up the word is.
+            pub fn parse(name: &str, payload: &str, step: u32) -> Option<Self> {
+                let mut names = concat!($(stringify!($class), " "),*).split(' ');
+                let class = [$(Class::$class),*].into_iter().find(|_| names.next() == Some(name))?;
+                Some(match class { $(Class::$class => Self::$class $((<$payload>::parse(payload, step)?))?),* })
+            }
+        }
+
+        impl Word {
+            $($(pub fn $method(&self) -> Option<$payload> {
+                self.senses.iter().find_map(|sense| if let Sense::$class(payload) = sense { Some(*payload) } else { None })
+            })?)*
         }
     };
 }
@@ -19,234 +45,293 @@ macro_rules! classes {
 classes! {
     // Words that carry no value.
 
-    /// In no list: the words of a value become this once a field has taken it.
-    Taken
+    /// In no list: it stands where a value was, among the words that are left.
+    Placed,
     /// Grammar that changes nothing, even beside a negation: "it", "is", "really".
-    Light
+    Neutral,
     /// Greetings, thanks and hesitations.
-    Polite
+    Polite,
+    /// "thanks", beside which "a million" counts nothing.
+    Thanks,
     /// Everyday verbs of asking and arranging: "book", "find", "stay".
-    Filler
+    Filler,
     /// A filler about looking into things, which puts off a yes: "check", "show".
-    Seek
+    Seek,
     /// "is", "very": what follows describes what came before.
-    Copula
+    Copula,
     /// "want", "need": a yes to an offer, and a no when negated.
-    Want
+    Want,
     /// "have": owning a thing is not asking for it.
-    Have
+    Have,
     /// An everyday thing that is booked or bought.
-    Noun
+    Noun,
     /// A word that is listed only for its synonyms. Like an unknown word, it must echo a field.
-    Term
+    Term,
     /// A label's word for a proper name or a place, which no everyday noun can be the value of.
-    Proper
+    Proper,
     /// A label's word for a category, which any everyday noun can be the value of.
-    Kind
+    Kind,
 
     // The joints of a sentence.
 
     /// Punctuation that ends a clause.
-    Break
+    Break,
+    /// "because": it opens a clause that gives a reason.
+    Because,
     /// "and".
-    And
-    /// "but", "wait": a value must follow. 1 if it can also mean "except".
-    But
+    And,
+    /// "but", "wait": a value must follow.
+    But(ButUse) => but,
     /// "also": beside a yes to the summary, it asks for more.
-    Also
-    /// "or". 1 if it means nothing at the start of a reply.
-    Or
+    Also,
+    /// "or".
+    Or(OrUse) => or,
     /// "with".
-    With
+    With,
     /// "add": harmless only beside a yes/no field's name, or as an echo of the question.
-    Add
+    Add,
     /// "for", as in "for two".
-    For
+    For,
     /// "of".
-    Of
-    /// The definite article (0), or a possessive (1).
-    The
+    Of,
+    /// "the", "my".
+    The(TheUse) => the,
     /// "that", which makes a pronoun of "one".
-    Points
-    /// "from". 1 if it means nothing else.
-    From
-    /// "to". 0 if only between two values, 1 if also before one, 2 if it always marks an end.
-    To
-    /// "change", "make it".
-    Change
-    /// "instead of": what follows is withdrawn.
-    Instead
+    Demonstrative,
+    /// "from".
+    From(FromUse) => from,
+    /// "to".
+    To(ToUse) => to,
     /// Bounds and comparisons, harmless only as an echo of a field's label: "before", "maximum".
-    Qualifier
+    Qualifier,
+
+    // Changing an answer.
+
+    /// "change", "make it".
+    Change,
+    /// "instead of": what follows is withdrawn.
+    Instead,
+    /// "I meant", "actually": the reply may be about an earlier answer.
+    Corrects(Strength) => corrects,
+    /// "remove".
+    Remove,
 
     // Which of two like fields is meant.
 
     /// "start", "pick up", "origin".
-    Start
+    Start,
     /// "end", "return", "destination".
-    End
+    End,
     /// "leave": the start of a journey, but the end of a stay.
-    Depart
+    Depart,
     /// "arrive": the reverse.
-    Arrive
+    Arrive,
 
-    // Agreeing, refusing and asking.
+    // Agreeing and refusing.
 
     /// "yes".
-    Yes
-    /// "correct", "go ahead": a yes, unless it is negated or describes something.
-    Good
+    Yes,
+    /// "fine", "go ahead": a yes to an offer, unless it is negated or describes something.
+    Good,
+    /// "correct": a `Good` word that is also a yes to a question of fact.
+    True,
     /// "sure": negated, it is a doubt and not a no.
-    Sure
+    Sure,
     /// "I'm fine": it accepts a summary, but may decline an offer.
-    Content
-    /// A yes (1) or a no (0) only when it stands alone: "y".
-    Curt
+    Content,
+    /// A yes or a no only when it stands alone: "y".
+    Lone(bool) => lone,
     /// "no".
-    No
+    No,
     /// "wrong".
-    Bad
-    /// "not". 0 for the first half of a negation in two words.
-    Not
+    Bad,
+    /// "not".
+    Not(NotUse) => not,
     /// "without".
-    Without
-    /// "maybe", "if", "what": never settled.
-    Doubt
+    Without,
+    /// "wish", "could": praise beside it is no yes.
+    Unreal,
+    /// "booked", "full": said of a value, it rules that value out.
+    Unavailable,
+
+    // Doubting and asking.
+
+    /// "maybe": never settled.
+    Doubt,
+    /// "if": a doubt about the clause before it too.
+    If,
+    /// "what", "how".
+    QuestionWord,
     /// A question mark, or a particle that stands for one.
-    Query
+    QuestionMark,
     /// A verb that makes a question when it opens a clause: "is".
-    Inverts
+    QuestionVerb,
     /// "could you": a question in form only.
-    Request
+    Request,
     /// "how about": it puts forward a number or a moment, but may only ask about a choice.
-    Propose
+    Propose,
     /// "mind": in a question, it turns yes and no around.
-    Mind
-    /// Quitting. 0 for "cancel"; 1 if it may only decline an offer; 2 if it needs an `Errand` word.
-    Stop
-    /// What one quits: "talking". 1 if it is harmless anywhere: "the order".
-    Errand
+    Mind,
+
+    // Replies that are no answer.
+
+    /// "cancel".
+    Stop(StopUse) => stop,
+    /// What one quits: "talking", "this form".
+    Activity,
+    /// An `Activity` that is harmless anywhere, and may be what the user came to cancel: "my order".
+    Order,
+    /// "skip", "I don't know".
+    Skip,
+    /// "go back".
+    Back,
+    /// "a human", "an adviser".
+    Human,
+    /// "talk to": it makes a `Human` of "a person".
+    Talk,
+    /// "why", "what do you mean".
+    Help,
+    /// "hang on".
+    Pause,
+
+    // Names and addresses.
+
+    /// What comes before a name: "call me", "I'm".
+    NameLead(Strength) => name_lead,
+    /// "name".
+    NameWord,
+    /// "surname": a label's word for a part of a name.
+    NamePart,
+    /// "Mrs".
+    Title,
+    /// A small word within a name: "van", "de".
+    Particle,
+    /// What comes before a telephone number's extension.
+    Extension,
 
     // Numbers and positions.
 
     /// A number below a hundred.
-    Number
-    /// A multiple of ten that up to 19 may follow: "soixante".
-    Score
+    Number(u32) => number,
     /// "hundred", "dozen".
-    Scale
+    Scale(u32) => scale,
     /// A scale that needs a number before it: "k".
-    Times
-    /// "and" inside a number. 1 if it also joins tens and units.
-    Joiner
+    Times(u32) => times,
+    /// "and" inside a number.
+    Joiner,
     /// The decimal point, in words.
-    Point
+    Point,
     /// "minus".
-    Minus
+    Minus,
     /// "half", before a scale or after a number.
-    Half
-    /// "a" (0), or a word that is both the number one and an article or a pronoun (1).
-    Article
+    Half,
+    /// "a", "one".
+    Article(ArticleUse) => article,
     /// "none": zero, as a whole answer.
-    Nothing
+    Nothing,
     /// "just me": one person.
-    Alone
+    Alone,
     /// "third".
-    Ordinal
+    Ordinal(u32) => ordinal,
     /// What makes an ordinal of the digits before it: "rd".
-    Nth
-    /// What makes a position of the number after it, counting from the start (1) or the end (-1).
-    Rank
+    Nth,
+    /// What makes a position of the number after it, counting ahead from the start or back from the end.
+    Rank(Direction) => rank,
     /// A position counted from the end: "last" is 1.
-    Final
+    Final(u32) => place_from_end,
     /// "option", "number": beside it, a number is a position.
-    Item
-    /// "all" (0), or "both" (2).
-    All
-    /// A character that is spelt out, by its code: "dot".
-    Symbol
+    Item,
+    /// "all", "both".
+    All(AllOf) => all,
+    /// A character that is spelt out: "dot".
+    Symbol(char) => symbol,
     /// "double", before a digit that is spelt out.
-    Repeat
+    Repeat(u32) => repeat,
 
-    // What numbers count and what fields hold. From `Money` on, a unit is 1 and any other word is 0.
+    // What numbers count and what fields hold.
 
     /// A measure word, which says nothing of what is counted.
-    Counter
+    Counter,
     /// "how many", "number of".
-    Quantity
-    /// People (0), adults (1) or children (2).
-    Person
-    /// What each person needs one of (1: "ticket"), or what is booked for several (0: "table").
-    Seat
+    Quantity,
+    /// "guests", "adults".
+    Person(People) => person,
+    /// "ticket", "table".
+    Seat(SeatUse) => seat,
     /// "I am": a bare number after it is an age.
-    Aged
-    /// A unit of time, in seconds. A night is one second short of a day.
-    Duration
+    Aged,
+    /// A unit of time.
+    Duration(TimeUnit) => duration,
+    /// Any other unit: "euro", "kg". It is also in the class of what it measures.
+    Unit,
     /// "price", "euro".
-    Money
+    Money,
     /// "weight", "kg".
-    Weight
+    Weight,
     /// "height", "km".
-    Distance
+    Distance,
     /// "age", "years old".
-    Age
+    Age,
     /// "how long".
-    Length
+    Length,
     /// "phone".
-    Phone
+    Phone,
     /// "e-mail".
-    Email
+    Email,
     /// "date", "day".
-    Date
+    Date,
     /// "time".
-    Time
+    Time,
 
     // Dates and times.
 
     /// What may stand between the parts of a moment: "on", "the", a comma.
-    Link
+    Link,
     /// "now".
-    Now
+    Now,
     /// A day, counted from today.
-    Day
-    /// A weekday. Monday is 0.
-    Weekday
+    Day(i32) => day,
+    Weekday(Weekday) => weekday,
     /// A month. January is 1.
-    Month
-    /// "last" (-1), "this" (0), "next" (1).
-    Shift
-    /// The nearest such weekday, ahead (1) or behind (-1).
-    Coming
-    /// What comes before a duration that is counted from now: "in" (1), "il y a" (-1).
-    Within
-    /// What comes after one: "later" (1), "ago" (-1).
-    Later
+    Month(u32) => month,
+    /// How many weeks, months or years on: "last" is -1, "this" 0 and "next" 1.
+    Shift(i32) => shift,
+    /// "this", before a weekday.
+    This,
+    /// The nearest such weekday: "coming".
+    Coming(Direction) => coming,
+    /// What comes before a duration that is counted from now: "in", "il y a".
+    Within(Direction) => within,
+    /// What comes after one: "later", "ago".
+    Later(Direction) => later,
+    /// What stands beside a duration that moves a moment already given: "later", "earlier", "推迟".
+    Moves(Direction) => moves,
     /// What makes a day of the month of the number after it: "le".
-    OnThe
+    OnThe,
     /// What makes a day of the month of the number before it.
-    DayMark
+    DayMark,
     /// The same for a month.
-    MonthMark
+    MonthMark,
     /// The same for a year.
-    YearMark
+    YearMark,
     /// "at": the number after it is an hour.
-    At
+    At,
     /// "around".
-    About
-    /// "o'clock", with the first hour that is taken to be on the 24-hour clock.
-    Oclock
+    About,
+    /// "o'clock", with the hours that it puts on the 24-hour clock.
+    Oclock(Hours) => oclock,
     /// "noon", with its hour.
-    Noon
+    Noon(u32) => noon,
     /// "half", "quarter", in minutes.
-    Fraction
-    /// "past" (1) or "to" (-1), between minutes and their hour.
-    Past
+    Fraction(u32) => fraction,
+    /// "past" or "to", between minutes and their hour.
+    Past(Direction) => past,
     /// "moins", before minutes that are taken from the hour.
-    Less
-    /// A part of the day, by its first and last hours: 1219 is from 12:00 to 19:59.
-    Period
-    /// A period that stands only after an hour: "pm".
-    Meridiem
-    /// A meal, with its hours like a period.
-    Meal
+    Less,
+    /// A part of the day.
+    Period(Hours) => period,
+    /// A part of the day that stands only after an hour: "pm".
+    Meridiem(Hours) => meridiem,
+    /// A meal, with its usual hours.
+    Meal(Hours) => meal,
 }

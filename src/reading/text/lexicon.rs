@@ -1,22 +1,22 @@
 //! A language's word lists, indexed, and the cutting of a text into their words.
 //!
-//! A line of a list is `Class NUMBER, Class NUMBER: entry entry …`, and a number left out is 0. With
-//! `NUMBER+` it grows by one with each entry. In an entry, `_` is a space and `=` joins synonyms.
+//! A line of a list is `Class PAYLOAD, Class: entry entry …`. With `PAYLOAD+` it counts up from entry to
+//! entry. In an entry, `_` is a space and `=` joins synonyms.
 
 use std::sync::OnceLock;
 
 use super::{
     Class::{self, *},
-    fold::{fold_into, rewrite},
+    Sense,
     table::{Table, hash, mix},
     tokens::tokenize,
-    word::{Run, Sense, Shape, Word},
+    word::{Run, Shape, Word},
 };
-use crate::language::{COMMON_WORDS, LANGUAGES, Language};
+use crate::language::{COMMON_WORDS, LANGUAGES, Language, fold::fold_into};
 
 /// The classes whose words are listed only in the singular.
 const INFLECTED: &[Class] =
-    &[Noun, Term, Person, Seat, Duration, Money, Weight, Distance, Item, Errand, Filler];
+    &[Noun, Term, Person, Seat, Duration, Money, Weight, Distance, Item, Activity, Filler, Human, NameWord];
 
 /// An ending is not taken from a word that would be left shorter than this.
 const SHORTEST_STEM: usize = 3;
@@ -25,8 +25,7 @@ const SHORTEST_STEM: usize = 3;
 pub struct Lexicon {
     pub language: &'static Language,
     /// From a phrase's hash to its entry. Each beginning of a phrase has one too, with no senses.
-    phrases: Table,
-    entries: Vec<Entry>,
+    phrases: Table<Entry>,
 }
 
 #[derive(Debug, Default)]
@@ -78,7 +77,7 @@ impl Lexicon {
     }
 
     fn entry(&self, phrase: u64) -> Option<&Entry> {
-        self.entries.get(self.phrases.get(phrase)? as usize)
+        self.phrases.get(&phrase)
     }
 
     /// The longest phrase that starts at `first`, with the place of its last token.
@@ -100,22 +99,25 @@ impl Lexicon {
         word.root = stem(spelling, self.language.endings);
         let singular = self.entry(mix(0, word.key));
         if let Some(entry) =
-            singular.filter(|entry| entry.senses.iter().any(|sense| INFLECTED.contains(&sense.0)))
+            singular.filter(|entry| entry.senses.iter().any(|sense| INFLECTED.contains(&sense.class())))
         {
             entry.describe(word);
         }
     }
 
     fn index(language: &'static Language) -> Self {
-        let mut lexicon = Self { language, phrases: Table::default(), entries: Vec::new() };
+        let mut lexicon = Self { language, phrases: Table::default() };
         let mut tokens = Vec::new();
         for line in COMMON_WORDS.split('\n').chain(language.texts.words().split('\n')) {
-            let Some((mut senses, step, entries)) = parse_line(line) else { continue };
-            for synonyms in entries.split(' ').filter(|entry| !entry.is_empty()) {
-                lexicon.add_synonyms(synonyms, &senses, &mut tokens);
-                for sense in &mut senses {
-                    sense.1 += step;
+            let Some((head, entries)) = line.split_once(": ").filter(|_| !line.starts_with('#')) else {
+                continue;
+            };
+            let mut senses = None;
+            for (step, synonyms) in (0..).zip(entries.split_ascii_whitespace()) {
+                if step == 0 || head.ends_with('+') {
+                    senses = parse_senses(head, step);
                 }
+                lexicon.add_synonyms(synonyms, senses.as_deref().unwrap_or_default(), &mut tokens);
             }
         }
         lexicon
@@ -123,16 +125,17 @@ impl Lexicon {
 
     fn add_synonyms(&mut self, synonyms: &str, senses: &[Sense], tokens: &mut Vec<Word>) {
         // "two" has the key of "2", so that either finds the choice "Gate 2".
-        let number = senses.iter().find(|sense| sense.0 == Number);
-        let mut shared = number.map(|sense| hash(&sense.1.unsigned_abs().to_string()));
+        let number = senses
+            .iter()
+            .find_map(|sense| if let Sense::Number(number) = sense { Some(number) } else { None });
+        let mut shared = number.map(|number| hash(&number.to_string()));
         for spelling in synonyms.split('=') {
-            let spaced = rewrite(spelling, &|letter| Some(if letter == '_' { ' ' } else { letter }));
+            let spaced = spelling.replace('_', " ");
             let key = self.add(&spaced, senses, shared, tokens);
             shared = Some(key);
             // People leave out apostrophes and hyphens.
-            let joined =
-                rewrite(&spaced, &|letter| Some(letter).filter(|letter| !matches!(letter, '\'' | '-')));
-            if joined.len() < spaced.len() && !joined.is_empty() {
+            let joined: String = spaced.chars().filter(|letter| !matches!(letter, '\'' | '-')).collect();
+            if joined.len() < spaced.len() && joined.contains(|letter: char| letter.is_ascii_alphabetic()) {
                 self.add(&joined, senses, shared, tokens);
             }
         }
@@ -141,18 +144,13 @@ impl Lexicon {
     /// Gives a phrase more senses, and `key` if there is one. Returns the key that it then has.
     fn add(&mut self, spelling: &str, senses: &[Sense], key: Option<u64>, tokens: &mut Vec<Word>) -> u64 {
         tokenize(spelling, usize::MAX, tokens);
-        let (mut phrase, mut place) = (0, 0);
+        let mut phrase = 0;
         for token in tokens.iter() {
             phrase = mix(phrase, token.key);
-            place = self.phrases.get(phrase).unwrap_or_else(|| {
-                let place = self.entries.len() as u32;
-                self.phrases.set(phrase, place);
-                self.entries.push(Entry { key: phrase, senses: Vec::new() });
-                place
-            });
+            self.phrases.entry(phrase).or_insert(Entry { key: phrase, senses: Vec::new() });
         }
-        let Some(entry) = self.entries.get_mut(place as usize) else { return phrase };
-        senses.iter().for_each(|sense| entry.senses.push(*sense));
+        let Some(entry) = self.phrases.get_mut(&phrase) else { return phrase };
+        entry.senses.extend_from_slice(senses);
         entry.key = key.unwrap_or(entry.key);
         entry.key
     }
@@ -172,17 +170,13 @@ fn stem(spelling: &str, endings: &[&str]) -> u64 {
     hash(stem.unwrap_or(spelling))
 }
 
-/// A line's senses, what their numbers grow by, and its entries. `None` for any other line.
-fn parse_line(line: &str) -> Option<(Vec<Sense>, i32, &str)> {
-    let (head, entries) = line.split_once(':')?;
-    let counting = head.strip_suffix('+');
-    let mut senses = Vec::new();
-    for sense in counting.unwrap_or(head).split(',') {
-        let sense = sense.trim_ascii();
-        let (name, number) = sense.split_once(' ').unwrap_or((sense, "0"));
-        senses.push((Class::named(name)?, crate::json::decimal(number)? as i32));
-    }
-    Some((senses, counting.is_some().into(), entries.trim_ascii()))
+/// The senses that the head of a line gives its entry at `step`.
+fn parse_senses(head: &str, step: u32) -> Option<Vec<Sense>> {
+    let sense = |text: &str| {
+        let (name, payload) = text.split_once(' ').unwrap_or((text, ""));
+        Sense::parse(name, payload.strip_suffix('+').filter(|rest| !rest.is_empty()).unwrap_or(payload), step)
+    };
+    head.split(", ").map(sense).collect()
 }
 
 #[cfg(test)]
@@ -193,7 +187,10 @@ mod tests {
     fn every_line_of_every_list_is_understood() {
         for list in LANGUAGES.iter().map(|language| language.texts.words()).chain([COMMON_WORDS]) {
             for line in list.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
-                assert!(parse_line(line).is_some(), "{line}");
+                assert!(
+                    line.split_once(": ").and_then(|(head, _)| parse_senses(head, 0)).is_some(),
+                    "{line}"
+                );
             }
         }
     }

@@ -1,16 +1,19 @@
 //! From characters to words with meanings. Nothing here knows about fields.
 
 mod class;
-mod cursor;
-mod fold;
 mod lexicon;
+mod payload;
+mod span;
 mod table;
 mod tokens;
 mod word;
 
-pub use class::Class;
-pub use cursor::Cursor;
-pub use fold::{fold, narrow, rewrite};
+pub use class::{Class, Sense};
 pub use lexicon::Lexicon;
+pub use payload::{
+    AllOf, ArticleUse, ButUse, Direction, FromUse, Hours, NotUse, OrUse, People, SeatUse, StopUse, Strength,
+    TheUse, TimeUnit, ToUse,
+};
+pub use span::Span;
 pub use table::{Table, mix};
 pub use word::{Run, Shape, Word};

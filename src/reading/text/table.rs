@@ -1,5 +1,29 @@
-//! A table keyed by hashes. Words are only ever compared, so their text is not kept, and the standard
-//! maps would weigh several times as much in the download.
+//! Words are only ever compared, so they are kept as hashes and not as text.
+
+use std::{
+    collections::HashMap,
+    hash::{BuildHasherDefault, Hasher},
+};
+
+/// A map whose keys are hashes already.
+pub type Table<T> = HashMap<u64, T, BuildHasherDefault<Unchanged>>;
+
+#[derive(Default)]
+pub struct Unchanged(u64);
+
+impl Hasher for Unchanged {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes.iter().fold(self.0, |hash, byte| mix(hash, (*byte).into()));
+    }
+
+    fn write_u64(&mut self, hash: u64) {
+        self.0 = hash;
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
 
 /// The hash of a sequence, given the hash of all but its last item. The empty sequence is 0.
 pub fn mix(hash: u64, item: u64) -> u64 {
@@ -10,47 +34,4 @@ pub fn mix(hash: u64, item: u64) -> u64 {
 /// The hash of a text.
 pub fn hash(text: &str) -> u64 {
     text.chars().fold(0, |hash, letter| mix(hash, letter.into()))
-}
-
-/// Open addressing, never more than half full. The key 0 marks a free slot.
-#[derive(Debug, Default)]
-pub struct Table {
-    slots: Vec<(u64, u32)>,
-    used: usize,
-}
-
-impl Table {
-    pub fn get(&self, key: u64) -> Option<u32> {
-        self.slots.get(self.place(key)).filter(|slot| slot.0 != 0).map(|slot| slot.1)
-    }
-
-    pub fn set(&mut self, key: u64, value: u32) {
-        if self.used * 2 >= self.slots.len() {
-            self.grow();
-        }
-        let place = self.place(key);
-        if let Some(slot) = self.slots.get_mut(place) {
-            self.used += usize::from(slot.0 == 0);
-            *slot = (key, value);
-        }
-    }
-
-    /// The slot that holds `key`, or the free one where it belongs.
-    fn place(&self, key: u64) -> usize {
-        let mask = self.slots.len().saturating_sub(1);
-        let mut place = key as usize & mask;
-        while self.slots.get(place).is_some_and(|slot| slot.0 != 0 && slot.0 != key) {
-            place = (place + 1) & mask;
-        }
-        place
-    }
-
-    fn grow(&mut self) {
-        let larger = Self { slots: vec![(0, 0); (self.slots.len() * 4).max(16)], used: 0 };
-        for (key, value) in std::mem::replace(self, larger).slots {
-            if key != 0 {
-                self.set(key, value);
-            }
-        }
-    }
 }

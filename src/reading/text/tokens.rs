@@ -1,10 +1,10 @@
 //! Cutting a text into runs of letters, runs of digits, single ideographs and single signs.
 
 use super::{
-    fold::fold_letter,
     table::mix,
     word::{Shape, Word},
 };
+use crate::language::fold::fold_letter;
 
 /// Replaces `tokens` with at most `limit` tokens of `text`, keyed by their folded spelling. Says whether
 /// that was all of the text.

@@ -1,9 +1,9 @@
 //! A word: a run of the reply that the word lists know as one thing, or that they do not know.
 
-use super::Class::{self, *};
-
-/// One of a word's classes, with its number there.
-pub type Sense = (Class, i32);
+use super::{
+    Class::{self, *},
+    Sense, Span,
+};
 
 /// What a word is written with.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,6 +45,7 @@ pub trait Run {
     fn before(&self, index: usize) -> &Word;
     /// The words from `start` up to `end`, or none if those are the wrong way round.
     fn part(&self, start: usize, end: usize) -> &[Word];
+    fn of(&self, span: Span) -> &[Word];
     /// The index of the first word in any of `classes`.
     fn find(&self, classes: &[Class]) -> Option<usize>;
     fn has(&self, classes: &[Class]) -> bool;
@@ -54,43 +55,37 @@ pub trait Run {
     fn skip(&self, index: usize, classes: &[Class]) -> usize;
     /// The same, going back: where the words of `classes` before `index` begin.
     fn skip_back(&self, index: usize, classes: &[Class]) -> usize;
-    /// The union of the words' masks.
-    fn mask(&self, classes: &[Class]) -> u32;
 }
 
-// These are called from hundreds of places, and inlined they would add kilobytes to the download.
 impl Run for [Word] {
-    #[inline(never)]
     fn at(&self, index: usize) -> &Word {
         self.get(index).unwrap_or(&EDGE)
     }
 
-    #[inline(never)]
     fn before(&self, index: usize) -> &Word {
         self.get(index.wrapping_sub(1)).unwrap_or(&EDGE)
     }
 
-    #[inline(never)]
     fn part(&self, start: usize, end: usize) -> &[Word] {
         self.get(start..end).unwrap_or_default()
     }
 
-    #[inline(never)]
+    fn of(&self, span: Span) -> &[Word] {
+        self.part(span.start, span.end)
+    }
+
     fn find(&self, classes: &[Class]) -> Option<usize> {
         self.iter().position(|word| word.is_any(classes))
     }
 
-    #[inline(never)]
     fn has(&self, classes: &[Class]) -> bool {
         self.iter().any(|word| word.is_any(classes))
     }
 
-    #[inline(never)]
     fn is_only(&self, classes: &[Class]) -> bool {
         self.skip(0, classes) == self.len()
     }
 
-    #[inline(never)]
     fn skip(&self, mut index: usize, classes: &[Class]) -> usize {
         while self.at(index).is_any(classes) {
             index += 1;
@@ -98,45 +93,21 @@ impl Run for [Word] {
         index
     }
 
-    #[inline(never)]
     fn skip_back(&self, mut index: usize, classes: &[Class]) -> usize {
         while self.before(index).is_any(classes) {
             index -= 1;
         }
         index
     }
-
-    #[inline(never)]
-    fn mask(&self, classes: &[Class]) -> u32 {
-        self.iter().fold(0, |mask, word| mask | word.mask(classes))
-    }
 }
 
 impl Word {
-    /// Its number in `class`, if it is in that class.
-    pub fn get(&self, class: Class) -> Option<i32> {
-        self.senses.iter().find(|sense| sense.0 == class).map(|sense| sense.1)
-    }
-
-    #[inline(never)]
     pub fn is(&self, class: Class) -> bool {
-        self.senses.iter().any(|sense| sense.0 == class)
+        self.senses.iter().any(|sense| sense.class() == class)
     }
 
-    #[inline(never)]
     pub fn is_any(&self, classes: &[Class]) -> bool {
-        self.senses.iter().any(|sense| classes.contains(&sense.0))
-    }
-
-    /// One bit for each of at most 32 classes, set if the word is in it.
-    pub fn mask(&self, classes: &[Class]) -> u32 {
-        let mut mask = 0;
-        for (class, _) in self.senses {
-            if let Some(place) = classes.iter().position(|listed| listed == class) {
-                mask |= 1 << place;
-            }
-        }
-        mask
+        self.senses.iter().any(|sense| classes.contains(&sense.class()))
     }
 
     /// The value and the number of its digits, if it has at most nine.
@@ -149,7 +120,7 @@ impl Word {
 
     /// The number that it is by itself.
     pub fn small_number(&self) -> Option<u32> {
-        self.digits().map(|(value, _)| value).or(self.get(Number).map(i32::unsigned_abs))
+        self.digits().map(|(value, _)| value).or(self.number())
     }
 
     pub fn is_digits(&self) -> bool {
@@ -172,7 +143,7 @@ impl Word {
 
     /// Whether it is a sign that means nothing by itself.
     pub fn is_punctuation(&self) -> bool {
-        matches!(self.shape, Shape::Sign(_)) && self.is_any(&[Break, Light])
+        matches!(self.shape, Shape::Sign(_)) && self.is_any(&[Break, Neutral])
     }
 
     /// Whether it is a word whose meaning the word lists do not give.
@@ -182,12 +153,17 @@ impl Word {
 
     /// Whether it is grammar or politeness, and so names nothing.
     pub fn is_slight(&self) -> bool {
-        self.is_any(&[Light, Polite, Break])
+        self.is_any(&[Neutral, Polite, Break])
+    }
+
+    /// Whether it ends a clause, or opens another.
+    pub fn is_joint(&self) -> bool {
+        self.is_any(&[Break, And, But, Because])
     }
 
     /// Whether it is a unit of measure or of time.
     pub fn is_unit(&self) -> bool {
-        self.is(Duration) || [Money, Weight, Distance, Age].iter().any(|class| self.get(*class) == Some(1))
+        self.is_any(&[Duration, Unit])
     }
 
     /// Whether a number before it would be counting it.

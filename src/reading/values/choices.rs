@@ -3,7 +3,8 @@
 use crate::{
     flow::{Choice, Field},
     json::{self, Value},
-    reading::text::{Class::*, Lexicon, Run, Shape, Table, Word, fold, mix},
+    language::fold::fold,
+    reading::text::{Class::*, Lexicon, Run, Shape, Table, Word, mix},
 };
 
 /// In a longer list, a part of a label is too likely to mean something else.
@@ -20,28 +21,11 @@ pub enum Match {
     Several,
 }
 
-impl Match {
-    /// The table's value for the mere beginning of a name.
-    const BEGINNING: u32 = 0;
-
-    fn pack(self) -> u32 {
-        match self {
-            Self::Several => 1,
-            Self::Full(index) => 2 + 2 * index as u32,
-            Self::Short(index) => 3 + 2 * index as u32,
-        }
-    }
-
-    fn unpack(packed: u32) -> Option<Self> {
-        let Some(named) = packed.checked_sub(2) else { return (packed == 1).then_some(Self::Several) };
-        Some(if named % 2 == 0 { Self::Full(named as usize / 2) } else { Self::Short(named as usize / 2) })
-    }
-}
-
 /// The names of one field's choices.
 #[derive(Debug, Default)]
 pub struct Choices {
-    names: Table,
+    /// The mere beginning of a name is here with no match.
+    names: Table<Option<Match>>,
     /// Whether a label has a small number, which a bare "2" could be meant as.
     pub has_numbers: bool,
     /// The same for an ordinal.
@@ -54,7 +38,7 @@ impl Choices {
         let mut choices = Self::default();
         let listed = field.choices();
         let shortens = listed.len() <= MOST_SHORTENED;
-        let (mut words, mut uses) = (Vec::new(), Table::default());
+        let (mut words, mut uses) = (Vec::new(), Table::<usize>::default());
         for (index, choice) in listed.iter().enumerate() {
             let value = choice.value.as_str().filter(|value| *value != choice.label);
             let mut add = |name: &str| {
@@ -63,18 +47,22 @@ impl Choices {
             };
             choice.synonyms.iter().for_each(|synonym| add(synonym));
             value.into_iter().for_each(&mut add);
+            without_note(&choice.label).into_iter().for_each(&mut add);
             add(&choice.label);
             choices.note_numbers(&words, listed.len());
             for word in words.iter().filter(|_| shortens) {
-                uses.set(word.key, uses.get(word.key).unwrap_or(0) + 1);
+                *uses.entry(word.key).or_default() += 1;
             }
         }
         let shared = |word: &Word| {
-            let common = uses.get(word.key) > Some(1) || label.iter().any(|named| named.key == word.key);
-            common && !word.is_any(&[No, Not, Without, Qualifier]) && !word.is_numeral()
+            let common = uses.get(&word.key) > Some(&1) || label.iter().any(|named| named.key == word.key);
+            common
+                && !word.is_any(&[No, Not, Without, Qualifier])
+                && !word.is_numeral()
+                && !word.is_sign(b"+-#*")
         };
         for (index, choice) in listed.iter().enumerate().filter(|_| shortens) {
-            cut_name(&choice.label, lexicon, &mut words);
+            cut_name(without_note(&choice.label).unwrap_or(&choice.label), lexicon, &mut words);
             choices.add_short(&words, index, &shared);
         }
         choices
@@ -91,15 +79,13 @@ impl Choices {
         };
         let (mut name, mut longest) = (0, None);
         for (at, word) in words.iter().enumerate().skip(start) {
-            if at > start && word.is_punctuation() {
+            if at > start && is_separator(words, at) {
                 continue;
             }
             name = mix(name, word.key);
-            let Some(packed) = self.names.get(name) else { break };
-            longest = Match::unpack(packed)
-                .filter(|_| !inside_code(at + 1))
-                .map(|found| (found, at + 1))
-                .or(longest);
+            let Some(found) = self.names.get(&name) else { break };
+            let is_cut_short = inside_code(at + 1) || is_suffix(words, at + 1);
+            longest = found.filter(|_| !is_cut_short).map(|found| (found, at + 1)).or(longest);
         }
         longest.filter(|_| !inside_code(start))
     }
@@ -108,17 +94,14 @@ impl Choices {
         let mut name = 0;
         for word in words {
             name = mix(name, word.key);
-            if self.names.get(name).is_none() {
-                self.names.set(name, Match::BEGINNING);
-            }
+            self.names.entry(name).or_default();
         }
-        let kept = match (self.names.get(name).and_then(Match::unpack), new) {
-            (Some(old @ Match::Full(_)), Match::Short(_)) => old,
-            (Some(old), _) if old != new => Match::Several,
-            _ => new,
-        };
-        if !words.is_empty() {
-            self.names.set(name, kept.pack());
+        if let Some(found) = self.names.get_mut(&name) {
+            *found = Some(match (*found, new) {
+                (Some(old @ Match::Full(_)), Match::Short(_)) => old,
+                (Some(old), _) if old != new => Match::Several,
+                _ => new,
+            });
         }
     }
 
@@ -135,6 +118,8 @@ impl Choices {
     }
 
     fn note_numbers(&mut self, label: &[Word], count: usize) {
+        // A row of stars is a number too.
+        self.has_numbers |= label.len() > 1 && label.iter().all(|word| matches!(word.shape, Shape::Sign(_)));
         for (at, word) in label.iter().enumerate() {
             // The 三 of 三亚 is no number.
             let in_name = word.shape == Shape::Ideographs && label.at(at + 1).is_unknown();
@@ -148,7 +133,28 @@ impl Choices {
 
 fn cut_name(name: &str, lexicon: &'static Lexicon, words: &mut Vec<Word>) {
     lexicon.cut(name, usize::MAX, words);
-    words.retain(|word| !word.is_punctuation());
+    *words = (0..words.len()).filter(|at| !is_separator(words, *at)).map(|at| words[at]).collect();
+}
+
+/// Whether a word only parts the words of a name, and need not be typed.
+fn is_separator(words: &[Word], at: usize) -> bool {
+    (words.at(at).is_punctuation() || words.at(at).is_sign(b"_")) && !is_suffix(words, at)
+}
+
+/// Whether a word is the sign that ends "O-" or "C++".
+fn is_suffix(words: &[Word], at: usize) -> bool {
+    let (before, sign, after) = (words.before(at), words.at(at), words.at(at + 1));
+    let is_short = before.shape == Shape::Letters && before.end - before.start <= 2;
+    is_short && sign.glued && sign.is_sign(b"+-") && !(after.glued && after.is_alphanumeric())
+}
+
+/// A label without the price or the remark that it has in brackets or after a dash.
+pub fn without_note(label: &str) -> Option<&str> {
+    let note = ["(", "（", "[", " - ", " – ", " — ", "——", " · "]
+        .iter()
+        .filter_map(|mark| label.find(mark))
+        .min()?;
+    label.get(..note).map(str::trim).filter(|name| !name.is_empty())
 }
 
 /// The choice that is written exactly so: by its label first, then by its value or a synonym.

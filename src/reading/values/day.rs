@@ -1,8 +1,11 @@
 //! What was said of a day, and the date that this comes to.
 
-use chrono::{Datelike, Months, NaiveDate};
+use chrono::{Datelike, Months, NaiveDate, Weekday};
 
-use crate::{flow::Prefer, reading::Reason};
+use crate::{
+    flow::Prefer,
+    reading::{Veto, text::Direction},
+};
 
 /// The parts of a date. Those that were said must all agree.
 #[derive(Debug, Clone, Copy, Default)]
@@ -13,8 +16,7 @@ pub struct DayParts {
     pub year: Option<i32>,
     pub month: Option<u32>,
     pub day: Option<u32>,
-    /// Monday is 0.
-    pub weekday: Option<i32>,
+    pub weekday: Option<Weekday>,
     pub week: Option<Week>,
 }
 
@@ -23,36 +25,65 @@ pub struct DayParts {
 pub enum Week {
     /// The one in the Monday-to-Sunday week this far from the present one.
     Shifted(i32),
-    /// The nearest, ahead (1) or behind (-1).
-    Nearest(i32),
+    /// "this Friday".
+    This,
+    /// The nearest, today aside.
+    Nearest(Direction),
     /// "vendredi prochain", "last Friday": people mean either of those, so the two must agree.
     Either(i32),
 }
 
 impl DayParts {
     /// The date. What is left unsaid is found by going from `from` in the preferred direction.
-    pub fn resolve(self, today: NaiveDate, from: NaiveDate, prefer: Prefer) -> Result<NaiveDate, Reason> {
+    pub fn resolve(self, today: NaiveDate, from: NaiveDate, prefer: Prefer) -> Result<NaiveDate, Veto> {
         let direction = if prefer == Prefer::Past { -1 } else { 1 };
         let year = self
             .year
-            .map(|year| full_year(year, today.year(), prefer).ok_or(Reason::Ambiguous))
+            .map(|year| full_year(year, today.year(), prefer).ok_or(Veto::VagueMoment))
             .transpose()?;
         let date = match (self.exact, self.day, self.weekday) {
             (Some(date), ..) => date,
             (_, Some(day), _) => self.find_day(day, year, from, direction)?,
-            (_, _, Some(weekday)) if self.month.is_none() && year.is_none() => {
-                self.find_weekday(weekday, today, from, direction).ok_or(Reason::Ambiguous)?
-            }
-            _ => return Err(Reason::Ambiguous),
+            (_, _, Some(weekday)) if self.month.is_none() && year.is_none() => self
+                .find_weekday(weekday.num_days_from_monday() as i32, today, from, direction)
+                .ok_or(Veto::VagueMoment)?,
+            _ => return Err(Veto::VagueMoment),
         };
         let in_week = |shift| add_days(today, 7 * shift + weekday_of(date) - weekday_of(today)) == Some(date);
         let agrees = year.is_none_or(|year| year == date.year())
             && self.month.is_none_or(|month| month == date.month())
             && self.day.is_none_or(|day| day == date.day())
-            && self.weekday.is_none_or(|weekday| weekday == weekday_of(date))
+            && self.weekday.is_none_or(|weekday| weekday == date.weekday())
             && !matches!(self.week, Some(Week::Shifted(shift)) if !in_week(shift))
             && (1..=9999).contains(&date.year());
-        if agrees { Ok(date) } else { Err(Reason::Contradiction) }
+        if agrees { Ok(date) } else { Err(Veto::NoSuchMoment) }
+    }
+
+    /// The two days that a weekday may be, where people disagree on it.
+    pub fn either(self, today: NaiveDate, prefer: Prefer) -> Option<[NaiveDate; 2]> {
+        let weeks = match self.week? {
+            Week::Either(shift) => [
+                Week::Nearest(if shift < 0 { Direction::Back } else { Direction::Ahead }),
+                Week::Shifted(shift),
+            ],
+            _ => return None,
+        };
+        let [one, other] =
+            weeks.map(|week| Self { week: Some(week), ..self }.resolve(today, today, prefer).ok());
+        Some([one.min(other)?, one.max(other)?])
+    }
+
+    /// What "the 12th" or "Friday" is within the month or the week of `held`, if that is near it.
+    pub fn near(self, held: NaiveDate) -> Option<NaiveDate> {
+        let (date, reach) = match (self.day, self.weekday) {
+            (Some(day), _) => (held.with_day(day)?, 15),
+            (None, weekday) => {
+                (add_days(held, weekday?.num_days_from_monday() as i32 - weekday_of(held))?, 3)
+            }
+        };
+        ((date - held).num_days().abs() <= reach
+            && self.weekday.is_none_or(|weekday| weekday == date.weekday()))
+        .then_some(date)
     }
 
     /// Whether it is only "the 12th" or "Friday", which a date already in mind would complete.
@@ -66,10 +97,10 @@ impl DayParts {
         year: Option<i32>,
         from: NaiveDate,
         direction: i32,
-    ) -> Result<NaiveDate, Reason> {
+    ) -> Result<NaiveDate, Veto> {
         let found = match (year, self.month) {
             (Some(year), Some(month)) => NaiveDate::from_ymd_opt(year, month, day),
-            (Some(_), None) => return Err(Reason::Ambiguous),
+            (Some(_), None) => return Err(Veto::VagueMoment),
             // Two leap days can be eight years apart.
             (None, month) => (0..=8 * 12).find_map(|months| {
                 let date = add_months(from.with_day(1)?, months * direction)?.with_day(day)?;
@@ -77,7 +108,7 @@ impl DayParts {
                 (reached && month.is_none_or(|month| month == date.month())).then_some(date)
             }),
         };
-        found.ok_or(Reason::Contradiction)
+        found.ok_or(Veto::NoSuchMoment)
     }
 
     fn find_weekday(
@@ -98,12 +129,15 @@ impl DayParts {
             // "Monday this week", said on a Sunday, may well be tomorrow.
             Some(Week::Shifted(0)) => shifted(0).filter(|date| direction < 0 || *date >= today),
             Some(Week::Shifted(shift)) => shifted(shift),
-            Some(Week::Nearest(0)) => {
+            Some(Week::This) => {
                 nearest(today, direction).filter(|date| direction > 0 || Some(*date) == shifted(0))
             }
-            Some(Week::Nearest(way)) => beyond(today, way),
+            Some(Week::Nearest(way)) => beyond(today, way.sign()),
             Some(Week::Either(shift)) => {
-                shifted(shift).filter(|date| Some(*date) == beyond(today, shift.signum()))
+                // Where the past is asked about, "last Monday" is the latest one, unless that is simply "yesterday".
+                let is_latest =
+                    |date: NaiveDate| direction < 0 && shift < 0 && Some(date) != today.pred_opt();
+                beyond(today, shift.signum()).filter(|date| Some(*date) == shifted(shift) || is_latest(*date))
             }
         }
     }

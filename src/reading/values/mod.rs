@@ -2,10 +2,16 @@
 
 pub mod choices;
 pub mod clock;
+mod cursor;
 pub mod day;
+mod grammar;
 pub mod number;
+pub mod offset;
 pub mod position;
 pub mod shape;
 pub mod spelling;
 pub mod when;
 mod written_date;
+
+pub use cursor::Cursor;
+pub use grammar::Grammar;

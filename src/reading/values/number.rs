@@ -1,6 +1,7 @@
 //! Numbers in digits, in words, or in both: "1 250,5", "two hundred and six", "3万5".
 
-use crate::reading::text::{Class::*, Cursor, Shape};
+use super::Cursor;
+use crate::reading::text::{Class::*, Shape, Word};
 
 /// Up to here, every whole number is exact as a float.
 const LARGEST: f64 = 9e15;
@@ -9,14 +10,18 @@ const LARGEST: f64 = 9e15;
 pub fn cardinal(cursor: &mut Cursor<'_>) -> Option<f64> {
     cursor.attempt(|cursor| {
         let negative = minus(cursor);
+        // "-$12"
+        cursor.skip_if(negative && cursor.peek().is(Unit) && cursor.peek().is(Money));
         let mut size = below(cursor, LARGEST).or_else(|| half_of_unit(cursor))?;
         let and_a_half = |cursor: &mut Cursor<'_>| {
-            ((cursor.skip(And) || cursor.skip(Counter)) && cursor.skip(Half)).then_some(size + 0.5)
+            // "A million and a half" has half a million more.
+            let whole = cursor.look(-1).scale().filter(|scale| *scale > 10).map_or(1.0, f64::from);
+            ((cursor.skip(And) || cursor.skip(Counter)) && cursor.skip(Half)).then_some(size + whole / 2.0)
         };
         if let Some(exact) =
             cursor.attempt(|cursor| spoken_decimals(cursor, size)).or_else(|| cursor.attempt(and_a_half))
         {
-            size = cursor.eat(Scale).map_or(exact, |scale| multiply(exact, scale));
+            size = cursor.eat(Word::scale).map_or(exact, |scale| multiply(exact, scale));
         }
         (size <= LARGEST).then_some(if negative { -size } else { size })
     })
@@ -41,18 +46,18 @@ pub fn ordinal(cursor: &mut Cursor<'_>) -> Option<u32> {
         if let Some((value, _)) = cursor.peek().digits() {
             cursor.advance();
             let suffix = cursor.advance();
-            return (suffix.is(Nth) && (suffix.glued || !suffix.is(Light))).then_some(value);
+            return (suffix.is(Nth) && (suffix.glued || !suffix.is(Neutral))).then_some(value);
         }
-        let tens = cursor.eat(Number).unwrap_or(0);
-        let units = cursor.eat(Ordinal)?;
-        (tens == 0 || (tens >= 20 && tens % 10 == 0 && units < 10)).then_some((tens + units).unsigned_abs())
+        let tens = cursor.eat(Word::number).unwrap_or(0);
+        let units = cursor.eat(Word::ordinal)?;
+        (tens == 0 || (tens >= 20 && tens % 10 == 0 && units < 10)).then_some(tens + units)
     })
 }
 
 /// Digits that are said one by one, as their value and their count.
 pub fn spoken_digits(cursor: &mut Cursor<'_>) -> (f64, u32) {
     let (mut value, mut count) = (0.0, 0);
-    while let Some(digit @ ..=9) = cursor.peek().get(Number).filter(|_| count < 12) {
+    while let Some(digit @ ..=9) = cursor.peek().number().filter(|_| count < 12) {
         cursor.advance();
         (value, count) = (value * 10.0 + f64::from(digit), count + 1);
     }
@@ -62,7 +67,7 @@ pub fn spoken_digits(cursor: &mut Cursor<'_>) -> (f64, u32) {
 /// "half an hour", "une demi-heure", "半个月".
 fn half_of_unit(cursor: &mut Cursor<'_>) -> Option<f64> {
     cursor.skip(Article);
-    cursor.eat(Half)?;
+    cursor.expect(Half)?;
     cursor.skip_if(cursor.peek().is_any(&[Article, Counter]));
     cursor.peek().is_unit().then_some(0.5)
 }
@@ -81,9 +86,10 @@ fn below(cursor: &mut Cursor<'_>, limit: f64) -> Option<f64> {
     let mut last = 0;
     loop {
         let word = cursor.peek();
-        let Some(scale) = word.get(Scale).or(word.get(Times).filter(|_| size.is_some())) else { return size };
+        let Some(scale) = word.scale().or(word.times().filter(|_| size.is_some())) else { return size };
         let repeats = scale == last && cursor.look(-1).is(Scale) && scale >= 10_000;
-        if f64::from(scale) >= limit || (scale <= last && !repeats) || size == Some(0.0) {
+        let is_refused = size.is_some_and(|size| size == 0.0 || !cursor.grammar.allows_scale(cursor, size));
+        if f64::from(scale) >= limit || (scale <= last && !repeats) || is_refused {
             return size;
         }
         cursor.advance();
@@ -95,15 +101,15 @@ fn below(cursor: &mut Cursor<'_>, limit: f64) -> Option<f64> {
 }
 
 fn remainder(cursor: &mut Cursor<'_>, scale: f64) -> Option<f64> {
-    let joined = cursor.skip(Joiner) || cursor.skip_if(cursor.peek().get(Number) == Some(0));
+    let joined = cursor.skip(Joiner) || cursor.skip_if(cursor.peek().number() == Some(0));
     let start = cursor.at;
     let rest = cursor.peek().is_numeral().then(|| below(cursor, scale))?.filter(|rest| *rest < scale)?;
-    let clipped = cursor.language.clips_numbers && !joined && cursor.at == start + 1 && rest < 10.0;
-    Some(if clipped { rest * scale / 10.0 } else { rest })
+    let is_lone_digit = !joined && cursor.at == start + 1 && rest < 10.0;
+    if is_lone_digit { cursor.grammar.digit_after_scale(cursor, rest, scale) } else { Some(rest) }
 }
 
 /// Multiplies without the error that a binary fraction leaves in 2.33 × 1000.
-fn multiply(size: f64, scale: i32) -> f64 {
+fn multiply(size: f64, scale: u32) -> f64 {
     let product = size * f64::from(scale);
     if product < 1e9 { (product * 1e6 + 0.5).floor() / 1e6 } else { (product + 0.5).floor() }
 }
@@ -122,14 +128,15 @@ fn in_words(cursor: &mut Cursor<'_>) -> Option<f64> {
     if cursor.peek().is(Article) && cursor.look(1).is(Half) {
         return None;
     }
-    let room = if cursor.peek().is(Score) { 20 } else { 10 };
-    let first = cursor.eat(Number)?;
-    let units = cursor.attempt(|cursor| {
-        let joined = cursor.skip_if(cursor.peek().get(Joiner) == Some(1));
-        let units = cursor.eat(Number).filter(|units| (1..room).contains(units))?;
-        (first >= 20 && first % 10 == 0 && (!joined || units % 10 == 1)).then_some(units)
-    });
-    Some((first + units.unwrap_or(0)).into())
+    cursor.grammar.below_hundred(cursor).map(f64::from)
+}
+
+/// "Seven", "forty-two".
+pub fn tens_then_units(cursor: &mut Cursor<'_>) -> Option<u32> {
+    let first = cursor.eat(Word::number)?;
+    let units = cursor
+        .eat(|word| word.number().filter(|units| (1..10).contains(units) && first >= 20 && first % 10 == 0));
+    Some(first + units.unwrap_or(0))
 }
 
 /// Digits with separators. The last one is the decimal mark if it cannot be parting thousands, or if it
@@ -186,7 +193,7 @@ fn with_decimals(whole: f64, decimals: f64, count: u32) -> Option<f64> {
 
 /// "point zero three", "virgule cinquante-deux".
 fn spoken_decimals(cursor: &mut Cursor<'_>, whole: f64) -> Option<f64> {
-    cursor.eat(Point)?;
+    cursor.expect(Point)?;
     if cursor.peek().is_digits() {
         return decimals(cursor, whole);
     }

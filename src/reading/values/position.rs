@@ -1,7 +1,7 @@
 //! Places in a list: "the second one", "le dernier", "倒数第二个".
 
-use super::number;
-use crate::reading::text::{Class::*, Cursor, Shape};
+use super::{Cursor, number};
+use crate::reading::text::{ArticleUse, Class::*, Shape, TheUse, Word};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Position {
@@ -15,18 +15,21 @@ impl Position {
     /// Reads a position.
     pub fn parse(cursor: &mut Cursor<'_>) -> Option<Self> {
         let (before, first) = (cursor.look(-1), cursor.peek());
-        let place = if let Some(direction) = cursor.eat(Rank) {
-            i64::from(direction) * i64::from(number::small(cursor)?)
-        } else if let Some(from_end) = cursor.eat(Final) {
-            (-from_end).into()
+        let place = if let Some(direction) = cursor.eat(Word::rank) {
+            i64::from(direction.sign()) * i64::from(number::small(cursor)?)
+        } else if let Some(from_end) = cursor.eat(Word::place_from_end) {
+            -i64::from(from_end)
         } else {
             number::ordinal(cursor)?.into()
         };
-        let noun = cursor.skip_if(cursor.peek().get(Article) == Some(1) && !cursor.look(1).is(Noun));
+        let noun =
+            cursor.skip_if(cursor.peek().article() == Some(ArticleUse::One) && !cursor.look(1).is(Noun));
         let noun = cursor.skip(Counter) | cursor.skip(Item) | noun;
         // With nothing to mark it, "first" is as likely an adverb.
-        let marked =
-            noun || before.get(The) == Some(0) || first.is_digits() || first.shape == Shape::Ideographs;
+        let marked = noun
+            || before.the() == Some(TheUse::Definite)
+            || first.is_digits()
+            || first.shape == Shape::Ideographs;
         let alone = || cursor.words.iter().filter(|word| !word.is_any(&[Polite, Break])).count() == 1;
         (marked || alone()).then_some(Self { place, explicit: noun || first.is_any(&[Rank, Final]) })
     }

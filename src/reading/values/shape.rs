@@ -1,8 +1,9 @@
 //! Finding the text that has a field's pattern or format.
 
 use crate::{
-    flow::Field,
-    reading::text::{Class::*, Run, Shape, Word, narrow, rewrite},
+    flow::{Field, Format},
+    language::fold::{is_invisible, narrow},
+    reading::text::{Class::*, Run, Shape, Word},
 };
 
 /// How many pieces a value may be written in, as "+33 6 12 34 56 78" or a bank account's number is.
@@ -38,7 +39,8 @@ pub fn find(field: &Field, text: &str, words: &[Word], start: usize) -> Option<u
         if counts {
             break;
         }
-        if is_code(written) && conform(field, written).is_some() {
+        // An account number has a checksum, which no sentence passes.
+        if (field.format == Some(Format::Iban) || is_code(written)) && conform(field, written).is_some() {
             longest = Some(at + 1);
         }
         if longest.is_some() && matches!(word.shape, Shape::Digits { count: COMPLETE_DIGITS.., .. }) {
@@ -50,8 +52,8 @@ pub fn find(field: &Field, text: &str, words: &[Word], start: usize) -> Option<u
 
 /// Whether a value can end where these two words come next.
 fn ends_before(next: &Word, then: &Word) -> bool {
-    let closes = next.is_punctuation() || next.is(Query) || next.is_sign(b">");
-    let parts = next.is_sign(b",;") || next.shape == Shape::Sign('。');
+    let closes = next.is_punctuation() || next.is(QuestionMark) || next.is_sign(b">");
+    let parts = next.is(Extension) || next.is_sign(b",;") || next.shape == Shape::Sign('。');
     !next.glued
         || next.shape == Shape::Ideographs
         || parts
@@ -73,7 +75,8 @@ pub fn conform(field: &Field, written: &str) -> Option<String> {
         field.format.is_none_or(|format| format.matches(text))
             && field.pattern.as_ref().is_none_or(|pattern| pattern.matches(text))
     };
-    let plain = rewrite(written, &|letter| Some(narrow(letter)));
+    let plain: String = written.chars().filter(|letter| !is_invisible(*letter)).map(narrow).collect();
+    let plain = field.format.map_or(plain.clone(), |format| format.normalise(&plain));
     if accepts(&plain) {
         return Some(plain);
     }
@@ -86,10 +89,18 @@ pub fn conform(field: &Field, written: &str) -> Option<String> {
             (!compact || !separates(letter))
                 .then(|| if capitals { letter.to_ascii_uppercase() } else { letter })
         };
-        let text = rewrite(&plain, &change);
+        let text: String = plain.chars().filter_map(change).collect();
         if text != plain && accepts(&text) {
             return Some(text);
         }
     }
     None
+}
+
+/// Where the digits of a telephone number's extension are, if one follows at `at`: "ext. 12", "x12".
+pub fn extension(words: &[Word], at: usize) -> Option<usize> {
+    let mark = at + usize::from(words.at(at).is_sign(b",("));
+    let digits = mark + 1 + usize::from(words.at(mark + 1).is_sign(b".:"));
+    let is_short = words.at(digits).digits().is_some_and(|(_, count)| count <= 6);
+    (words.at(mark).is(Extension) && is_short).then_some(digits)
 }

@@ -1,17 +1,20 @@
 //! Digits and signs that are spelt out, as when a number or an address is dictated.
 
-use super::number::small;
-use crate::reading::text::{Class::*, Cursor, Lexicon, Shape, fold};
+use super::{Cursor, Grammar, number::small};
+use crate::{
+    language::fold::fold,
+    reading::text::{Class::*, Lexicon, Shape, Word},
+};
 
 /// The folded text, with each spelt-out digit or sign as its character. All else stays in place.
-pub fn spell_out(text: &str, lexicon: &'static Lexicon) -> String {
+pub fn spell_out(text: &str, lexicon: &'static Lexicon, grammar: &'static dyn Grammar) -> String {
     let text = fold(text);
     let words = lexicon.words(&text);
-    let mut cursor = Cursor { words: &words, at: 0, language: lexicon.language };
+    let mut cursor = Cursor { words: &words, at: 0, language: lexicon.language, grammar };
     let (mut spelt, mut copied) = (String::with_capacity(text.len()), 0);
     while cursor.peek().shape != Shape::Edge {
         let start = cursor.peek().start;
-        let symbol = cursor.eat(Symbol).and_then(|code| char::from_u32(code.unsigned_abs()));
+        let symbol = cursor.eat(Word::symbol);
         let digits = if symbol.is_none() { cursor.attempt(digits) } else { None };
         if symbol.is_none() && digits.is_none() {
             cursor.advance();
@@ -29,7 +32,7 @@ pub fn spell_out(text: &str, lexicon: &'static Lexicon) -> String {
 }
 
 /// "seven", "soixante-douze", "double five": a number, and how many times it is written.
-fn digits(cursor: &mut Cursor<'_>) -> Option<(u32, i32)> {
-    let times = cursor.eat(Repeat).unwrap_or(1);
+fn digits(cursor: &mut Cursor<'_>) -> Option<(u32, u32)> {
+    let times = cursor.eat(Word::repeat).unwrap_or(1);
     Some((cursor.peek().is_any(&[Number, Scale]).then(|| small(cursor))??, times))
 }

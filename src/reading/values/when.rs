@@ -1,41 +1,40 @@
 //! A phrase about a moment. Its parts come in any order, each at most once, so one grammar reads
 //! "3 pm on Friday next week", "vendredi prochain à 15h" and "下周五下午三点".
 
-use chrono::{Datelike, NaiveDateTime, TimeDelta, Timelike};
+use chrono::{Datelike, NaiveDateTime, Timelike};
 
 use super::{
-    clock::{Clock, Dial, Hours},
+    Cursor,
+    clock::{Certainty, ClockTime, time_of},
     day::{DayParts, Week, add_days, add_months},
-    number::cardinal,
+    offset::Offset,
     written_date,
 };
 use crate::{
     language::DateOrder,
+    moment::Clock,
     reading::text::{
         Class::{self, *},
-        Cursor, Word,
+        Direction, Hours, TimeUnit, Word,
     },
 };
-
-/// The numbers of the `Duration` words.
-pub const DAY: i32 = 86_400;
-pub const NIGHT: i32 = DAY - 1;
-pub const WEEK: i32 = 7 * DAY;
-const MONTH: i32 = 30 * DAY;
-const YEAR: i32 = 365 * DAY;
 
 /// What was said of a moment.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct When {
     pub day: DayParts,
-    pub clock: Option<Clock>,
+    pub clock: Option<ClockTime>,
     pub period: Option<Hours>,
-    pub origin: Origin,
+    pub basis: Basis,
+    /// Whether its day and its time were worked out together, as those of "in two hours" are.
+    pub is_instant: bool,
+    /// For "an hour later", how far it moves a moment that is already held.
+    pub moves: Option<Offset>,
 }
 
 /// How a moment was arrived at.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Origin {
+pub enum Basis {
     /// It was named.
     #[default]
     Named,
@@ -47,6 +46,10 @@ pub enum Origin {
     CountedFromDay,
     /// The end of "tomorrow from 2 to 4", whose day is the start's.
     SameDay,
+    /// The end of "tomorrow from 10 pm to 2 am".
+    NextDay,
+    /// "an hour earlier", which means nothing without a moment to move.
+    Moved,
 }
 
 impl When {
@@ -77,14 +80,26 @@ impl When {
     }
 
     pub fn is_present(&self) -> bool {
-        self.origin == Origin::Present
+        self.basis == Basis::Present
+    }
+
+    /// Whether it adds hours to the present, across a change of the clocks.
+    pub fn crosses_clock_change(&self, clock: Clock) -> bool {
+        let moment = self
+            .day
+            .exact
+            .zip(self.clock.and_then(|time| time_of(time.seconds)))
+            .map(|(date, time)| date.and_time(time));
+        self.basis == Basis::Counted
+            && self.is_instant
+            && moment.is_some_and(|moment| !clock.is_steady_between(clock.now, moment))
     }
 
     /// Most words start no part of a moment, and this spares them the parsers.
     pub fn may_start_with(word: &Word) -> bool {
         const OPENERS: &[Class] = &[
             Number, Scale, Ordinal, Article, Half, Now, Day, Weekday, Month, Shift, Coming, Within, Duration,
-            Noon, Fraction, Less, Period, Meridiem,
+            Noon, Fraction, Less, Period, Meridiem, Moves,
         ];
         word.is_digits() || word.is_any(OPENERS)
     }
@@ -119,7 +134,7 @@ impl When {
     }
 
     fn add_clock(&mut self, cursor: &mut Cursor<'_>) -> Option<()> {
-        self.clock = Some(Clock::parse(cursor, self.period.is_some()).filter(|_| self.clock.is_none())?);
+        self.clock = Some(ClockTime::parse(cursor, self.period.is_some()).filter(|_| self.clock.is_none())?);
         Some(())
     }
 
@@ -140,17 +155,18 @@ impl When {
 
     /// "Friday", "next Friday", "vendredi prochain".
     fn add_weekday(&mut self, cursor: &mut Cursor<'_>) -> Option<()> {
-        let names_week = cursor.language.weekdays_name_weeks;
-        let before = match cursor.eat(Coming) {
-            Some(way) => Some(Week::Nearest(way)),
-            None => cursor.eat(Shift).map(|shift| {
-                if shift < 0 && !names_week { Week::Either(shift) } else { Week::Shifted(shift) }
-            }),
-        };
+        let names_week = cursor.grammar.weekdays_name_weeks();
+        let shifted =
+            |shift| if shift < 0 && !names_week { Week::Either(shift) } else { Week::Shifted(shift) };
+        let before = cursor.eat(|word| {
+            (word.is(This).then_some(Week::This))
+                .or(word.coming().map(Week::Nearest))
+                .or(word.shift().map(shifted))
+        });
         cursor.skip_if(before.is_some() && cursor.peek().is(Counter));
-        let weekday = cursor.eat(Weekday).filter(|_| self.day.weekday.is_none())?;
+        let weekday = cursor.eat(Word::weekday).filter(|_| self.day.weekday.is_none())?;
         let after = cursor.attempt(|cursor| {
-            let shift = cursor.eat(Shift).filter(|shift| *shift != 0 && !names_week)?;
+            let shift = cursor.eat(Word::shift).filter(|shift| *shift != 0 && !names_week)?;
             (!cursor.peek().is_any(&[Duration, Weekday])).then_some(Week::Either(shift))
         });
         self.day.weekday = Some(weekday);
@@ -161,22 +177,22 @@ impl When {
     /// "next week", "le mois prochain", "明年".
     fn add_shift(&mut self, cursor: &mut Cursor<'_>, now: NaiveDateTime) -> Option<()> {
         // A word such as 明年 is both the shift and the unit.
-        let mut shift = cursor.peek().get(Shift);
+        let mut shift = cursor.peek().shift();
         cursor.skip_if(shift.is_some() && !cursor.peek().is(Duration));
         cursor.skip_if(shift.is_some() && cursor.peek().is(Counter));
-        let unit = cursor.eat(Duration)?;
+        let unit = cursor.eat(Word::duration)?;
         if shift.is_none() {
-            shift = cursor.eat(Shift).filter(|shift| *shift != 0 && !cursor.peek().is(Duration));
+            shift = cursor.eat(Word::shift).filter(|shift| *shift != 0 && !cursor.peek().is(Duration));
         }
         match (unit, shift?) {
-            (WEEK, shift) if !matches!(self.day.week, Some(Week::Shifted(_))) => {
+            (TimeUnit::Week, shift) if !matches!(self.day.week, Some(Week::Shifted(_))) => {
                 self.day.week = Some(Week::Shifted(shift))
             }
-            (MONTH, shift) if self.day.month.is_none() => {
+            (TimeUnit::Month, shift) if self.day.month.is_none() => {
                 let date = add_months(now.date(), shift)?;
                 (self.day.year, self.day.month) = (Some(date.year()), Some(date.month()));
             }
-            (YEAR, shift) if self.day.year.is_none() => self.day.year = Some(now.year() + shift),
+            (TimeUnit::Year, shift) if self.day.year.is_none() => self.day.year = Some(now.year() + shift),
             _ => return None,
         }
         Some(())
@@ -186,92 +202,68 @@ impl When {
     fn add_word(&mut self, cursor: &mut Cursor<'_>, now: NaiveDateTime) -> Option<()> {
         let word = cursor.advance();
         if word.is(Now) && !self.has_day() && self.clock.is_none() {
-            self.set_instant(now, Origin::Present);
+            self.set_instant(now, Basis::Present);
             return Some(());
         }
-        let period = word.get(Period).or(word.get(Meridiem).filter(|_| self.clock.is_some()));
-        let day = word.get(Day);
-        day.or(period)?;
+        let period = word.period().or(word.meridiem().filter(|_| self.clock.is_some()));
+        let day = word.day();
+        if day.is_none() && period.is_none() {
+            return None;
+        }
         if let Some(days) = day {
             let date = add_days(now.date(), days)?;
             self.day.exact = Some(Some(date).filter(|date| self.day.exact.is_none_or(|said| said == *date))?);
         }
-        self.period = period.map(|period| Hours::listed(period).and(self.period)).or(self.period);
+        self.period = period.map(|period| period.and(self.period)).or(self.period);
         Some(())
     }
 
-    /// "in two weeks", "an hour and a half ago", "三天后", "a week from tomorrow".
+    /// "in two weeks", "an hour and a half ago", "三天后", "a week from tomorrow", "an hour earlier".
     fn add_offset(&mut self, cursor: &mut Cursor<'_>, now: NaiveDateTime) -> Option<()> {
         let lasts = cursor.look(-1).is(For);
-        let before = cursor.eat(Within);
+        let before = cursor.eat(|word| word.within().or(word.moves()).map(|_| *word));
+        let moves_before = before.and_then(|word| word.moves());
         cursor.skip_if(before.is_some() && cursor.peek().is(About));
-        let (mut months, mut seconds, mut smallest) = (0.0, 0.0, i32::MAX);
-        while let Some((count, unit)) = cursor.attempt(|cursor| duration(cursor, smallest)) {
-            match unit {
-                YEAR => months += count * 12.0,
-                MONTH => months += count,
-                _ => seconds += count * f64::from(unit),
-            }
-            smallest = unit;
-        }
+        while cursor.skip_if(
+            moves_before.is_some()
+                && cursor.peek().is_any(&[Neutral, Qualifier])
+                && !cursor.peek().is(Article),
+        ) {}
+        let length = Offset::parse(cursor)?;
         let from_day = cursor.attempt(|cursor| {
-            cursor.eat(From).or_else(|| cursor.eat(Past).filter(|way| *way > 0)).filter(|_| !lasts)?;
-            cursor.eat(Now).or_else(|| cursor.eat(Day).filter(|_| smallest >= DAY))
+            let is_from = cursor.skip(From) || cursor.eat(Word::past) == Some(Direction::Ahead);
+            let day =
+                if cursor.skip(Now) { Some(0) } else { cursor.eat(Word::day).filter(|_| !length.is_timed()) };
+            day.filter(|_| is_from && !lasts)
         });
-        let direction = f64::from(cursor.eat(Later).or(before).or(from_day.map(|_| 1))?);
-        let timed = smallest < NIGHT;
-        let fractional = months.floor() != months
-            || (!timed && (seconds / f64::from(DAY)).floor() * f64::from(DAY) != seconds);
-        if smallest == i32::MAX || fractional || self.day.exact.is_some() || (timed && self.clock.is_some()) {
+        let after = cursor.eat(|word| word.later().or(word.moves()).map(|_| *word));
+        let from_now = (after.and_then(|word| word.later()))
+            .or(before.and_then(|word| word.within()))
+            .or(from_day.map(|_| Direction::Ahead));
+        let moves = after.and_then(|word| word.moves()).or(moves_before).filter(|_| from_day.is_none());
+        if self.day.exact.is_some() || (length.is_timed() && self.clock.is_some()) {
             return None;
         }
-        let date = add_days(add_months(now.date(), (direction * months) as i32)?, from_day.unwrap_or(0))?;
-        let moment = date
-            .and_time(now.time())
-            .checked_add_signed(TimeDelta::try_seconds((direction * seconds) as i64)?)?;
-        let origin = if from_day.is_some() && cursor.look(-1).is(Day) {
-            Origin::CountedFromDay
-        } else {
-            Origin::Counted
+        let start = add_days(now.date(), from_day.unwrap_or(0))?.and_time(now.time());
+        let moment = length.towards(from_now.or(moves)?).added_to(start)?;
+        let basis = match from_now {
+            None => Basis::Moved,
+            Some(_) if from_day.is_some() && cursor.look(-1).is(Day) => Basis::CountedFromDay,
+            Some(_) => Basis::Counted,
         };
-        if timed {
-            self.set_instant(moment, origin);
+        self.moves = moves.map(|direction| length.towards(direction));
+        if length.is_timed() {
+            self.set_instant(moment, basis);
         } else {
-            (self.day.exact, self.origin) = (Some(moment.date()), origin);
+            (self.day.exact, self.basis) = (Some(moment.date()), basis);
         }
         Some(())
     }
 
-    fn set_instant(&mut self, moment: NaiveDateTime, origin: Origin) {
+    fn set_instant(&mut self, moment: NaiveDateTime, basis: Basis) {
         self.day.exact = Some(moment.date());
-        self.clock = Some(Clock { seconds: moment.num_seconds_from_midnight(), dial: Dial::Certain });
-        self.origin = origin;
+        self.clock =
+            Some(ClockTime { seconds: moment.num_seconds_from_midnight(), certainty: Certainty::Certain });
+        (self.basis, self.is_instant) = (basis, true);
     }
-}
-
-/// A count and its unit, which must be smaller than `above`: "2 days", "half an hour", "一个半小时".
-fn duration(cursor: &mut Cursor<'_>, above: i32) -> Option<(f64, i32)> {
-    cursor.skip_if(above < i32::MAX && cursor.peek().is(And));
-    let mut count = cardinal(cursor).or_else(|| cursor.eat(Article).map(|_| 1.0))?;
-    // "9点30分" is a time, and not 9.3 minutes.
-    if cursor.look(-2).is(Oclock) && cursor.look(-2).is(Point) {
-        return None;
-    }
-    cursor.skip(Counter);
-    let mark = cursor.peek();
-    let unit = cursor.eat(Duration).filter(|unit| *unit < above && *unit != NIGHT)?;
-    let extra = if cursor.look(1).is(Half) { Some(30) } else { cursor.look(1).get(Fraction) };
-    if let Some(sixtieths) = extra.filter(|_| cursor.peek().is(And)) {
-        cursor.at += 2;
-        count += f64::from(sixtieths) / 60.0;
-    } else if let Some((minutes @ ..60, 2)) =
-        cursor.peek().digits().filter(|_| mark.is(Oclock) && !cursor.look(1).is(Duration))
-    {
-        // "dans 1h30"
-        cursor.advance();
-        return Some((count * 60.0 + f64::from(minutes), 60));
-    }
-    // 3月 is March, and 3日 the third: only 3个月 and 3天 are lengths.
-    let names_date = mark.is_any(&[MonthMark, DayMark]) && !cursor.look(-2).is(Counter);
-    (count > 0.0 && count < 1000.0 && !names_date).then_some((count, unit))
 }

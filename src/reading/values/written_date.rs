@@ -1,12 +1,13 @@
 //! Dates by the calendar: "2026-03-09", "9/3", "the 9th of March", "三月九号".
 
 use super::{
+    Cursor,
     day::DayParts,
     number::{cardinal, ordinal, small, spoken_digits},
 };
 use crate::{
     language::DateOrder,
-    reading::text::{Class::*, Cursor},
+    reading::text::{Class::*, TheUse, Word},
 };
 
 /// A date in digits alone. The locale's order holds, unless only the other one gives a date.
@@ -65,13 +66,11 @@ fn day_first(cursor: &mut Cursor<'_>) -> Option<(Option<u32>, u32)> {
     });
     let of_a_month = cursor.peek().is(Of) && cursor.look(1).is_any(&[Shift, Duration]);
     let announced = match nth {
-        Some(_) => {
-            first.is_digits() || (cursor.language.ordinal_days || day == 1) && before.is_any(&[The, Weekday])
-        }
+        Some(_) => first.is_digits() || cursor.grammar.is_ordinal_day(day) && before.is_any(&[The, Weekday]),
         None => before.is_any(&[OnThe, Weekday]) && !cursor.joins_digits(b":.,/"),
     };
     // "My first visit" and "2nd try" name no day.
-    let describes = nth.is_some() && before.get(The) != Some(0) && cursor.peek().is(Filler);
+    let describes = nth.is_some() && before.the() != Some(TheUse::Definite) && cursor.peek().is(Filler);
     let counts = describes || cursor.peek().is_countable() || cursor.peek().is(Item);
     (month.is_some() || marked || of_a_month || (announced && !counts)).then_some((month, day))
 }
@@ -97,9 +96,9 @@ fn month_name(cursor: &mut Cursor<'_>) -> Option<u32> {
     if cursor.peek().is(Number) && (cursor.look(1).is_countable() || cursor.look(1).is(Oclock)) {
         return None;
     }
-    let month = cursor.eat(Month)?;
+    let month = cursor.eat(Word::month)?;
     cursor.skip_if(cursor.peek().is_sign(b".") && cursor.look(1).is_digits());
-    Some(month.unsigned_abs())
+    Some(month)
 }
 
 /// A year: one that is marked as such, one before a month's name, or one that ends a date.
@@ -130,8 +129,8 @@ fn spoken_year(cursor: &mut Cursor<'_>) -> Option<u32> {
         Some(spoken_digits(cursor)).filter(|digits| digits.1 == 4).map(|digits| digits.0 as u32)
     };
     let in_pairs = |cursor: &mut Cursor<'_>| {
-        let century = cursor.eat(Number).filter(|century| matches!(century, 19 | 20))?;
-        Some(century.unsigned_abs() * 100 + small(cursor).filter(|year| *year >= 10)?)
+        let century = cursor.eat(Word::number).filter(|century| matches!(century, 19 | 20))?;
+        Some(century * 100 + small(cursor).filter(|year| *year >= 10)?)
     };
     (cursor.attempt(by_digit))
         .or_else(|| cursor.attempt(in_pairs))

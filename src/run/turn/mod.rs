@@ -196,14 +196,19 @@ pub struct TurnError {
 impl Conversation {
     /// How it ended, once it has.
     pub fn outcome(&self) -> Option<Outcome> {
-        Some(match (&self.state.activity, self.state.questioner.as_ref().map(|progress| progress.stage)) {
-            (Activity::Done(_), Some(Stage::Ended(Status::Exited))) => Outcome::Exited,
-            (Activity::Done(_), Some(Stage::Ended(Status::OutOfRounds))) => Outcome::Incomplete,
-            (Activity::Done(_), Some(Stage::Ended(Status::ExtractFailed | Status::ReflectFailed)))
-            | (Activity::Failed(_), _) => Outcome::Failed,
-            (Activity::Done(_), _) => Outcome::Completed,
-            _ => return None,
-        })
+        Some(
+            match (
+                &self.state.activity,
+                self.state.questioner.as_ref().map(|progress| progress.stage.clone()),
+            ) {
+                (Activity::Done(_), Some(Stage::Ended(Status::Exited))) => Outcome::Exited,
+                (Activity::Done(_), Some(Stage::Ended(Status::OutOfRounds))) => Outcome::Incomplete,
+                (Activity::Done(_), Some(Stage::Ended(Status::ExtractFailed | Status::ReflectFailed)))
+                | (Activity::Failed(_), _) => Outcome::Failed,
+                (Activity::Done(_), _) => Outcome::Completed,
+                _ => return None,
+            },
+        )
     }
 
     pub(super) fn turn(&self) -> Turn {
@@ -253,7 +258,7 @@ impl Conversation {
             turn.state = TurnState::Done;
             turn.conversation_id = Some(state.setup.id.clone());
             turn.id = "done".to_owned();
-            if let Some(Stage::Ended(status)) = questioner.map(|(_, progress)| progress.stage) {
+            if let Some(Stage::Ended(status)) = questioner.map(|(_, progress)| progress.stage.clone()) {
                 turn.status = Some(status.code());
             }
         }

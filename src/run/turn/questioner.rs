@@ -1,13 +1,27 @@
 //! What a turn shows of a questioner.
 
+use chrono::NaiveDateTime;
+
 use super::{FieldView, PromptKind, Suggestion, Summary, Turn, TurnState};
 use crate::{
-    flow::{Field, FieldType, Messages},
+    flow::{Choice, Field, FieldType, Messages},
+    json::Value,
     moment::Moment,
     questioner::{Form, Progress, Stage},
-    rules::is_filled,
+    reading::FieldId,
+    rules::StepRules,
+    run::Action,
     wording,
 };
+
+/// A questioner at one time.
+#[derive(Clone, Copy)]
+struct View<'a> {
+    messages: &'a Messages,
+    form: &'a Form,
+    progress: &'a Progress,
+    now: NaiveDateTime,
+}
 
 impl Turn {
     pub(super) fn show_questioner(
@@ -17,81 +31,133 @@ impl Turn {
         progress: &Progress,
         now: &str,
     ) {
+        let view = View {
+            messages,
+            form,
+            progress,
+            now: Moment::parse(now).and_then(Moment::whole).unwrap_or_default(),
+        };
         let asked = progress.asked(form);
-        let now = Moment::parse(now).and_then(Moment::whole);
-        for (index, field) in form.fields.iter().enumerate() {
-            let value = progress.values.get(&field.name).filter(|_| is_filled(field, &progress.values));
-            let violation = progress.violations.iter().find(|violation| violation.field == field.name);
-            let (min, max) = field.bounds(&progress.values, now);
-            self.fields.push(FieldView {
-                step: progress.step.clone(),
+        self.fields = view.fields(&progress.applicable(form), &asked);
+        self.values = progress.filled(form);
+        self.prompt = match progress.stage {
+            Stage::Ended(_) => return,
+            Stage::Confirming => Some(PromptKind::Summary),
+            Stage::Changing => Some(PromptKind::Change),
+            Stage::AskingBack(..) => Some(PromptKind::AskedBack),
+            _ if asked.is_empty() => Some(PromptKind::Open),
+            _ => Some(PromptKind::Question),
+        };
+        if progress.is_confirming() {
+            self.state = TurnState::Confirming;
+        }
+        self.can_exit = form.step.allow_exit;
+        let actions = [
+            (Action::Skip, progress.can_skip(form)),
+            (Action::Back, progress.can_go_back(form)),
+            (Action::Handoff, form.has_handoff),
+        ];
+        self.actions =
+            actions.into_iter().filter_map(|(action, is_open)| is_open.then_some(action)).collect();
+        self.summary = (progress.stage == Stage::Confirming).then(|| view.summary());
+        self.suggestions = view.suggestions();
+        let closed_list = progress.focus(form).filter(|(_, field)| field.is_closed_list());
+        self.refusal = closed_list.map(|(_, field)| wording::unlisted(messages, field.choices()));
+    }
+}
+
+impl View<'_> {
+    fn fields(self, fields: &[(FieldId, &Field)], asked: &[FieldId]) -> Vec<FieldView> {
+        let Self { messages, form, progress, now } = self;
+        let held = progress.held(form);
+        let view = |&(id, field): &(FieldId, &Field)| {
+            let (step, value, (min, max)) = match form.earlier(id) {
+                Some(earlier) => (
+                    &earlier.step,
+                    Some(&earlier.value),
+                    field.bounds(&form.earlier_values(&earlier.step), Some(now)),
+                ),
+                None => (
+                    &progress.step,
+                    progress.slot(id).value(),
+                    StepRules { fields: &form.fields, now }.bounds(field, &held),
+                ),
+            };
+            FieldView {
+                step: step.clone(),
                 name: field.name.clone(),
                 label: field.label.clone(),
                 kind: field.kind,
                 format: field.format,
                 multiple: field.multiple,
                 required: field.required,
-                skippable: false,
-                sensitive: false,
-                verbatim: false,
-                asked: asked.contains(&index),
-                value: value.cloned().unwrap_or_default(),
+                skippable: field.skippable,
+                sensitive: field.sensitive,
+                verbatim: field.verbatim,
+                asked: asked.contains(&id),
+                value: value.filter(|_| !field.sensitive).cloned().unwrap_or_default(),
                 display: value.map(|value| wording::display(messages, field, value)),
-                error: violation.map(|violation| wording::reason(messages, field, violation)),
+                error: progress.violation(id).map(|violation| wording::reason(messages, field, violation)),
                 min,
                 max,
                 max_length: field.max_length,
-                choices: if progress.is_confirming() {
-                    Suggestion::of_field(messages, field)
-                } else {
-                    Vec::new()
-                },
-            });
-        }
-        self.values = progress.filled(form);
-        self.can_exit = form.step.allow_exit && !matches!(progress.stage, Stage::Ended(_));
-        if progress.is_confirming() {
-            self.state = TurnState::Confirming;
-        }
-        self.prompt = match progress.stage {
-            Stage::Ended(_) => None,
-            Stage::Confirming => Some(PromptKind::Summary),
-            Stage::Changing => Some(PromptKind::Change),
-            _ if asked.is_empty() => Some(PromptKind::Open),
-            _ => Some(PromptKind::Question),
+                choices: if progress.is_confirming() { self.choices(field) } else { Vec::new() },
+            }
         };
-        self.summary = (progress.stage == Stage::Confirming).then(|| Summary {
-            heading: messages.get("summary").to_owned(),
-            rows: self.fields.iter().filter(|field| field.display.is_some()).cloned().collect(),
-            question: messages.get("askConfirm").to_owned(),
-        });
-        self.suggestions = match (progress.stage, progress.focus(form)) {
-            (Stage::Confirming, _) => {
-                Suggestion::yes_and_no([messages.get("confirm"), messages.get("deny")], None)
+        fields.iter().map(view).collect()
+    }
+
+    fn rows(&self) -> Vec<(FieldId, &Field)> {
+        self.progress.summary(self.form).into_iter().map(|(id, field, _)| (id, field)).collect()
+    }
+
+    fn summary(self) -> Summary {
+        Summary {
+            // It was rendered for the message, or the run would have failed.
+            heading: wording::summary_heading(self.messages, self.form, self.progress).unwrap_or_default(),
+            rows: self.fields(&self.rows(), &[]),
+            question: self.messages.get("askConfirm").to_owned(),
+        }
+    }
+
+    fn suggestions(self) -> Vec<Suggestion> {
+        let Self { messages, form, progress, .. } = self;
+        let named =
+            |(_, field): (FieldId, &Field)| Suggestion::plain(&field.label, field.name.as_str().into(), None);
+        match (&progress.stage, progress.focus(form)) {
+            (Stage::Confirming, _) => self.yes_and_no(["confirm", "deny"], None),
+            (Stage::Changing, _) if form.step.review => self.rows().into_iter().map(named).collect(),
+            (Stage::Changing, _) => progress.applicable(form).into_iter().map(named).collect(),
+            (Stage::AskingBack(_, values), Some((id, field))) => {
+                // An earlier step's field cannot be named by a suggestion, so its label is sent as the reply.
+                let filled = Some(field).filter(|_| form.earlier(id).is_none());
+                let offer = |value: &Value| {
+                    Suggestion::plain(&wording::display(messages, field, value), value.clone(), filled)
+                };
+                let no =
+                    (values.len() == 1).then(|| Suggestion::plain(messages.get("no"), false.into(), None));
+                values.iter().map(offer).chain(no).collect()
             }
-            (Stage::Changing, _) => form
-                .fields
-                .iter()
-                .map(|field| Suggestion::plain(&field.label, field.name.as_str().into(), None))
-                .collect(),
-            (_, Some(field)) => {
-                self.refusal = field.restricted.then(|| wording::unlisted(messages, field.choices()));
-                Suggestion::of_field(messages, field)
-            }
+            (_, Some((_, field))) => self.choices(field),
             (_, None) => Vec::new(),
-        };
-    }
-}
-
-impl Suggestion {
-    fn yes_and_no([yes, no]: [&str; 2], field: Option<&Field>) -> Vec<Self> {
-        vec![Self::plain(yes, true.into(), field), Self::plain(no, false.into(), field)]
-    }
-
-    fn of_field(messages: &Messages, field: &Field) -> Vec<Self> {
-        if field.kind == FieldType::Boolean && !field.has_enum() {
-            return Self::yes_and_no([messages.get("yes"), messages.get("no")], Some(field));
         }
-        field.choices().iter().map(|choice| Self::new(choice, Some(field))).collect()
+    }
+
+    fn yes_and_no(self, [yes, no]: [&str; 2], field: Option<&Field>) -> Vec<Suggestion> {
+        [(yes, true), (no, false)]
+            .map(|(key, value)| Suggestion::plain(self.messages.get(key), value.into(), field))
+            .into()
+    }
+
+    fn choices(self, field: &Field) -> Vec<Suggestion> {
+        if field.kind == FieldType::Boolean && !field.has_enum() {
+            return self.yes_and_no(["yes", "no"], Some(field));
+        }
+        let suggestion = |choice: &Choice| Suggestion {
+            label: wording::choice_label(self.messages, choice).to_owned(),
+            note: field.note(choice).map(str::to_owned),
+            ..Suggestion::new(choice, Some(field))
+        };
+        field.choices().iter().map(suggestion).collect()
     }
 }

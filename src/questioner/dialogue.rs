@@ -1,0 +1,227 @@
+//! Turning what the user typed, picked or pressed into commands.
+
+use super::{
+    Earlier, Form, Next, Notice, Origin, Progress, Stage,
+    progress::LastReply,
+    reducer::{Reading, Source},
+};
+use crate::{
+    flow::{Field, FieldType},
+    json::{self, Value},
+    moment::Clock,
+    reading::{Analysis, Command, Context, FieldContext, FieldId, Hint, Phase, Range, Reason},
+    rules::{self, StepRules},
+};
+
+/// A step while it handles one input.
+pub(crate) struct Dialogue<'a> {
+    pub form: &'a Form,
+    pub progress: &'a mut Progress,
+    pub clock: Clock,
+}
+
+impl Dialogue<'_> {
+    /// Takes a typed reply.
+    pub fn reply(&mut self, text: &str) -> Next {
+        let insisted_on = self.insisted_on(text);
+        self.receive(text);
+        if text.trim().is_empty() {
+            return self.ask_again();
+        }
+        if let Some(field) = insisted_on {
+            return self.apply(vec![Command::Set(field, text.into())], Source::Reader(Reading::Whole));
+        }
+        let analysis = self.analyse(text);
+        let is_sensitive = |id: FieldId| self.form.field(id).is_some_and(|field| field.sensitive);
+        let holds_sensitive = analysis.fields().any(is_sensitive);
+        if let Some(reply) = &mut self.progress.reply {
+            reply.is_sensitive |= holds_sensitive;
+            (reply.unsettled, reply.objections) = (analysis.reason(), analysis.objections());
+        }
+        match analysis.certain() {
+            Some(commands) => self.take_certain(commands, &analysis),
+            None => self.take_uncertain(&analysis),
+        }
+    }
+
+    /// Takes values from a button or a picker, which the user saw as `shown`. An empty one removes a value.
+    pub fn pick(&mut self, values: Vec<(FieldId, Value)>, shown: &str) -> Next {
+        self.receive(shown);
+        let is_sensitive =
+            |(id, _): &(FieldId, Value)| self.form.field(*id).is_some_and(|field| field.sensitive);
+        let holds_sensitive = values.iter().any(is_sensitive);
+        if let Some(reply) = &mut self.progress.reply {
+            reply.is_sensitive |= holds_sensitive;
+        }
+        let command =
+            |(id, value)| if json::is_empty(&value) { Command::Clear(id) } else { Command::Set(id, value) };
+        let commands: Vec<Command> = values.into_iter().map(command).collect();
+        if shown.is_empty() || !self.suits_closed_list(&commands) {
+            return self.ask_again();
+        }
+        self.apply(commands, Source::Picker)
+    }
+
+    /// Takes a press on Skip, Back or the like, which the user saw as `shown`.
+    pub fn act(&mut self, command: Command, shown: &str) -> Next {
+        self.receive(shown);
+        self.apply(vec![command], Source::Picker)
+    }
+
+    pub(super) fn receive(&mut self, text: &str) {
+        let is_sensitive = self.progress.focus(self.form).is_some_and(|(_, field)| field.sensitive);
+        self.progress.reply = Some(LastReply { text: text.to_owned(), is_sensitive, ..LastReply::default() });
+        self.progress.notices.clear();
+        self.progress.replies = self.progress.replies.saturating_add(1);
+    }
+
+    /// The field that declined this very text a moment ago, and now takes it.
+    fn insisted_on(&self, text: &str) -> Option<FieldId> {
+        self.progress.reply.as_ref().filter(|reply| reply.text.trim() == text.trim())?;
+        self.progress.notices.iter().find_map(|notice| match notice {
+            Notice::SendAgain(field) => Some(*field),
+            _ => None,
+        })
+    }
+
+    pub(super) fn rules(&self) -> StepRules<'_> {
+        StepRules { fields: &self.form.fields, now: self.clock.now }
+    }
+
+    pub(super) fn analyse(&self, text: &str) -> Analysis {
+        self.form.reader.analyse(text, &self.context())
+    }
+
+    pub(super) fn context(&self) -> Context<'_> {
+        let Self { form, progress, clock } = self;
+        let range = |(min, max)| Range { min, max };
+        let held = progress.held(form);
+        let earlier_count = form.surroundings.earlier.len() as u32;
+        let own = form.own().map(|(id, field)| FieldContext {
+            answered: progress
+                .slots
+                .get(id.0)
+                .and_then(|slot| Some(slot.reply?.saturating_add(earlier_count))),
+            held: held.get(&field.name).cloned(),
+            range: range(self.rules().bounds(field, &held)),
+            is_earlier: false,
+        });
+        let was_answered =
+            |earlier: &Earlier| matches!(earlier.origin, Some(Origin::Browser | Origin::Model));
+        let earlier = (0..).zip(&form.surroundings.earlier).map(|(place, earlier)| FieldContext {
+            answered: was_answered(earlier).then_some(place),
+            held: Some(earlier.value.clone()).filter(|value| !value.is_null()),
+            range: range(earlier.field.bounds(&form.earlier_values(&earlier.step), Some(clock.now))),
+            is_earlier: true,
+        });
+        // The step's own question may ask for several things, although a follow-up would ask for one.
+        let asks_several = progress.stage == Stage::FirstQuestion
+            && form.step.question.is_some()
+            && !progress.needs_pointing(form);
+        Context {
+            clock: *clock,
+            phase: match progress.stage {
+                Stage::Opening => Phase::Opening,
+                Stage::Confirming | Stage::Changing => Phase::Confirming,
+                _ => Phase::Asking,
+            },
+            question: &progress.question,
+            fields: own.chain(earlier).collect(),
+            asked: if asks_several { progress.answerable(form) } else { progress.asked(form) },
+            offered: if let Stage::AskingBack(_, values) = &progress.stage { values } else { &[] },
+        }
+    }
+
+    /// Takes a reply of which every word is accounted for.
+    fn take_certain(&mut self, commands: Vec<Command>, analysis: &Analysis) -> Next {
+        let (constrained, free): (Vec<_>, Vec<_>) =
+            commands.iter().cloned().partition(|command| self.is_for_constraints(command));
+        let is_closed = self.closed_list().is_some();
+        let awaits_text = self.progress.focus(self.form).is_some_and(|(_, field)| field.takes_any_text());
+        // Where the user cannot quit, "cancel" may well be the answer.
+        let may_be_text = awaits_text && commands == [Command::Exit] && !self.form.step.allow_exit;
+        if !self.suits_closed_list(&free) {
+            self.ask_again()
+        } else if !constrained.is_empty() && !is_closed {
+            self.note_unsettled(Reason::Constraints);
+            self.extract(constrained.into_iter().filter_map(|command| self.hint(command)).collect())
+        } else if may_be_text && self.may_relay() {
+            self.note_unsettled(Reason::FreeText);
+            self.extract(analysis.hints())
+        } else {
+            self.apply(free, Source::Reader(Reading::Whole))
+        }
+    }
+
+    fn take_uncertain(&mut self, analysis: &Analysis) -> Next {
+        if self.closed_list().is_some() {
+            self.ask_again()
+        } else if self.may_relay() {
+            self.extract(analysis.hints())
+        } else {
+            self.take_without_model(analysis)
+        }
+    }
+
+    pub(super) fn take_without_model(&mut self, analysis: &Analysis) -> Next {
+        let reading = if analysis.is_taken_as_typed() { Reading::Whole } else { Reading::Partial };
+        self.apply(analysis.without_model(), Source::Reader(reading))
+    }
+
+    /// Whether the last reply may go to a model, and a model could make anything of it.
+    pub(super) fn may_relay(&self) -> bool {
+        let Self { form, progress, .. } = self;
+        let is_private = progress.reply.as_ref().is_some_and(|reply| reply.is_sensitive)
+            || progress.focus(form).is_some_and(|(_, field)| field.is_hidden_from_model());
+        let has_use =
+            progress.is_confirming() || form.fields.iter().any(|field| !field.is_hidden_from_model());
+        progress.has_model() && has_use && !is_private
+    }
+
+    /// Whether a command gives a value that the step's `constraints` bear on, which only a model can apply.
+    pub(super) fn is_for_constraints(&self, command: &Command) -> bool {
+        let Command::Set(id, _) = command else { return false };
+        let is_open = |field: &Field| {
+            !field.has_enum() && field.kind != FieldType::Boolean && !field.is_hidden_from_model()
+        };
+        self.form.step.constraints.is_some()
+            && self.progress.has_model()
+            && self.form.fields.get(id.0).is_some_and(is_open)
+    }
+
+    fn hint(&self, command: Command) -> Option<Hint> {
+        let Command::Set(id, value) = command else { return None };
+        Some(Hint::of(self.form.field(id)?, &self.progress.reply.as_ref()?.text, value))
+    }
+
+    fn note_unsettled(&mut self, reason: Reason) {
+        if let Some(reply) = &mut self.progress.reply {
+            reply.unsettled = Some(reason);
+        }
+    }
+
+    /// The field in focus, if it takes nothing but one of its choices.
+    pub(super) fn closed_list(&self) -> Option<(FieldId, &Field)> {
+        self.progress.focus(self.form).filter(|(_, field)| field.is_closed_list())
+    }
+
+    /// Whether a closed list in focus lets these commands through: they pick from it, change an answer that
+    /// was already given, or are not meant as an answer at all.
+    fn suits_closed_list(&self, commands: &[Command]) -> bool {
+        let Some((focus, field)) = self.closed_list() else { return true };
+        let was_answered =
+            |id: FieldId| self.form.earlier(id).is_some() || self.progress.slot(id).value().is_some();
+        commands.iter().any(|command| match command {
+            Command::Set(id, value) if *id == focus => {
+                rules::check(field, value, &self.progress.held(self.form), Some(self.clock.now)).is_ok()
+            }
+            Command::Set(id, _) | Command::Revise(id) => was_answered(*id),
+            Command::Clear(id) if *id != focus => was_answered(*id),
+            Command::Clear(_) | Command::Skip => field.may_be_empty(),
+            Command::Exit => self.form.step.allow_exit,
+            Command::Help => field.help.is_some(),
+            Command::Back | Command::Handoff | Command::Question(Some(_)) => true,
+            _ => false,
+        })
+    }
+}

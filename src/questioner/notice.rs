@@ -1,0 +1,34 @@
+//! What the user is told about their last reply, before the next question.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{json::Value, reading::FieldId, rules::Violation};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Notice {
+    /// A value broke a rule.
+    Refused(FieldId, Violation),
+    /// These values were taken. A `null` is one that was removed.
+    Taken(Vec<(FieldId, Value)>),
+    /// The reply to this field, or to the summary, was not understood.
+    NotUnderstood(Option<FieldId>),
+    /// This field has now had more than one failed attempt.
+    StillMissing(FieldId),
+    /// The field's `help`.
+    Help(FieldId),
+    /// This entry of the flow's `faq`.
+    Answer(usize),
+    /// The flow has no answer to the user's question.
+    NoAnswer,
+    /// The flow has nobody to hand over to.
+    NoHandoff,
+    /// This field can be neither skipped nor removed.
+    Needed(FieldId),
+    /// There is no answer to go back to.
+    NoWayBack,
+    /// This earlier answer has been acted on, and cannot be changed.
+    Closed(FieldId),
+    /// The reply was not taken as this field's text, but would be if it were sent again.
+    SendAgain(FieldId),
+}

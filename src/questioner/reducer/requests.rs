@@ -1,0 +1,130 @@
+//! The commands that set no value.
+
+use crate::{
+    flow::Field,
+    json::Value,
+    questioner::{Departure, Dialogue, Notice, Origin, SlotState, Stage, Status, next::Wish},
+    reading::{Command, FieldId},
+    rules,
+};
+
+/// What came of a command that sets no value.
+#[derive(Default)]
+pub(super) struct Performed {
+    pub wish: Option<Wish>,
+    /// Whether it costs no round.
+    pub is_free: bool,
+    /// Whether it was something other than a failed attempt at an answer.
+    pub is_understood: bool,
+}
+
+impl Performed {
+    fn granted(wish: Wish) -> Self {
+        Self { wish: Some(wish), is_free: true, is_understood: true }
+    }
+}
+
+impl Dialogue<'_> {
+    /// `is_untouched` says that the reply changed no value, and that none was refused.
+    pub(super) fn perform(
+        &mut self,
+        command: &Command,
+        focus: Option<(FieldId, &Field)>,
+        is_untouched: bool,
+    ) -> Performed {
+        let form = self.form;
+        let stage = self.progress.stage.clone();
+        let counted = |wish| Performed { wish, is_free: false, is_understood: true };
+        // A step whose fields are all optional would otherwise end before the user has answered.
+        let stay = is_untouched.then_some(Wish::Stay);
+        let (notice, performed) = match (command, focus) {
+            (Command::Exit, _) if form.step.allow_exit => (None, counted(Some(Wish::End(Status::Exited)))),
+            (Command::Confirm, _) if stage == Stage::Confirming && is_untouched => {
+                (None, counted(Some(Wish::End(Status::Confirmed))))
+            }
+            // A user who wants out of a summary, and may not quit, has at least refused it.
+            (Command::Deny | Command::Exit, _) if stage == Stage::Confirming && is_untouched => {
+                (None, counted(Some(Wish::Change)))
+            }
+            (Command::Deny, _) if matches!(stage, Stage::AskingBack(..)) => {
+                (None, Performed::granted(Wish::GoOn))
+            }
+            (Command::Exit | Command::Confirm | Command::Deny, _) => (None, counted(None)),
+            (Command::Handoff, _) if form.has_handoff => {
+                (None, Performed::granted(Wish::Leave(Departure::Handoff)))
+            }
+            (Command::Handoff, _) => (Some(Notice::NoHandoff), counted(stay)),
+            (Command::Revise(id), _) => match form.earlier(*id) {
+                None => (None, Performed::granted(Wish::Revise(*id))),
+                Some(earlier) if earlier.is_open => {
+                    let (step, field) = (earlier.step.clone(), earlier.field.name.clone());
+                    (None, Performed::granted(Wish::Leave(Departure::Reopen { step, field })))
+                }
+                Some(_) => (Some(Notice::Closed(*id)), counted(stay)),
+            },
+            (Command::Back, _) => match (self.progress.previous_answer(form), form.all_earlier().next_back())
+            {
+                (Some(id), _) => (None, Performed::granted(Wish::Revise(id))),
+                _ if form.surroundings.can_go_back => {
+                    (None, Performed::granted(Wish::Leave(Departure::Back)))
+                }
+                (_, Some((id, earlier))) if !earlier.is_open => (Some(Notice::Closed(id)), counted(stay)),
+                _ => (Some(Notice::NoWayBack), counted(stay)),
+            },
+            (Command::Skip, Some((id, field))) if field.may_be_empty() && form.earlier(id).is_none() => {
+                self.set_slot(id, SlotState::Skipped);
+                self.note_answer(id);
+                (None, Performed::granted(Wish::GoOn))
+            }
+            // Skipping a field that was reopened leaves it as it is.
+            (Command::Skip, Some((id, _))) if self.progress.slot(id).value().is_some() => {
+                (None, Performed::granted(Wish::GoOn))
+            }
+            (Command::Skip, Some((id, _))) => (Some(Notice::Needed(id)), counted(None)),
+            (Command::Help, Some((id, field))) => (
+                Some(Notice::Help(id)),
+                Performed { wish: stay, is_free: field.help.is_some(), is_understood: true },
+            ),
+            (Command::Question(Some(entry)), _) if *entry < form.faq.len() => {
+                (Some(Notice::Answer(*entry)), Performed { wish: stay, is_free: true, is_understood: true })
+            }
+            (Command::Question(_), _) => (Some(Notice::NoAnswer), counted(stay)),
+            (Command::SmallTalk, _) => (None, counted(stay)),
+            (Command::AskBack(id, values), _) => (None, counted(self.ask_back(*id, values))),
+            (_, Some(_)) if self.progress.missing(form).is_empty() && stage == Stage::FirstQuestion => {
+                (None, Performed::default())
+            }
+            (_, focus) => (Some(Notice::NotUnderstood(focus.map(|(id, _)| id))), Performed::default()),
+        };
+        self.progress.notices.extend(notice);
+        performed
+    }
+
+    /// Offers those of some values that the rules would take. If there are none, the user is told why.
+    fn ask_back(&mut self, id: FieldId, values: &[Value]) -> Option<Wish> {
+        let form = self.form;
+        let field = form.field(id)?;
+        let others = match form.earlier(id) {
+            Some(earlier) => form.earlier_values(&earlier.step),
+            None => self.progress.held(form),
+        };
+        let check = |value: &Value| {
+            let value = rules::join_halves(field, rules::normalise(field, value)?, others.get(&field.name));
+            rules::check_bounds(field, &value, &others, Some(self.clock.now)).map(|()| value)
+        };
+        let offered: Vec<Value> =
+            values.iter().filter_map(|value| check(&self.with_offered_half(id, value)).ok()).collect();
+        if offered.is_empty() {
+            let violation = values.iter().rev().find_map(|value| check(value).err());
+            self.progress.notices.extend(violation.map(|violation| Notice::Refused(id, violation)));
+            return None;
+        }
+        // The day is kept, whatever becomes of the hour.
+        if let Some(date) =
+            rules::shared_date(field, &offered).filter(|_| self.progress.slot(id).value().is_none())
+        {
+            self.set_slot(id, SlotState::holding(field, date, Origin::Browser));
+        }
+        Some(Wish::AskBack(id, offered))
+    }
+}

@@ -1,0 +1,224 @@
+//! Putting together what a reply says about each field.
+
+use chrono::Timelike;
+
+use crate::{
+    json::Value,
+    language::fold::fold,
+    moment::Moment,
+    reading::{
+        FieldId, Veto,
+        found::{Found, covers},
+        placing::Placed,
+        profile::Measures,
+        reply::{Reply, Target},
+        text::{Class::*, Run, Span},
+        values::choices::without_note,
+        veto::Fired,
+    },
+};
+
+/// More readings than this are not worth asking back.
+const MOST_READINGS: usize = 4;
+
+/// What a reply would give one field.
+#[derive(Debug, Clone)]
+pub struct Candidate {
+    pub field: FieldId,
+    pub spans: Vec<Span>,
+    /// Its one value, or those between which the user has to choose. `null` removes the value.
+    pub readings: Vec<Value>,
+    /// Whether a unit, a label or its own shape ties it to the field, whatever the question was.
+    pub is_tied: bool,
+    pub standing: Standing,
+}
+
+/// How a candidate's field stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    Asked,
+    /// It was not asked for, and has no value.
+    Open,
+    /// It has another value.
+    Changed,
+    /// It has this very value.
+    Repeated,
+}
+
+impl Candidate {
+    pub fn overlaps(&self, span: Span) -> bool {
+        self.spans.iter().any(|own| own.overlaps(span))
+    }
+}
+
+/// A candidate for each field that has values, and a veto for each that is left with no single one.
+pub fn combine(reply: &Reply<'_>, values: &[Placed<'_>]) -> (Vec<Candidate>, Vec<Fired>) {
+    let (mut candidates, mut vetoes) = (Vec::<Candidate>::new(), Vec::new());
+    for Placed { target, span, .. } in values {
+        if candidates.iter().any(|candidate| candidate.field == target.id) {
+            continue;
+        }
+        let own: Vec<&Placed<'_>> = values.iter().filter(|placed| placed.target.id == target.id).collect();
+        let found: Vec<Found> = own.iter().map(|placed| placed.found).collect();
+        let (mut readings, veto) = match () {
+            () if found.iter().any(|found| matches!(found, Found::Moment(_) | Found::Either(_))) => {
+                moments(reply, target, &found)
+            }
+            () if target.field.multiple && !found.contains(&Found::Nothing) => {
+                (vec![list(reply, target, &found)], None)
+            }
+            () => singles(reply, target, &found),
+        };
+        if readings.len() > MOST_READINGS {
+            readings.clear();
+        }
+        let whole = own.iter().fold(*span, |whole, placed| whole.through(placed.span));
+        vetoes.extend(veto.map(|veto| veto.at(whole).on(target.id)));
+        let standing = match target.held {
+            _ if target.asked => Standing::Asked,
+            None => Standing::Open,
+            Some(_) if found.iter().all(|found| found.repeats(reply, target)) => Standing::Repeated,
+            Some(_) => Standing::Changed,
+        };
+        let (spans, is_tied) =
+            (own.iter().map(|placed| placed.span).collect(), own.iter().all(|placed| placed.is_tied));
+        candidates.push(Candidate { field: target.id, spans, readings, is_tied, standing });
+    }
+    (candidates, vetoes)
+}
+
+fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut distinct = Vec::new();
+    for item in items {
+        if !distinct.contains(&item) {
+            distinct.push(item);
+        }
+    }
+    distinct
+}
+
+fn list(reply: &Reply<'_>, target: &Target<'_>, found: &[Found]) -> Value {
+    if found.contains(&Found::EveryChoice) {
+        return target.field.choices().iter().map(|choice| choice.value.clone()).collect();
+    }
+    distinct(found.iter().map(|found| found.value(reply, target))).into()
+}
+
+fn singles(reply: &Reply<'_>, target: &Target<'_>, found: &[Found]) -> (Vec<Value>, Option<Veto>) {
+    let readings = distinct(found.iter().map(|found| found.value(reply, target)));
+    // "2 and 2" may be four.
+    let may_add_up = found.len() > 1 && matches!(found.first(), Some(Found::Number(_)));
+    let veto = (readings.len() > 1 || may_add_up).then_some(Veto::TwoValues);
+    (readings, veto)
+}
+
+/// Joins the halves of a moment. For a list of moments, the readings are the choices that have all that was said.
+fn moments(reply: &Reply<'_>, target: &Target<'_>, found: &[Found]) -> (Vec<Value>, Option<Veto>) {
+    let moment_of = |value: &Value| Moment::in_value(value).unwrap_or_default();
+    let (mut readings, mut veto) = (vec![Moment::default()], None);
+    for found in found {
+        let parts = match *found {
+            Found::Either(parts) => {
+                veto = veto.or(Some(if parts[0].time.is_some() { Veto::OpenHour } else { Veto::TwoDays }));
+                parts.to_vec()
+            }
+            _ => vec![moment_of(&found.value(reply, target))],
+        };
+        let over = |part: Moment, base: Moment| Moment {
+            date: part.date.or(base.date),
+            time: part.time.or(base.time),
+        };
+        let pairs = || readings.iter().flat_map(|base| parts.iter().map(move |part| (*part, *base)));
+        let agreeing = pairs().filter(|(part, base)| over(*part, *base) == over(*base, *part));
+        let joined = distinct(agreeing.map(|(part, base)| over(part, base)));
+        readings = if joined.is_empty() {
+            veto = Some(Veto::TwoValues);
+            distinct(
+                readings
+                    .iter()
+                    .copied()
+                    .chain(pairs().map(|(part, base)| over(part, base)))
+                    .take(MOST_READINGS + 1),
+            )
+        } else {
+            joined
+        };
+    }
+    if !target.field.has_enum() {
+        return (readings.into_iter().map(|moment| moment.text().into()).collect(), veto);
+    }
+    // "Sunday afternoon" is not Sunday's one slot, at nine.
+    let period = reply
+        .mentions
+        .iter()
+        .find_map(|mention| mention.when?.period)
+        .filter(|_| target.holds(Measures::TIME));
+    let is_meant = |slot: Moment| {
+        readings.iter().any(|said| covers(slot, *said))
+            && period.zip(slot.time).is_none_or(|(period, time)| period.contains(time.hour()))
+    };
+    let slots = target
+        .field
+        .choices()
+        .iter()
+        .filter(|choice| is_meant(moment_of(&choice.value)))
+        .take(MOST_READINGS + 1);
+    let slots: Vec<Value> = slots
+        .map(
+            |choice| {
+                if target.field.multiple { vec![choice.value.clone()].into() } else { choice.value.clone() }
+            },
+        )
+        .collect();
+    let veto = match slots.len() {
+        0 => Some(Veto::NoSuchChoice),
+        1 => veto.filter(|veto| *veto == Veto::TwoValues),
+        _ => Some(Veto::SeveralChoices),
+    };
+    (slots, veto)
+}
+
+/// The choices in focus that the reply's one run of unknown words nearly spells.
+pub fn slip(reply: &Reply<'_>, candidates: &[Candidate], leftovers: &[Span]) -> Option<Candidate> {
+    let focus = reply
+        .focus()
+        .filter(|focus| !focus.field.multiple && candidates.iter().all(|other| other.field != focus.id))?;
+    let [span] = leftovers else { return None };
+    // The slip may be in any word of the name.
+    let is_inside = |at: usize| {
+        reply.word(at).is_alphanumeric()
+            && !reply.word(at).is_slight()
+            && !reply.word(at).is_any(&[Want, Yes])
+    };
+    let wide = Span::new(
+        span.start - usize::from(is_inside(span.start.wrapping_sub(1))),
+        span.end + usize::from(is_inside(span.end)),
+    );
+    let typed = [*span, wide].map(|span| fold(reply.written(span)));
+    let is_near = |name: &str| {
+        let name = fold(name);
+        // Short names differ from each other, and from other words, by a letter anyway.
+        let allowed = match name.chars().count() {
+            ..5 => 0,
+            5..9 => 1,
+            _ => 2,
+        };
+        let is_slip = |typed: &String| {
+            typed.len().abs_diff(name.len()) <= 2 * allowed && strsim::osa_distance(typed, &name) <= allowed
+        };
+        allowed > 0 && !reply.words.of(*span).iter().any(|word| word.is_digits()) && typed.iter().any(is_slip)
+    };
+    let near = focus
+        .field
+        .choices()
+        .iter()
+        .filter(|choice| choice.names().chain(without_note(&choice.label)).any(is_near));
+    let readings: Vec<Value> = near.map(|choice| choice.value.clone()).take(MOST_READINGS + 1).collect();
+    (1..=MOST_READINGS).contains(&readings.len()).then(|| Candidate {
+        field: focus.id,
+        spans: vec![*span],
+        readings,
+        is_tied: false,
+        standing: Standing::Asked,
+    })
+}

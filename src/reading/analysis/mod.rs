@@ -1,0 +1,134 @@
+//! All that the reader found in a reply. It is made once and never changed, and `decide` works from it alone.
+
+mod candidates;
+mod fallback;
+mod offered;
+
+pub(super) use self::{
+    candidates::{Candidate, Standing},
+    fallback::Fallback,
+};
+use super::{
+    Command, FieldId, Hint, Objection, Reason, Veto,
+    clauses::{self, Clauses},
+    mentions,
+    placing::Placing,
+    reply::Reply,
+    text::Span,
+    veto::Fired,
+};
+
+#[derive(Debug, Default)]
+pub(crate) struct Analysis {
+    /// At most one for each field.
+    pub(super) candidates: Vec<Candidate>,
+    /// What it does besides giving values, and with which words.
+    pub(super) acts: Vec<(Command, Span)>,
+    pub(super) clauses: Vec<Span>,
+    /// In the order of the stages. The words that are left over are those of [`Veto::UnknownWords`].
+    pub(super) vetoes: Vec<Fired>,
+    /// What the field in focus would be given if nobody could read any more of the reply.
+    pub(super) fallback: Option<Fallback>,
+    /// Whether it may hold the value of a free-text field in focus.
+    awaits_free_text: bool,
+    /// The fields that it gives a value to or names.
+    concerns: Vec<FieldId>,
+    objections: Vec<Objection>,
+    hints: Vec<Hint>,
+}
+
+impl Analysis {
+    pub(super) fn of(reply: &Reply<'_>) -> Self {
+        if let Some(command) = whole_command(reply) {
+            let concerns = command.changes().into_iter().collect();
+            return Self { acts: vec![(command, reply.whole())], concerns, ..Self::default() };
+        }
+        let placing = Placing::of(reply);
+        let clauses = Clauses::of(&placing);
+        let (mut candidates, conflicts) =
+            candidates::combine(reply, &[placing.values.as_slice(), &clauses.values].concat());
+        let slip = candidates::slip(reply, &candidates, &clauses.leftovers);
+        let mut vetoes = [clauses.vetoes, conflicts].concat();
+        if let Some(candidate) = slip {
+            vetoes.retain(|fired| fired.veto != Veto::UnknownWords || !candidate.overlaps(fired.span));
+            vetoes.extend(candidate.spans.first().map(|span| Veto::Slip.at(*span).on(candidate.field)));
+            candidates.push(candidate);
+        }
+        let is_named = |target: &&super::reply::Target<'_>| {
+            candidates.iter().any(|candidate| candidate.field == target.id)
+                || (target.field.sensitive
+                    && reply.whole().places().any(|at| target.profile.is_named_by(&reply.words, at)))
+        };
+        let concerns = reply.targets.iter().filter(is_named).map(|target| target.id).collect();
+        let analysis = Self {
+            candidates,
+            acts: clauses.acts,
+            clauses: clauses.spans,
+            vetoes,
+            concerns,
+            ..Self::default()
+        };
+        if analysis.vetoes.is_empty() {
+            return analysis;
+        }
+        Self {
+            fallback: fallback::find(reply, &analysis),
+            awaits_free_text: reply.awaits_free_text(),
+            objections: objections(reply, &analysis.vetoes),
+            hints: mentions::hints(reply),
+            ..analysis
+        }
+    }
+
+    /// The fields that the reply gives a value to, and the sensitive ones that it names.
+    pub fn fields(&self) -> impl Iterator<Item = FieldId> {
+        self.concerns.iter().copied()
+    }
+
+    /// Why the reply is not settled, if it is not.
+    pub fn reason(&self) -> Option<Reason> {
+        let first = self.vetoes.first().filter(|_| self.certain().is_none())?;
+        Some(if self.awaits_free_text { Reason::FreeText } else { first.veto.kind() })
+    }
+
+    pub fn objections(&self) -> Vec<Objection> {
+        if self.reason().is_some() { self.objections.clone() } else { Vec::new() }
+    }
+
+    /// What was recognised, for a model.
+    pub fn hints(&self) -> Vec<Hint> {
+        self.hints.clone()
+    }
+}
+
+/// The one command that all of a reply is, whatever its single words would mean.
+fn whole_command(reply: &Reply<'_>) -> Option<Command> {
+    let exact = || mentions::whole_reply(reply).map(|(field, value)| Command::Set(field, value));
+    let verbatim = || {
+        let focus = reply.focus().filter(|focus| focus.field.verbatim)?;
+        Some(Command::Set(focus.id, reply.text.into()))
+    };
+    offered::answer(reply).or_else(exact).or_else(|| clauses::whole_request(reply)).or_else(verbatim)
+}
+
+/// An author needs no more than the first few, each with the start of its words.
+fn objections(reply: &Reply<'_>, vetoes: &[Fired]) -> Vec<Objection> {
+    const MOST: usize = 8;
+    const LONGEST: usize = 80;
+    let mut objections: Vec<Objection> = Vec::new();
+    for fired in vetoes {
+        let opens_with_sign = fired.span.len() > 1 && reply.word(fired.span.start).is_punctuation();
+        let text = reply.written(Span::new(fired.span.start + usize::from(opens_with_sign), fired.span.end));
+        let objection = Objection {
+            name: fired.veto.name(),
+            reason: fired.veto.reason().to_owned(),
+            text: text.chars().take(LONGEST).collect(),
+        };
+        if objections.len() == MOST {
+            break;
+        } else if !objections.contains(&objection) {
+            objections.push(objection);
+        }
+    }
+    objections
+}

@@ -1,0 +1,161 @@
+//! Replies that are no answer: quitting, skipping, going back, asking for a person, and asking a question.
+
+use super::{has_only, split};
+use crate::reading::{
+    Command, faq,
+    profile::{Measures, echoes},
+    reply::Reply,
+    text::{
+        Class::{self, *},
+        Run, Span, StopUse, Word,
+    },
+};
+
+/// What any request may be made of, besides its own word.
+const ASKING: &[Class] = &[Want, Request, Propose, QuestionMark, Now, Corrects];
+
+/// The command that the whole of a reply is.
+pub fn whole_request(reply: &Reply<'_>) -> Option<Command> {
+    // A choice may well be called "Back" or "Adviser".
+    if reply.mentions.iter().any(|mention| mention.is_listed()) || reply.words.is_empty() {
+        return None;
+    }
+    let words = &reply.words;
+    let has_value = reply
+        .mentions
+        .iter()
+        .any(|mention| !mention.is_weak(reply) && mention.position.is_none() && mention.name.is_none());
+    Some(match () {
+        () if is_exit(reply) => Command::Exit,
+        () if has_value && !words.has(&[Pause]) => return None,
+        () if wants_person(words) => Command::Handoff,
+        () if reply.is_opening() => return None,
+        () if wants_help(reply, reply.whole()) => Command::Help,
+        () if is_back(words) => Command::Back,
+        () if is_skip(reply) => Command::Skip,
+        () if is_small_talk(reply) => Command::SmallTalk,
+        () => return None,
+    })
+}
+
+/// The requests and the questions that single clauses of a longer reply make.
+pub fn by_clause(reply: &Reply<'_>, clauses: &[Span]) -> Vec<(Command, Span)> {
+    let act = |clause: &Span| {
+        // A question mark opens the next clause.
+        let span = Span::new(clause.start, clause.end + usize::from(reply.word(clause.end).is(QuestionMark)));
+        let words = reply.words.part(span.start + usize::from(reply.word(span.start).is(Break)), span.end);
+        let first = words.at(words.skip(0, &[And, But, Polite, Yes, Also]));
+        let asks = words.has(&[QuestionMark]) || first.is_any(&[QuestionWord, QuestionVerb, Propose]);
+        let command = match () {
+            () if words.is_only(&[Break, Polite]) => return None,
+            () if wants_person(words) => Command::Handoff,
+            () if wants_help(reply, span) => Command::Help,
+            () if asks => Command::Question(faq::entry_for(&reply.reader.topics, words)),
+            () => return None,
+        };
+        Some((command, span))
+    };
+    clauses.iter().filter_map(act).collect()
+}
+
+fn is_exit(reply: &Reply<'_>) -> bool {
+    let words = &reply.words;
+    let Some(at) = words.find(&[Stop]) else { return false };
+    let (sort, names_activity) = (reply.word(at).stop(), reply.has(&[Activity]));
+    let in_question = echoes(reply.question(), words, at);
+    // "The last stop" and "no cancel" are no orders.
+    let is_order = (sort != Some(StopUse::Transitive) || names_activity)
+        && !reply.before(at).is_any(&[The, Article, Shift, No])
+        && (reply.has(&[Request]) || !reply.has(&[QuestionMark]));
+    // "Cancel my order" may be what the user came for.
+    let awaits_text = reply.focus().is_some_and(|focus| focus.field.is_free_text());
+    let awaits_story = reply.targets.iter().any(|target| {
+        target.field.required
+            && target.held.is_none()
+            && target.field.takes_any_text()
+            && !target.profile.label.has(&[Proper])
+    });
+    let is_first_reply =
+        reply.targets.iter().all(|target| target.answered.is_none()) && !reply.is_confirming();
+    let is_topic = (names_activity && (awaits_text || reply.is_opening() || in_question))
+        || (reply.has(&[Order]) && is_first_reply && (awaits_story || reply.question().has(&[Help])));
+    let is_answer = (reply.awaits_boolean() && (sort == Some(StopUse::Declines) || in_question))
+        || reply.targets.iter().any(|target| echoes(&target.profile.label, words, at));
+    is_order
+        && !is_topic
+        && !is_answer
+        && split(words).into_iter().all(|clause| supports_exit(words.of(clause)))
+}
+
+/// Whether a clause says to stop, or gives a reason such as "I don't need it".
+fn supports_exit(clause: &[Word]) -> bool {
+    let stops = clause.has(&[Stop]);
+    let refuses = !stops && clause.has(&[No, Not]);
+    let is_refusal = |at| refuses && clause.at(at).is_any(&[No, Not, Good]);
+    (stops || refuses || !clause.has(&[Want]))
+        && has_only(clause, 0, &[Want, Request, QuestionMark, Activity, Stop, Now, Final], &is_refusal)
+}
+
+/// "Can I talk to a person?", "un conseiller svp", "转人工".
+fn wants_person(words: &[Word]) -> bool {
+    let talks = words.has(&[Talk]);
+    let is_person = |word: &Word| word.is(Human) || (talks && word.is(Person));
+    let is_part = |at| {
+        let word = words.at(at);
+        is_person(word)
+            || word.is_any(&[Talk, Filler, Have, With, Article, QuestionVerb, Help])
+            || word.number() == Some(1)
+    };
+    // "Someone" and "客服" are everyday words too.
+    let is_plain = talks || words.iter().any(|word| word.is(Human) && !word.is_slight());
+    words.iter().any(is_person) && is_plain && has_only(words, 0, ASKING, &is_part)
+}
+
+/// "Why do you need my e-mail?", "what do you mean?".
+fn wants_help(reply: &Reply<'_>, span: Span) -> bool {
+    let words = reply.words.of(span);
+    let is_part = |at| {
+        words.at(at).is_any(&[Help, Have, QuestionVerb, QuestionWord, Activity, Filler, Not])
+            || names_focus(reply, span.start + at)
+    };
+    let is_negated = words.has(&[Not]) && words.has(&[Want]);
+    words.has(&[Help]) && !is_negated && has_only(words, 0, ASKING, &is_part)
+}
+
+fn is_back(words: &[Word]) -> bool {
+    let is_part = |at| words.at(at).is_any(&[Back, Activity, Shift, Final, Article, Counter, No, Filler]);
+    words.has(&[Back]) && has_only(words, 0, ASKING, &is_part)
+}
+
+/// "Skip", "I don't know yet"; and where an answer may be left out, "no thanks" or "I don't have one".
+fn is_skip(reply: &Reply<'_>) -> bool {
+    let words = &reply.words;
+    let is_part = |at| {
+        words.at(at).is_any(&[Skip, Activity, Article, Counter, Filler, Have, No]) || names_focus(reply, at)
+    };
+    let takes_a_no = |target: &super::Target<'_>| {
+        target.is_boolean() || (target.profile.takes_number && words.has(&[Nothing, Have, Person]))
+    };
+    let declines = reply.focus().is_some_and(|focus| focus.field.skippable && !takes_a_no(focus))
+        && words.has(&[No, Not, Nothing, Without])
+        && has_only(words, 0, &[Want, No, Not, Nothing, Without, Now], &is_part);
+    declines || (words.has(&[Skip]) && !reply.is_confirming() && has_only(words, 0, ASKING, &is_part))
+}
+
+/// "Hello", "hang on". To a yes/no question or a summary, "thanks" may be an answer.
+fn is_small_talk(reply: &Reply<'_>) -> bool {
+    let words = &reply.words;
+    let may_answer = reply.awaits_boolean() || reply.is_confirming();
+    let greets = words.is_only(&[Polite, Break]) && words.has(&[Polite]) && !may_answer;
+    greets
+        || (words.has(&[Pause])
+            && has_only(words, 0, &[Pause, Seek], &|at| !may_answer && words.at(at).is(Yes)))
+}
+
+fn names_focus(reply: &Reply<'_>, at: usize) -> bool {
+    reply.focus().is_some_and(|focus| {
+        echoes(&focus.profile.label, &reply.words, at)
+            || focus.holds(Measures::of(reply.word(at)))
+            || reply.word(at).is(Item)
+    })
+}

@@ -1,0 +1,38 @@
+//! Where the conversation stands when a reply arrives.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Phase, Range};
+use crate::{json::Value, moment::Clock};
+
+/// A field, by its place among those that a reader was given.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct FieldId(pub usize);
+
+/// All that bears on a reply's meaning, besides its words.
+#[derive(Debug, Clone)]
+pub(crate) struct Context<'a> {
+    pub clock: Clock,
+    pub phase: Phase,
+    /// The open question, as the user saw it.
+    pub question: &'a str,
+    /// One for each field.
+    pub fields: Vec<FieldContext>,
+    /// The fields that the question asks for. The first is in focus.
+    pub asked: Vec<FieldId>,
+    /// If the question was asked back, the values that it offers for the field in focus.
+    pub offered: &'a [Value],
+}
+
+/// How one field stands.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct FieldContext {
+    /// Its value, or the half of a datetime that it has.
+    pub held: Option<Value>,
+    pub range: Range,
+    /// If the user has answered it or tried to, a number that is higher for a later reply.
+    pub answered: Option<u32>,
+    /// Whether it belongs to an earlier step, so that only a correction changes it.
+    pub is_earlier: bool,
+}

@@ -1,0 +1,150 @@
+//! From an analysis to commands.
+
+use super::{
+    Analysis, Command, Veto,
+    analysis::{Candidate, Standing},
+    text::Span,
+    veto::{Fired, Reach},
+};
+
+/// How far a candidate can be trusted, in a reply that has vetoes.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Trust {
+    /// Something negates or replaces it.
+    None,
+    /// It is probably meant, so it is worth a question.
+    Ask,
+    Take,
+}
+
+impl Analysis {
+    /// What the reply does, if all of it is accounted for. A request or a question that the flow answers
+    /// accounts for its own words.
+    pub fn certain(&self) -> Option<Vec<Command>> {
+        if self.vetoes.is_empty() {
+            let acts = self.acts.iter().filter(|(command, _)| !matches!(command, Command::Question(_)));
+            return Some(
+                self.candidates
+                    .iter()
+                    .filter_map(take)
+                    .chain(acts.map(|(command, _)| command.clone()))
+                    .collect(),
+            );
+        }
+        let answered = || {
+            self.acts.iter().filter(|(command, _)| {
+                matches!(command, Command::Question(Some(_)) | Command::Help | Command::Handoff)
+            })
+        };
+        let is_explained = |fired: &Fired| {
+            matches!(fired.veto, Veto::UnclearChange | Veto::NoAnswer)
+                || answered().any(|(_, span)| span.overlaps(fired.span))
+        };
+        let is_inside = |candidate: &&Candidate| answered().any(|(_, span)| candidate.overlaps(*span));
+        // "Can we bring the dog on Friday?" may also answer the question.
+        let may_answer = self
+            .candidates
+            .iter()
+            .filter(is_inside)
+            .any(|candidate| candidate.standing == Standing::Asked && candidate.is_tied);
+        let values = self.candidates.iter().filter(|candidate| !is_inside(candidate)).filter_map(take);
+        (answered().next().is_some() && !may_answer && self.vetoes.iter().all(is_explained))
+            .then(|| values.chain(answered().map(|(command, _)| command.clone())).collect())
+    }
+
+    /// What to ask back once a model has not settled it. If nothing else is in doubt, the other values come with it.
+    pub fn asking_back(&self) -> Vec<Command> {
+        let is_all = self.vetoes.iter().all(|fired| fired.veto.reach() == Reach::AsksBack);
+        let is_open = |candidate: &&Candidate| {
+            self.vetoes_on(candidate).any(|fired| fired.veto.reach() == Reach::AsksBack)
+        };
+        let Some(open) =
+            self.candidates.iter().filter(is_open).find(|candidate| self.trust(candidate) == Trust::Ask)
+        else {
+            return Vec::new();
+        };
+        let others =
+            self.candidates.iter().filter(|candidate| is_all && self.trust(candidate) == Trust::Take);
+        others.filter_map(take).chain([Command::AskBack(open.field, open.readings.clone())]).collect()
+    }
+
+    /// What may be made of the reply when there is no model.
+    pub fn without_model(&self) -> Vec<Command> {
+        let is_apart = |candidate: &&Candidate| {
+            self.fallback.as_ref().is_none_or(|fallback| !candidate.overlaps(fallback.span))
+        };
+        let with = |trust| {
+            self.candidates.iter().filter(is_apart).filter(move |candidate| self.trust(candidate) == trust)
+        };
+        let mut commands: Vec<Command> = with(Trust::Take).filter_map(take).collect();
+        commands.extend(
+            self.fallback.iter().map(|fallback| Command::Set(fallback.field, fallback.text.as_str().into())),
+        );
+        let open = with(Trust::Ask).min_by_key(|candidate| candidate.standing != Standing::Asked);
+        commands.extend(open.map(|candidate| Command::AskBack(candidate.field, candidate.readings.clone())));
+        for (command, span) in &self.acts {
+            // "Could we do Friday?" is no question that needs an answer.
+            let gives_value = with(Trust::Take).chain(open).any(|candidate| candidate.overlaps(*span));
+            let is_typed = self.fallback.as_ref().is_some_and(|fallback| fallback.span.overlaps(*span));
+            let is_wanted = match command {
+                Command::Question(None) => {
+                    !gives_value && !commands.iter().any(|other| matches!(other, Command::Question(_)))
+                }
+                Command::Question(Some(_)) | Command::Help | Command::Handoff => true,
+                _ => false,
+            };
+            if is_wanted && !is_typed && !commands.contains(command) {
+                commands.push(command.clone());
+            }
+        }
+        if commands.is_empty() { vec![Command::NotUnderstood] } else { commands }
+    }
+
+    /// Whether [`Self::without_model`] takes all of the reply as one text.
+    pub fn is_taken_as_typed(&self) -> bool {
+        self.fallback.as_ref().is_some_and(|fallback| fallback.is_whole)
+    }
+
+    /// The vetoes about a candidate's field, or in one of its clauses.
+    fn vetoes_on(&self, candidate: &Candidate) -> impl Iterator<Item = &Fired> {
+        let clauses: Vec<Span> =
+            self.clauses.iter().copied().filter(|clause| candidate.overlaps(*clause)).collect();
+        let field = candidate.field;
+        self.vetoes.iter().filter(move |fired| match fired.field {
+            Some(other) if other == field => true,
+            Some(_) if fired.veto.reach() == Reach::AsksBack => false,
+            _ => {
+                fired.veto.reach() == Reach::Reply || clauses.iter().any(|clause| clause.overlaps(fired.span))
+            }
+        })
+    }
+
+    fn trust(&self, candidate: &Candidate) -> Trust {
+        let is_asked = candidate.standing == Standing::Asked;
+        let if_asked = if is_asked { Trust::Ask } else { Trust::None };
+        let trust = |fired: &Fired| match (fired.veto.reach(), fired.field == Some(candidate.field)) {
+            (Reach::Reply | Reach::Clause, _) => Trust::None,
+            (Reach::AsksBack, true) => Trust::Ask,
+            // "Friday or Saturday, for four" leaves the four as it is.
+            (Reach::AsksBack, false) if candidate.readings.len() > 1 => Trust::Ask,
+            (Reach::AsksBack, false) => if_asked,
+            (_, true) => Trust::None,
+            (Reach::Hedges, _) => if_asked,
+            // An answer that was given is changed only by a clause that is clear.
+            (Reach::Loose, _) if candidate.standing == Standing::Changed => Trust::None,
+            (Reach::Loose, _) if candidate.is_tied => Trust::Take,
+            (Reach::Loose, _) => if_asked,
+        };
+        let trust = self.vetoes_on(candidate).map(trust).min().unwrap_or(Trust::Take);
+        if candidate.readings.is_empty() { Trust::None } else { trust }
+    }
+}
+
+fn take(candidate: &Candidate) -> Option<Command> {
+    match candidate.readings.as_slice() {
+        _ if candidate.standing == Standing::Repeated => None,
+        [value] if value.is_null() => Some(Command::Clear(candidate.field)),
+        [value] => Some(Command::Set(candidate.field, value.clone())),
+        _ => None,
+    }
+}

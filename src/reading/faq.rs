@@ -1,0 +1,52 @@
+//! Finding the entry of a flow's `faq` that a question is about.
+
+use super::text::{Class::*, Lexicon, Word};
+use crate::flow::FaqEntry;
+
+/// What an entry is recognised by.
+#[derive(Debug)]
+pub struct Topic {
+    /// Any one of these phrases will do.
+    keywords: Vec<Vec<u64>>,
+    /// So will all the telling words of the entry's own question.
+    question: Vec<u64>,
+}
+
+impl Topic {
+    pub fn new(entry: &FaqEntry, lexicon: &'static Lexicon) -> Self {
+        let phrase = |keyword: &String| lexicon.words(keyword).iter().map(|word| word.root).collect();
+        let is_telling = |word: &&Word| {
+            !word.is_slight()
+                && !word.is_any(&[QuestionMark, QuestionVerb, QuestionWord, Request, Propose, Have, Want])
+        };
+        Self {
+            keywords: entry.keywords.iter().map(phrase).collect(),
+            question: lexicon
+                .words(&entry.question)
+                .iter()
+                .filter(is_telling)
+                .map(|word| word.root)
+                .collect(),
+        }
+    }
+
+    /// How many of a question's words are its own.
+    fn score(&self, asked: &[u64]) -> usize {
+        let occurs =
+            |phrase: &&Vec<u64>| !phrase.is_empty() && asked.windows(phrase.len()).any(|run| run == *phrase);
+        let is_own_question = self.question.iter().all(|root| asked.contains(root));
+        self.keywords.iter().filter(occurs).map(Vec::len).sum::<usize>()
+            + if is_own_question { self.question.len() } else { 0 }
+    }
+}
+
+/// The index of the one entry that suits a question best.
+pub fn entry_for(topics: &[Topic], question: &[Word]) -> Option<usize> {
+    let asked: Vec<u64> = question.iter().map(|word| word.root).collect();
+    let scores: Vec<usize> = topics.iter().map(|topic| topic.score(&asked)).collect();
+    let best = scores.iter().copied().max().filter(|best| *best > 0)?;
+    scores
+        .iter()
+        .position(|score| *score == best)
+        .filter(|first| scores.iter().rposition(|score| *score == best) == Some(*first))
+}

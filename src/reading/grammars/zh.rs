@@ -1,0 +1,20 @@
+//! Chinese.
+
+use crate::reading::{
+    text::Class::Scale,
+    values::{Cursor, Grammar},
+};
+
+#[derive(Debug)]
+pub struct Chinese;
+
+impl Grammar for Chinese {
+    /// A last digit takes the next scale down: 两千五 is 2,500. In 五千一万 it begins another number.
+    fn digit_after_scale(&self, cursor: &Cursor<'_>, digit: f64, scale: f64) -> Option<f64> {
+        (scale == 10.0 || !cursor.peek().is(Scale)).then_some(digit * scale / 10.0)
+    }
+
+    fn weekdays_name_weeks(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,136 @@
+//! A number in its place in the reply, and what it counts.
+
+use super::{
+    Placing, bare,
+    offers::{Offers, Sign},
+    units,
+};
+use crate::{
+    flow::FieldType,
+    reading::{
+        Veto,
+        found::Found,
+        mentions::Mention,
+        reply::{Reply, Target},
+        text::{ArticleUse, Class::*, People, Run, Shape, TheUse, Word},
+        values::choices::{self, number_in},
+    },
+};
+
+pub struct Count<'a> {
+    pub reply: &'a Reply<'a>,
+    pub mention: &'a Mention,
+    pub number: f64,
+    /// Where the word for what it counts is.
+    pub unit: Option<usize>,
+}
+
+impl<'a> Count<'a> {
+    pub fn of(reply: &'a Reply<'a>, mention: &'a Mention) -> Option<Self> {
+        Some(Self { reply, mention, number: mention.number?, unit: find_unit(reply, mention) })
+    }
+
+    /// Whether it may be only the article of "a table", or the pronoun of "that one".
+    pub fn is_article(&self) -> bool {
+        let is_measure = |unit: &Word| unit.is_unit() || unit.is(Person);
+        self.mention.is_weak(self.reply) && !self.unit.is_some_and(|at| is_measure(self.reply.word(at)))
+    }
+
+    pub fn offer<'r>(&self, placing: &Placing<'r>, offers: &mut Offers<'r>) -> Result<(), Veto> {
+        let (reply, mention) = (self.reply, self.mention);
+        let (before, first, next) =
+            (reply.before(mention.span.start), reply.word(mention.span.start), reply.word(mention.span.end));
+        // "3b" and "007" are codes.
+        let suffixed = next.glued && next.shape == Shape::Letters && !next.is_countable();
+        let padded = matches!(first.shape, Shape::Digits { count: 3.., value: 1.. })
+            && reply.written(mention.span).starts_with('0');
+        // "At 7", "le 7" and "7号" count nothing.
+        let is_moment = mention.when.is_some()
+            && (reply.before(mention.span.end).is(Item) || before.is_any(&[At, OnThe]));
+        // "- 4" may be negative or an item of a list, and "还有两个" adds to a number.
+        let qualified =
+            (mention.span.start == 1 && before.is(Minus)) || (before.is(Also) && !self.is_article());
+        let points = before.is_any(&[Shift, Good, Demonstrative])
+            || (before.the() == Some(TheUse::Definite) && reply.is_confirming())
+            || reply.mention_at(mention.span.start.wrapping_sub(1)).is_some_and(|other| other.is_listed());
+        // "Thanks a million", "mille mercis".
+        let is_round = first.is_any(&[Article, Scale]) && reply.words.of(mention.span).has(&[Scale]);
+        if is_round && (before.is(Thanks) || next.is(Thanks)) {
+            return Err(Veto::NotACount);
+        }
+        match self.unit {
+            _ if suffixed || padded || is_moment || qualified => Ok(()),
+            Some(at) => self.offer_count(reply.word(at), placing, offers),
+            None if self.is_article() && (points || first.article() == Some(ArticleUse::Only)) => Ok(()),
+            None => bare::offer(self, placing, offers),
+        }
+    }
+
+    fn offer_count<'r>(
+        &self,
+        unit: &Word,
+        placing: &Placing<'r>,
+        offers: &mut Offers<'r>,
+    ) -> Result<(), Veto> {
+        let reply = placing.reply;
+        // "With two people" may leave the speaker out.
+        if unit.person() == Some(People::Anyone) && reply.before(self.mention.span.start).is(With) {
+            return Err(Veto::SpeakerLeftOut);
+        }
+        let only_article = reply.word(self.mention.span.start).article() == Some(ArticleUse::Only);
+        let fit = |target: &Target<'_>| {
+            let is_spent = self.is_article() && (placing.has(target) || (only_article && !target.asked));
+            (target.profile.takes_number && !is_spent && offers.admits(target))
+                .then(|| units::fit(reply, target, unit))?
+        };
+        let fits: Vec<_> = reply.targets.iter().filter_map(|target| Some((target, fit(target)?))).collect();
+        let best = fits.iter().map(|(_, (fit, _))| *fit).max();
+        for (target, (_, factor)) in fits.into_iter().filter(|(_, (fit, _))| Some(*fit) == best) {
+            offers.add(target, self.value_for(target, factor), Sign::Unit);
+        }
+        Ok(())
+    }
+
+    pub fn value_for(&self, target: &Target<'_>, factor: f64) -> Result<Found, Veto> {
+        let (number, last) = (self.number * factor, self.mention.span.end - 1);
+        if target.field.has_enum() {
+            let index =
+                choices::only(target.field.choices(), &|choice| number_in(&choice.value) == Some(number));
+            return index.map(Found::Choice).ok_or(Veto::NoSuchChoice);
+        }
+        // For a whole number, "1.000" is more likely a thousand than one.
+        let mark = Shape::Sign(self.reply.reader.lexicon.language.decimal_mark);
+        let grouped =
+            self.reply.before(last).shape == mark && matches!(self.reply.word(last).digits(), Some((_, 3)));
+        if grouped && target.field.kind == FieldType::Integer {
+            Err(Veto::GroupedDigits)
+        } else {
+            Ok(Found::Number(number))
+        }
+    }
+}
+
+/// The word for what a number counts. It may follow a measure word or a choice, or precede as "$" does.
+fn find_unit(reply: &Reply<'_>, mention: &Mention) -> Option<usize> {
+    if mention.when.is_some() || reply.word(mention.span.start).is(Alone) {
+        return Some(mention.span.end - 1).filter(|at| reply.word(*at).is_any(&[Duration, Alone]));
+    }
+    let after = reply.word(mention.span.end);
+    let mut at = mention.span.end + usize::from(after.is(Counter) || (after.glued && after.is_sign(b"-")));
+    while let Some(choice) = reply.mention_at(at).filter(|other| other.is_listed()) {
+        at = choice.span.end;
+    }
+    // A measure word such as 位 says what it counts, unless a listed noun says more.
+    let counter = after.is(Counter) && after.is_any(&[Person, Noun]);
+    let noun = reply.word(at);
+    if noun.is_countable()
+        && !noun.is(Counter)
+        && reply.mention_at(at).is_none()
+        && !(counter && noun.is_unknown())
+    {
+        return Some(at);
+    }
+    let is_symbol = |at: &usize| reply.word(*at).is(Money) && reply.word(*at).is(Unit);
+    let symbol = mention.span.start.checked_sub(1).into_iter().chain(mention.span.places()).find(is_symbol);
+    if counter { Some(mention.span.end) } else { symbol }
+}

@@ -1,0 +1,194 @@
+//! What a mention could be to each field, and the narrowing of that to one.
+
+use super::{Placed, Placing, cues::Cues};
+use crate::reading::{
+    Veto,
+    found::Found,
+    mentions::Mention,
+    profile::Measures,
+    reply::{Reply, Target},
+    text::{Class::*, Run, Strength},
+    veto::Fired,
+};
+
+/// A reading of a mention as one field's value.
+#[derive(Clone, Copy)]
+pub struct Offer<'a> {
+    pub target: &'a Target<'a>,
+    /// An offer with no certain value still competes, so that no other field gets the mention by default.
+    pub value: Result<Found, Veto>,
+    pub sign: Sign,
+}
+
+/// What the mention itself shows of the field that it is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sign {
+    /// Nothing, so the field must be asked for or named.
+    None,
+    /// It is a moment or a choice, which may also be a part of any free text.
+    Kind,
+    /// It says what it counts.
+    Unit,
+    /// It has the field's format, or is introduced as a name.
+    Shape,
+}
+
+pub struct Offers<'a> {
+    offers: Vec<Offer<'a>>,
+    /// Whether the fields of earlier steps take part.
+    looks_back: bool,
+}
+
+impl<'a> Offers<'a> {
+    pub fn new(looks_back: bool) -> Self {
+        Self { offers: Vec::new(), looks_back }
+    }
+
+    pub fn admits(&self, target: &Target<'_>) -> bool {
+        self.looks_back || !target.is_earlier || target.asked
+    }
+
+    /// Adds an offer, unless the field already has one.
+    pub fn add(&mut self, target: &'a Target<'a>, value: Result<Found, Veto>, sign: Sign) {
+        if self.admits(target) && !self.offers.iter().any(|offer| offer.target.id == target.id) {
+            self.offers.push(Offer { target, value, sign });
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.offers.is_empty()
+    }
+
+    pub fn all(&self) -> &[Offer<'a>] {
+        &self.offers
+    }
+
+    /// Gives the mention to the one field that the reply and the question point to, and uses the offers up.
+    /// `None` if there were none.
+    pub fn settle(
+        &mut self,
+        mention: &Mention,
+        placing: &mut Placing<'a>,
+    ) -> Result<Option<&'a Target<'a>>, Fired> {
+        if self.is_empty() {
+            return Ok(None);
+        }
+        let (reply, span) = (placing.reply, mention.span);
+        let was_awaited = self.offers.iter().any(|offer| placing.awaits(offer.target));
+        let cues = Cues::of(reply, mention).map_err(|veto| veto.at(span))?;
+        self.narrow(mention, &cues, placing).map_err(|veto| veto.at(span))?;
+        let Offer { target, value, sign } = match std::mem::take(&mut self.offers).as_slice() {
+            [] => return Err(Veto::NoField.at(span)),
+            [offer] => *offer,
+            _ => return Err(Veto::TwoFields.at(span)),
+        };
+        let found = value.map_err(|veto| veto.at(span).on(target.id))?;
+        // Asked when they return, people say "I leave on Friday".
+        let overwrites =
+            was_awaited && !target.asked && target.held.is_some() && target.holds(Measures::MOMENT);
+        if overwrites
+            && reply.mentions.len() == 1
+            && !reply.has(&[Change, But])
+            && reply.corrects < Some(Strength::Likely)
+        {
+            return Err(Veto::CorrectionOrAnswer.at(span).on(target.id));
+        }
+        // Whether a list is to be added to or replaced is for a model to say.
+        if target.field.multiple && !target.asked && target.held.is_some() {
+            return Err(Veto::ListChange.at(span).on(target.id));
+        }
+        placing.values.push(Placed {
+            target,
+            found,
+            span,
+            is_tied: sign != Sign::None || cues.naming(target) > 0,
+        });
+        Ok(Some(target))
+    }
+
+    /// Applies each kind of evidence in turn, the strongest first.
+    fn narrow(&mut self, mention: &Mention, cues: &Cues<'_>, placing: &Placing<'_>) -> Result<(), Veto> {
+        let reply = placing.reply;
+        let repeats = |offer: &Offer<'_>| offer.value.is_ok_and(|value| value.repeats(reply, offer.target));
+        self.offers.retain(|offer| cues.admits(offer.target));
+        self.prefer(&|offer| offer.target.profile.roles.intersects(cues.roles).into());
+        self.prefer(&|offer| cues.naming(offer.target));
+        self.offers.retain(|offer| {
+            let target = offer.target;
+            let speaks_for_itself = match offer.sign {
+                Sign::None => false,
+                // An earlier step's moment changes only when the user says so.
+                Sign::Kind if target.is_earlier && target.holds(Measures::MOMENT) => repeats(offer),
+                Sign::Kind => !may_be_free_text(reply, mention),
+                Sign::Unit | Sign::Shape => true,
+            };
+            speaks_for_itself
+                || target.asked
+                || reply.is_confirming()
+                || reply.may_correct(target)
+                || cues.naming(target) > 0
+        });
+        self.follow_correction(mention, placing)?;
+        self.prefer(&|offer| u32::from(offer.target.asked) + u32::from(placing.awaits(offer.target)));
+        self.prefer(&|offer| (!cues.is_claimed(mention, offer.target)).into());
+        self.prefer(&|offer| ((reply.is_confirming() || reply.is_opening()) && repeats(offer)).into());
+        self.prefer(&|offer| (!offer.target.is_earlier).into());
+        self.prefer(&|offer| offer.value.map_or(true, |value| value.fits(offer.target)).into());
+        self.prefer(&|offer| question_weight(reply, offer.target));
+        Ok(())
+    }
+
+    /// "Sorry, I meant 3" changes the last answer that fits, and never fills the next field.
+    fn follow_correction(&mut self, mention: &Mention, placing: &Placing<'_>) -> Result<(), Veto> {
+        let reply = placing.reply;
+        let Some(strength) = reply.corrects else { return Ok(()) };
+        let is_answered = |offer: &Offer<'_>| offer.target.answered.is_some() && !placing.has(offer.target);
+        let is_next = |offer: &Offer<'_>| offer.target.asked && offer.target.answered.is_none();
+        let has_answered = self.offers.iter().any(is_answered);
+        let has_next = self.offers.iter().any(is_next);
+        // A value after the one that is corrected may well answer the question.
+        let is_first = reply.mentions.first().is_some_and(|first| first.span == mention.span);
+        let is_bare = self.offers.iter().all(|offer| offer.sign == Sign::None);
+        match strength {
+            Strength::Possibly if has_answered && has_next => Err(Veto::CorrectionOrAnswer),
+            Strength::Certainly if !has_answered && has_next && is_first && is_bare => {
+                Err(Veto::CorrectionOrAnswer)
+            }
+            _ if has_answered => {
+                self.offers.retain(is_answered);
+                self.prefer(&|offer| offer.value.map_or(true, |value| value.fits(offer.target)).into());
+                self.prefer(&|offer| offer.target.answered.unwrap_or_default());
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Keeps the offers with the best score.
+    fn prefer(&mut self, score: &dyn Fn(&Offer<'_>) -> u32) {
+        if self.offers.len() > 1 {
+            let best = self.offers.iter().map(score).max();
+            self.offers.retain(|offer| Some(score(offer)) == best);
+        }
+    }
+}
+
+/// Where any text could answer the question, a moment or a choice may be a part of it. A place or a name
+/// holds no time of day.
+fn may_be_free_text(reply: &Reply<'_>, mention: &Mention) -> bool {
+    let is_proper = reply.focus().is_some_and(|focus| focus.profile.label.has(&[Proper]));
+    reply.awaits_free_text() && mention.number.is_none() && !(is_proper && mention.has_clock())
+}
+
+/// 2 for a field that the question names, and 1 for the one in focus if the question asks one thing.
+fn question_weight(reply: &Reply<'_>, target: &Target<'_>) -> u32 {
+    if target.asked && reply.question_names(target) {
+        return 2;
+    }
+    let question = reply.question();
+    let asks_more = question.has(&[And])
+        || question
+            .find(&[QuestionMark])
+            .is_some_and(|at| question.skip(at, &[QuestionMark]) < question.len());
+    (target.in_focus && !target.field.has_enum() && !asks_more).into()
+}
