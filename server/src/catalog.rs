@@ -37,12 +37,15 @@ impl Served {
 
 /// Reads a text file in UTF-8 or UTF-16. An error starts with the file's name.
 pub fn read_text(path: &Path) -> Result<String, String> {
-    // Far enough past any limit for the core to name it, yet a device or a huge file cannot fill the memory.
+    // The largest file to import. Nothing past it is read, so a device or a huge file cannot fill the memory.
     const MOST: u64 = 32 * limits::FLOW_BYTES as u64;
     let mut bytes = Vec::new();
     fs::File::open(path)
-        .and_then(|file| file.take(MOST).read_to_end(&mut bytes))
+        .and_then(|file| file.take(MOST + 1).read_to_end(&mut bytes))
         .map_err(|error| at(path, error))?;
+    if bytes.len() as u64 > MOST {
+        return Err(at(path, "it is too large: a flow is at most 1 MiB, and any other file 32 MiB"));
+    }
     flow::decode(&bytes).map_err(|error| at(path, error))
 }
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use askback::import::import_part;
+use askback::limits;
 
 use crate::catalog::read_text;
 
@@ -21,7 +22,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<ExitCode, String> {
     let imported = import_part(&read_text(&args.file)?, args.part.as_deref())
         .map_err(|error| format!("{}: {error}", args.file.display()))?;
-    super::print(format_args!("{:#}", imported.flow));
+    let indented = format!("{:#}", imported.flow);
+    // Indenting may take a flow past the size that loads.
+    super::print(if indented.len() < limits::FLOW_BYTES { indented } else { imported.flow.to_string() });
     for note in &imported.notes {
         eprintln!("note: {}: {}", note.place, note.message);
     }
