@@ -10,6 +10,9 @@ export type Values = Record<string, unknown>;
 /** Typed text; values from a button or a picker, for the open step or for `step`; or one of a turn's actions. */
 export type Reply = string | { values: Values; step?: string } | { action: Action };
 
+/** The turn after a reply. It is `ignored` if a server did not take the reply, having taken an earlier one. */
+export type RepliedTurn = Turn & { ignored?: true };
+
 /** Runs a model task on your own backend. Reject with `retryable: true` to leave the turn open. */
 export type Transport = (task: Task, context: { signal: AbortSignal }) => Promise<unknown>;
 
@@ -51,11 +54,31 @@ export interface ConversationOptions {
   hasModel?: boolean;
 }
 
+/** How far a turn that runs on the server has come. The turn that follows is what counts. */
+export interface TurnProgress {
+  /** What the flow has said so far in this turn. */
+  messages: Message[];
+  /** The Markdown that an agent is writing. It starts again if the model's attempt fails. */
+  draft: string;
+  /** Whether a tool is at work. */
+  tool: boolean;
+}
+
+/** For following a turn that runs on the server. */
+export interface Listeners {
+  /** Gets an agent's published answer, piece by piece. */
+  onText?(text: string): void;
+  /** Gets the whole progress as the request leaves, and after each change. */
+  onProgress?(progress: TurnProgress): void;
+}
+
 export interface Chat {
   /** Starts the conversation, with the visitor's opening message if there is one; or gives the waiting turn. */
-  start(message?: string): Promise<Turn>;
+  start(message?: string, listeners?: Listeners): Promise<Turn>;
   /** Answers the open question. With `to`, an answer to a question that is no longer open is ignored. */
-  reply(reply: Reply, options?: { to?: string }): Promise<Turn>;
+  reply(reply: Reply, options?: { to?: string } & Listeners): Promise<RepliedTurn>;
+  /** After a turn whose `error` is `retryable`, goes on from the call that failed. */
+  retry(listeners?: Listeners): Promise<Turn>;
   /** The messages so far. */
   transcript(): Message[];
   /** The conversation as text, for the option `snapshot`. */
@@ -68,7 +91,7 @@ export interface Chat {
 
 /** What a place where steps run has to do. It is given one call at a time, with checked arguments. */
 export interface Run extends Omit<Chat, "reply"> {
-  reply(reply: Reply, to: string | undefined): Promise<Turn>;
+  reply(reply: Reply, to: string | undefined, listeners?: Listeners): Promise<RepliedTurn>;
 }
 
 /** A chat over a run, whose requests stop when `life` is aborted. */
@@ -90,9 +113,12 @@ export function chatOver(run: Run, life: AbortController): Chat {
   }
   const { inspect } = run;
   return {
-    start: (message) =>
-      alone((run) => run.start(message == null ? undefined : text(message, "the opening message"))),
-    reply: (reply, options) => alone((run) => run.reply(checked(reply), options?.to)),
+    start: (message, listeners) =>
+      alone((run) =>
+        run.start(message == null ? undefined : text(message, "the opening message"), listeners),
+      ),
+    reply: (reply, options) => alone((run) => run.reply(checked(reply), options?.to, options)),
+    retry: (listeners) => alone((run) => run.retry(listeners)),
     transcript: () => alive().transcript(),
     snapshot: () => alive().snapshot(),
     dispose() {
