@@ -16,11 +16,8 @@ pub const NOW: NaiveDateTime = NaiveDate::from_ymd_opt(2026, 3, 8).unwrap().and_
 
 /// `flow.json`, in each language.
 pub static FLOWS: LazyLock<[Arc<Flow>; 3]> = LazyLock::new(|| {
-    ["en", "fr", "zh"].map(|locale| {
-        let mut source: Value = serde_json::from_str(include_str!("flow.json")).expect("JSON");
-        source["locale"] = locale.into();
-        Arc::new(Flow::from_value(source).expect("a valid flow"))
-    })
+    let flow = Arc::new(Flow::from_json(include_str!("flow.json")).expect("a valid flow"));
+    ["en", "fr", "zh"].map(|locale| flow.in_locale(locale))
 });
 
 /// A conversation that has a model and has not started.

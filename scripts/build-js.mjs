@@ -13,7 +13,7 @@ process.chdir(root);
 
 const WIDGET = { widget: "www/widget/index.ts" };
 const ENGINE = { index: "www/entries/index.ts", authoring: "www/entries/authoring.ts" };
-const BUILDS = ["lean", "full"];
+const BUILDS = ["lean", "jinja", "full"];
 
 /** The length of a hash in hexadecimal digits, by which a server knows what may be cached for good. */
 const HASH_DIGITS = 16;

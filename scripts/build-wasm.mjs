@@ -1,8 +1,9 @@
-// Builds the lean and the full wasm, their bindings, and the TypeScript types, into www/generated/.
+// Builds the three wasm files, their bindings, and the TypeScript types, into www/generated/.
+import { execFile } from "node:child_process";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { compile } from "json-schema-to-typescript";
 import { useRust, WASM } from "./setup/rust.mjs";
 import { quick, root, run, target } from "./shell.mjs";
@@ -22,35 +23,57 @@ const OPTIMISATIONS = [
 /** @param {string} path */
 const changed = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
-/** @param {"lean" | "full"} build */
-function buildWasm(build) {
+/** The cargo features of each build. */
+const FEATURES = { lean: "", jinja: "jinja", full: "full" };
+
+/** The builds overwrite one another's output in target/, so cargo cannot tell which are up to date. */
+function lastChange() {
+  const crate = readdirSync(join(root, "src"), { recursive: true, encoding: "utf8" });
+  const sources = ["Cargo.toml", "Cargo.lock", "tools/bindgen/src/main.rs", "scripts/build-wasm.mjs"];
+  return Math.max(
+    ...[...crate.map((path) => `src/${path}`), ...sources].map((path) => changed(join(root, path))),
+  );
+}
+
+/**
+ * Compiles a build at once, and then optimises it while the next one compiles.
+ * @param {keyof typeof FEATURES} build
+ */
+async function buildWasm(build) {
+  const profile = quick ? `${build}-quick` : "wasm";
+  const stamp = join(generated, `${build}.profile`);
+  const wanted = `${profile} ${lastChange()}`;
+  const optimised = join(generated, `${build}.wasm`);
+  if (changed(stamp) && changed(optimised) && readFileSync(stamp, "utf8") === wanted) return;
+
   // Panic messages hold source paths, which should neither weigh on the download nor name the builder's folders.
   const registry = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "registry/src");
   const flags = { CARGO_ENCODED_RUSTFLAGS: `--remap-path-prefix=${registry}=` };
   // If anything ever outgrew the limits, it would end with an error long before it ended the tab.
   const memory = ["--", "-C", `link-arg=--max-memory=${512 * 1024 * 1024}`];
-  const features = build === "lean" ? ["--no-default-features"] : [];
+  const features = ["--no-default-features", "--features", FEATURES[build]];
   const selection = ["--package", "askback", "--lib", "--crate-type", "cdylib", ...features];
-  const profile = quick ? `${build}-quick` : build;
   run("cargo", ["rustc", "--locked", ...selection, "--target", WASM, "--profile", profile, ...memory], flags);
 
   const compiled = join(target, WASM, profile, "askback.wasm");
-  const optimised = join(generated, `${build}.wasm`);
-  const sources = [compiled, join(root, "tools/bindgen/src/main.rs"), fileURLToPath(import.meta.url)];
-  const stamp = join(generated, `${build}.profile`);
-  const sameProfile = changed(stamp) > 0 && readFileSync(stamp, "utf8") === profile;
-  if (sameProfile && sources.every((source) => changed(source) < changed(optimised))) return;
   // An unoptimised wasm is large, so it takes an optimised tool.
   const tool = ["--package", "askback-bindgen", ...(quick ? ["--release"] : [])];
   run("cargo", ["run", "--locked", "--quiet", ...tool, "--", compiled, generated, build]);
   const bound = join(generated, `${build}_bg.wasm`);
   const wasmOpt = join(root, "node_modules/binaryen/bin/wasm-opt");
   if (quick) copyFileSync(bound, optimised);
-  else run(process.execPath, [wasmOpt, ...OPTIMISATIONS, bound, "-o", optimised]);
-  writeFileSync(stamp, profile);
+  else await promisify(execFile)(process.execPath, [wasmOpt, ...OPTIMISATIONS, bound, "-o", optimised]);
+  writeFileSync(stamp, wanted);
 }
 
-/** A module for each language, with the files that the lean build leaves out, and an index of them. */
+/** For a quick build, the full one stands in for the one with Jinja alone. */
+function copyFullAsJinja() {
+  for (const ending of ["wasm", "js", "d.ts", "profile"]) {
+    copyFileSync(join(generated, `full.${ending}`), join(generated, `jinja.${ending}`));
+  }
+}
+
+/** A module for each language, with the files that only the full build holds, and an index of them. */
 function buildLanguages() {
   const folder = join(root, "src/language");
   const codes = readdirSync(folder).filter((name) => !name.includes("."));
@@ -114,8 +137,7 @@ async function buildTypes() {
 
 useRust();
 mkdirSync(generated, { recursive: true });
-buildWasm("lean");
-buildWasm("full");
+const builds = [buildWasm("full"), quick ? copyFullAsJinja() : buildWasm("jinja"), buildWasm("lean")];
 buildLanguages();
 buildEverydayWords();
-await buildTypes();
+await Promise.all([...builds, buildTypes()]);

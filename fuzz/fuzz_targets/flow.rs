@@ -6,6 +6,7 @@ use askback_fuzz::{assert_restores, conversation, play};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(flow) = flow::decode(bytes).and_then(|text| Flow::from_json(&text)) else { return };
+    flow.warnings();
     if let Some(published) = flow.describe(true).flow {
         Flow::from_value(published).expect("what a browser is sent loads too");
     }

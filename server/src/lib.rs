@@ -16,7 +16,6 @@ mod logging;
 mod metrics;
 mod model;
 mod outbound;
-mod progress;
 mod refusal;
 mod runs;
 mod secret;

@@ -1,14 +1,10 @@
-//! The agent step: a model that calls tools, may ask the user, and gives an answer.
+//! The agent step: a model that calls tools, may ask the user, and ends with an answer.
 
 mod chat;
-mod context;
+mod conformity;
 mod question;
-mod quit;
-mod state;
-mod validation;
+mod session;
 
 pub use chat::{AssistantMessage, Call, ChatMessage, ModelRequest, ToolSpec};
-pub(crate) use context::system_prompt;
 pub(crate) use question::Question;
-pub(crate) use quit::is_quit;
-pub(crate) use state::{AgentError, AgentLoop, AgentState, Waiting};
+pub(crate) use session::{Loop, Session, Waiting};

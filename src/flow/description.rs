@@ -20,6 +20,9 @@ pub struct Description {
     pub name: Option<String>,
     /// The tag of the language that it is described in.
     pub locale: String,
+    /// The tags of all its languages, if it has several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub locales: Option<Vec<String>>,
     /// Its IANA time zone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time_zone: Option<String>,
@@ -66,6 +69,9 @@ impl Flow {
             id: self.id.clone(),
             name: self.name.clone(),
             locale: self.locale.tag().to_owned(),
+            locales: self
+                .chosen_locale()
+                .map(|_| self.locales.iter().map(|own| own.tag().to_owned()).collect()),
             time_zone: self.time_zone.clone(),
             version: self.version.clone(),
             runs: if in_browser { Place::Browser } else { Place::Server },

@@ -29,12 +29,15 @@ impl Conversation {
         let mut snapshot = Map::new();
         snapshot.insert("format".to_owned(), FORMAT.into());
         snapshot.insert("flowVersion".to_owned(), self.flow.version().into());
+        if let Some(locale) = self.flow.chosen_locale() {
+            snapshot.insert("locale".to_owned(), locale.into());
+        }
         snapshot.insert("checksum".to_owned(), json::fingerprint(&state).into());
         snapshot.insert("state".to_owned(), state);
         snapshot.into()
     }
 
-    /// Opens a snapshot that was taken with this very version of the flow.
+    /// Opens a snapshot that was taken with this very version of the flow. It goes on in its own language.
     pub fn restore(flow: Arc<Flow>, snapshot: &Value) -> Result<Self> {
         let refuse = |cause: &str| Error::new(ErrorCode::InvalidSnapshot, format!("the snapshot {cause}"));
         let corrupt = || refuse("is corrupt");
@@ -48,6 +51,7 @@ impl Conversation {
         if snapshot["flowVersion"].as_str() != Some(flow.version()) {
             return Err(refuse("belongs to another version of the flow"));
         }
+        let flow = flow.in_locale(snapshot["locale"].as_str().unwrap_or_default());
         if snapshot["checksum"].as_str() != Some(&json::fingerprint(&snapshot["state"])) {
             return Err(corrupt());
         }

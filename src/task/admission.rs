@@ -73,6 +73,7 @@ pub(super) fn admit<'a>(flow: &'a Flow, task: &Task) -> Result<(&'a Questioner, 
 ///
 /// A grounded value that breaks a rule stays, since the core tells the user why it is refused.
 pub fn vet(flow: &Flow, task: &Task, result: TaskResult) -> TaskResult {
+    let flow = flow.translation(task.locale.as_deref().unwrap_or_default());
     let Ok((step, fields)) = admit(flow, task) else {
         return TaskResult { values: Some(Map::new()), ..TaskResult::default() };
     };

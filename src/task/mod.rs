@@ -58,6 +58,9 @@ pub struct Task {
     pub step: String,
     /// The version of the flow that the conversation runs.
     pub flow_version: String,
+    /// The conversation's locale, if the flow has several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub locale: Option<String>,
     /// The wall-clock time, `YYYY-MM-DD HH:MM:SS`. There is none in `speed` mode.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub now: Option<String>,
@@ -129,6 +132,7 @@ impl Task {
             kind,
             step: progress.step.clone(),
             flow_version: flow.version().to_owned(),
+            locale: flow.chosen_locale().map(str::to_owned),
             now: effect.then(|| now.to_owned()),
             reply,
             history: recent(history),

@@ -51,6 +51,7 @@ pub enum PromptRole {
 
 /// The prompt for a task, if the flow's step can produce that task.
 pub fn prompt_for(flow: &Flow, task: &Task) -> Result<Prompt> {
+    let flow = flow.translation(task.locale.as_deref().unwrap_or_default());
     let (step, resolved) = admit(flow, task)?;
     let is_about = |field: &&Field| match task.kind {
         TaskKind::Extract => !field.restricted,

@@ -23,6 +23,8 @@ pub struct Transcript {
     pub transcript: u64,
     /// The id of the flow.
     pub flow: String,
+    /// The locale that it was held in, if the flow has several.
+    pub locale: Option<String>,
     /// Whether the conversation had a model.
     #[serde(default)]
     pub model: bool,

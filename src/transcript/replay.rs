@@ -41,6 +41,7 @@ pub fn replay(flow: Arc<Flow>, transcript: &Transcript) -> Result<Option<Mismatc
         has_model: transcript.model,
         ..Setup::default()
     };
+    let flow = flow.in_locale(transcript.locale.as_deref().unwrap_or_default());
     let mut conversation = match Conversation::new(flow, setup) {
         Ok(conversation) => conversation,
         Err(error) => return Ok(Some(refused("inputs", &error))),

@@ -22,7 +22,7 @@ pub struct Session {
 #[wasm_bindgen]
 impl Session {
     /// `setup` has `id`, `userId`, `inputs`, `values` and `hasModel`, and may have the `version` that a
-    /// server gave the flow and a `snapshot`.
+    /// server gave the flow, a `locale` and a `snapshot`.
     #[wasm_bindgen(constructor)]
     pub fn new(flow: &JsValue, setup: &JsValue) -> Result<Self, Thrown> {
         let mut setup = map_from_js(setup, "the setup")?;
@@ -32,7 +32,7 @@ impl Session {
         if let Some(version) = take("version") {
             flow = flow.with_version(text(version));
         }
-        let flow = Arc::new(flow);
+        let flow = Arc::new(flow).in_locale(&take("locale").map(text).unwrap_or_default());
         let conversation = match take("snapshot") {
             Some(snapshot) => Conversation::restore(flow, &snapshot)?,
             None => {

@@ -122,6 +122,11 @@ mod files {
     }
 
     #[test]
+    fn the_fuzzers_flow_loads_with_no_warning() {
+        assert_eq!(Flow::from_json(include_str!("../../fuzz/flow.json")).unwrap().warnings(), []);
+    }
+
+    #[test]
     fn every_language_has_every_message() {
         let keys = |code| flow::Messages::new(&askback::language::Locale::parse(code).unwrap()).keys();
         for code in askback::language::Locale::codes() {

@@ -13,11 +13,10 @@ export async function mock(t, answer) {
     const sent = await text(request).catch(() => null);
     if (sent === null) return;
     const seen = {
-      method: request.method,
       url: request.url,
       headers: request.headers,
       text: sent,
-      json: sent ? JSON.parse(sent) : undefined,
+      json: JSON.parse(sent),
       at: Date.now(),
     };
     requests.push(seen);

@@ -1,44 +1,68 @@
 // Opening a conversation: which build to load, where its steps run, and where its tasks go.
-import type { Build, Description } from "../generated/types.js";
-import { type Chat, type ConversationOptions, chatOver, type Run, randomId, type Transport } from "./chat.js";
+import type { Description } from "../generated/types.js";
+import {
+  type Chat,
+  chatOver,
+  type ConversationOptions as Options,
+  type Run,
+  randomId,
+  type Transport,
+} from "./chat.js";
 import type { LeanCore, LoadCore } from "./core.js";
-import { AskbackError, calling } from "./error.js";
+import { AskbackError, calling, text } from "./error.js";
 import { withEverydayWords } from "./everyday.js";
-import { loadFor } from "./language.js";
+import { loadFor, localeFor } from "./language.js";
 import { localRun } from "./local.js";
 import { parseFlow, parseSnapshot } from "./parse.js";
 import { address, describe, post, TASK_TIMEOUT_MS } from "./server.js";
 
-export async function openConversation(options: ConversationOptions, loadCore: LoadCore): Promise<Chat> {
+type ConversationOptions = Options & { locale?: string };
+
+export async function openConversation(given: ConversationOptions, loadCore: LoadCore): Promise<Chat> {
   const life = new AbortController();
-  const { flow, endpoint, flowId } = options ?? {};
+  const locale = text(given?.locale ?? globalThis.document?.documentElement.lang ?? "", "locale");
+  const options = { ...given, locale };
+  const { flow, endpoint, flowId } = options;
   if (flow != null) return chatOver(await openGiven(options, loadCore, life.signal), life);
   if (endpoint == null || !flowId)
     throw new AskbackError("invalid_input", "give either flow, or endpoint and flowId");
   const url = address(endpoint, `flows/${encodeURIComponent(flowId)}`);
   const description = await describe(url, options.timeoutMs ?? TASK_TIMEOUT_MS);
-  const core = await loadFor(loadCore, forcedBuild(options) ?? description.build, description.locale);
-  return chatOver(await openServed(core, url, description, options, life.signal), life);
+  return chatOver(await openServed(loadCore, url, description, options, life.signal), life);
 }
 
-function forcedBuild({ build, perform }: ConversationOptions): Build | undefined {
-  return perform ? "full" : build;
+/** The core for a flow, or for its description. A conversation goes on in the language that it began in. */
+function coreFor(
+  loadCore: LoadCore,
+  build: Description["build"],
+  flow: unknown,
+  options: ConversationOptions,
+): Promise<LeanCore> {
+  if (options.perform || options.build === "full") return loadCore("full");
+  const stored = options.snapshot == null ? undefined : parseSnapshot(options.snapshot).locale;
+  return loadFor(loadCore, build, localeFor(flow, stored ?? options.locale));
 }
 
 /** A flow that the server holds. */
 async function openServed(
-  core: LeanCore,
+  loadCore: LoadCore,
   url: string,
   flow: Description,
   options: ConversationOptions,
   life: AbortSignal,
 ): Promise<Run> {
+  const core = await coreFor(loadCore, flow.build, flow, options);
   // A run that the site's backend created has trusted inputs, so it stays on the server.
   const isRemote =
     flow.runs === "server" ||
     options.token ||
     (options.snapshot && "flowId" in parseSnapshot(options.snapshot));
-  if (isRemote) return (await import("./remote.js")).remoteRun(core, `${url}/chat`, flow, options, life);
+  if (isRemote) {
+    // Only the server knows which language a run that has begun is in.
+    const locales = options.token || options.snapshot ? (flow.locales ?? []) : [];
+    await Promise.all(locales.map((locale) => loadFor(loadCore, flow.build, locale)));
+    return (await import("./remote.js")).remoteRun(core, `${url}/chat`, flow, options, life);
+  }
   const relay: Transport = (task, { signal }) => post(core, `${url}/tasks`, [], task, signal);
   return openLocal(
     core,
@@ -50,7 +74,7 @@ async function openServed(
   );
 }
 
-/** A flow that the page holds. Only the core can tell whether the lean build will do, so that is tried first. */
+/** A flow that the page holds. Only the core can tell which build will do, so the smallest is tried first. */
 async function openGiven(options: ConversationOptions, loadCore: LoadCore, life: AbortSignal): Promise<Run> {
   const { endpoint, token } = options;
   const flow = parseFlow(options.flow);
@@ -72,12 +96,14 @@ async function openGiven(options: ConversationOptions, loadCore: LoadCore, life:
       life,
     );
   }
-  try {
-    return open(await loadFor(loadCore, forcedBuild(options) ?? "lean", Object(flow).locale));
-  } catch (error) {
-    if (!(error instanceof AskbackError && error.code === "needs_full")) throw error;
-    return open(await loadCore("full"));
+  for (const build of ["lean", "full"] as const) {
+    try {
+      return open(await coreFor(loadCore, build, flow, options));
+    } catch (error) {
+      if (!(error instanceof AskbackError && error.code === "needs_full")) throw error;
+    }
   }
+  return open(await loadCore("full"));
 }
 
 function openLocal(
@@ -88,11 +114,12 @@ function openLocal(
   transport: Transport | undefined,
   life: AbortSignal,
 ): Run {
-  const { inputs, values, userId, perform } = options;
+  const { inputs, values, userId, locale, perform } = options;
   const snapshot = options.snapshot == null ? undefined : parseSnapshot(options.snapshot);
   const hasModel = perform ? options.hasModel !== false : transport !== undefined;
   const session = calling(
-    () => new core.Session(flow, { id: randomId(), userId, inputs, values, hasModel, version, snapshot }),
+    () =>
+      new core.Session(flow, { id: randomId(), userId, inputs, values, hasModel, locale, version, snapshot }),
   );
   try {
     if (session.runsOnServer() && !perform) {

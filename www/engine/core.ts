@@ -1,8 +1,11 @@
 // Loading the wasm core.
 import type * as full from "../generated/full.js";
 import * as lean from "../generated/lean.js";
-import type { Build } from "../generated/types.js";
 import { AskbackError } from "./error.js";
+
+/** The wasm builds. Each can do all that the one before it can. */
+export const BUILDS = ["lean", "jinja", "full"] as const;
+export type Build = (typeof BUILDS)[number];
 
 export type LeanCore = typeof lean;
 export type FullCore = typeof full;
@@ -21,7 +24,11 @@ export function coreLoader(source: (build: Build) => WasmSource | Promise<WasmSo
   async function load(build: Build): Promise<LeanCore> {
     if (typeof WebAssembly !== "object") throw blocked("this browser has it turned off");
     const [core, module] = await Promise.all([
-      build === "lean" ? lean : import("../generated/full.js"),
+      build === "lean"
+        ? lean
+        : build === "jinja"
+          ? import("../generated/jinja.js")
+          : import("../generated/full.js"),
       Promise.resolve(source(build)).then(compile),
     ]);
     await core.default({ module_or_path: module }).catch((cause: unknown) => {
@@ -40,6 +47,11 @@ export function coreLoader(source: (build: Build) => WasmSource | Promise<WasmSo
     });
     return loading[build];
   }) as LoadCore;
+}
+
+/** A loader that gives the full build for Jinja, where one more file would cost more than it saves. */
+export function withoutJinjaBuild(loadCore: LoadCore): LoadCore {
+  return ((build: Build) => loadCore(build === "jinja" ? "full" : build)) as LoadCore;
 }
 
 async function compile(source: WasmSource): Promise<WebAssembly.Module> {

@@ -1,28 +1,46 @@
-// The lean build holds no language's words, so that a visitor downloads only those of the flow.
+// Only the full build holds the languages' words, so that a visitor downloads only those of the conversation.
 import { languages } from "../generated/languages.js";
-import type { Build } from "../generated/types.js";
+import type { Description } from "../generated/types.js";
 import type { LeanCore, LoadCore } from "./core.js";
 import { AskbackError } from "./error.js";
 
-const supplied = new Set<string>();
+/** The codes of the languages that each core has been given. */
+const supplied = new WeakMap<LeanCore, string[]>();
 
-/** A build that is ready for a locale. An unknown locale is left for the core to refuse. */
-export async function loadFor(loadCore: LoadCore, build: Build, locale: unknown): Promise<LeanCore> {
-  const code =
-    String(locale ?? "en")
-      .toLowerCase()
-      .split(/[-_]/)[0] ?? "";
-  const load = build === "lean" && !supplied.has(code) ? languages.get(code) : undefined;
+/**
+ * A core that can hold a conversation in a locale, with Jinja if the flow's `build` is "full". An unknown
+ * locale is left for the core to refuse.
+ */
+export async function loadFor(
+  loadCore: LoadCore,
+  build: Description["build"],
+  locale: unknown,
+): Promise<LeanCore> {
+  const code = languageOf(locale ?? "en");
   const [core, language] = await Promise.all([
-    loadCore(build),
-    load?.().catch((cause: unknown) => {
-      throw new AskbackError("unavailable", `the words of "${code}" could not be fetched`, { cause });
-    }),
+    loadCore(build === "lean" ? "lean" : "jinja"),
+    languages
+      .get(code)?.()
+      .catch((cause: unknown) => {
+        throw new AskbackError("unavailable", `the words of "${code}" could not be fetched`, { cause });
+      }),
   ]);
+  const codes = supplied.get(core) ?? [];
   // A loader may answer with the full build, which has every language.
-  if (language && !("checkFlow" in core)) {
+  if (language && !codes.includes(code) && !("checkFlow" in core)) {
     core.supplyLanguage(code, language.messages, language.words);
-    supplied.add(code);
+    supplied.set(core, [...codes, code]);
   }
   return core;
+}
+
+/** One of a flow's locales, in the language that the core will pick for `wanted`. */
+export function localeFor(flow: unknown, wanted: unknown): unknown {
+  const { locale, locales } = Object(flow);
+  if (!Array.isArray(locales)) return locale;
+  return locales.find((own) => languageOf(own) === languageOf(wanted)) ?? locales[0];
+}
+
+function languageOf(tag: unknown): string {
+  return String(tag).trim().toLowerCase().split(/[-_.]/)[0] ?? "";
 }

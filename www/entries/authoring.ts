@@ -7,5 +7,5 @@ export const { verify, promptFor, parseResult, checkFlow, flowWarnings } = autho
 export const { importFlow, elicitationResult, replayTranscript } = importing(loadCore);
 
 export type { FlowError } from "../engine/authoring.js";
-export type { Problem, ProblemKind } from "../generated/types.js";
 export type { FileSource, Imported } from "../engine/importing.js";
+export type { Problem, ProblemKind } from "../generated/types.js";

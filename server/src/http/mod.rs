@@ -9,7 +9,6 @@ mod listener;
 mod openapi;
 mod refused;
 mod routes;
-mod stream;
 mod trace;
 
 use std::collections::HashSet;

@@ -2,16 +2,12 @@
 
 mod completions;
 mod dialect;
-mod draft;
 mod failure;
 mod messages;
 mod profile;
-mod protocol;
 mod provider;
 mod query;
-mod responses;
 mod schema;
-mod stream;
 
 use std::time::Duration;
 
@@ -20,12 +16,10 @@ use askback::flow::{Flow, ModelSettings};
 use askback::task::{self, Prompt, PromptRole, Task, TaskResult};
 use clap::{Args, value_parser};
 
-pub use self::failure::Failure;
 use self::provider::Provider;
 use self::query::{Purpose, Query};
 use crate::flags::duration;
 use crate::guards::Payer;
-use crate::progress::{NOBODY, Watcher};
 use crate::refusal::{Code, Refusal};
 use crate::secret::variable;
 
@@ -103,25 +97,18 @@ impl Model {
         self.ask(&query, payer, |reply| {
             Some(task::vet(flow, task, task::parse_result(task, &reply.text).ok()?))
         })
-        .await?
-        .map_err(Refusal::from)
+        .await
     }
 
-    /// Takes one model turn of an agent. The outer error is a guard's, and the inner one the model's.
     pub async fn converse(
         &self,
         request: &ModelRequest,
         payer: &Payer,
-        watcher: &Watcher,
-    ) -> Result<Result<(AssistantMessage, u64), Failure>, Refusal> {
+    ) -> Result<(AssistantMessage, u64), Refusal> {
         let query =
             self.query(Purpose::Agent, Some(&request.settings), &request.system, &request.messages)?;
-        self.ask(
-            &Query { tools: &request.tools, schema: request.schema.as_ref(), watcher, ..query },
-            payer,
-            Some,
-        )
-        .await
+        self.ask(&Query { tools: &request.tools, schema: request.schema.as_ref(), ..query }, payer, Some)
+            .await
     }
 
     fn query<'a>(
@@ -142,7 +129,6 @@ impl Model {
             messages,
             tools: &[],
             schema: None,
-            watcher: &NOBODY,
         })
     }
 
@@ -161,20 +147,15 @@ impl Model {
         &self,
         query: &Query<'_>,
         payer: &Payer,
-        accept: impl Fn(AssistantMessage) -> Option<T> + Sync,
-    ) -> Result<Result<(T, u64), Failure>, Refusal> {
+        accept: impl Fn(AssistantMessage) -> Option<T>,
+    ) -> Result<(T, u64), Refusal> {
         let _place = payer.admit_call().await?;
         let within = match query.purpose {
             Purpose::Task => self.options.task_timeout,
             Purpose::Agent => self.options.agent_timeout,
         };
-        Ok(self.provider.ask(query, payer, within, accept).await)
-    }
-}
-
-impl From<Failure> for Refusal {
-    /// The cause is in the log. An empty account, for one, is not a visitor's business.
-    fn from(_: Failure) -> Self {
-        Self::new(Code::ModelFailed, "the model gave no usable answer")
+        // The cause is in the log. An empty account, for one, is not a visitor's business.
+        let failed = |_| Refusal::new(Code::ModelFailed, "the model gave no usable answer");
+        self.provider.ask(query, payer, within, accept).await.map_err(failed)
     }
 }

@@ -1,6 +1,11 @@
 //! How the providers differ, as a table.
 
-use super::protocol::Protocol;
+/// The protocol that a provider speaks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Protocol {
+    ChatCompletions,
+    Messages,
+}
 
 /// How JSON output is asked for, from the weakest way to the strongest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -14,12 +19,13 @@ pub enum JsonMode {
 }
 
 /// The key that turns a provider's thinking off.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ThinkingSwitch {
-    Thinking,
-    EnableThinking,
-    /// `reasoning_effort`.
-    Effort,
+    None,
+    /// `thinking`, sent for tasks: a visitor waits for them, and they need no long thought.
+    OffForTasks,
+    /// `enable_thinking`, always sent: some models refuse to think unless the reply is streamed.
+    AlwaysOff,
 }
 
 pub struct Profile {
@@ -28,19 +34,13 @@ pub struct Profile {
     /// The base address when `ASKBACK_LLM_URL` is not set.
     pub url: Option<&'static str>,
     pub protocol: Protocol,
-    /// The header that holds the key, and what goes before the key in it.
-    pub key_header: (&'static str, &'static str),
     pub json: JsonMode,
     /// Whether a request may hold both tools and a JSON mode. Elsewhere the grammar shuts the tools out.
     pub json_with_tools: bool,
     /// Whether the output cap is `max_completion_tokens` rather than `max_tokens`.
     pub completion_tokens: bool,
-    pub thinking: Option<ThinkingSwitch>,
-    /// Whether every assistant message needs a `reasoning_content`.
-    pub needs_reasoning: bool,
-    /// The temperature of a task that sets none, where the provider's own default is too high for one.
-    pub task_temperature: Option<f64>,
-    /// Whether a 429 `insufficient_quota` is a rate limit that passes, rather than an empty account.
+    pub thinking: ThinkingSwitch,
+    /// Whether `insufficient_quota` is a rate limit that passes, rather than an empty account.
     pub quota_passes: bool,
 }
 
@@ -49,17 +49,14 @@ pub const COMPATIBLE: Profile = Profile {
     name: "openai-compatible",
     url: None,
     protocol: Protocol::ChatCompletions,
-    key_header: ("authorization", "Bearer "),
     json: JsonMode::Schema,
     json_with_tools: false,
     completion_tokens: false,
-    thinking: None,
-    needs_reasoning: false,
-    task_temperature: None,
+    thinking: ThinkingSwitch::None,
     quota_passes: false,
 };
 
-static PROFILES: [Profile; 11] = [
+static PROFILES: [Profile; 8] = [
     COMPATIBLE,
     Profile {
         name: "openai",
@@ -69,25 +66,17 @@ static PROFILES: [Profile; 11] = [
         ..COMPATIBLE
     },
     Profile {
-        name: "azure-openai",
-        key_header: ("api-key", ""),
-        json_with_tools: true,
-        completion_tokens: true,
-        ..COMPATIBLE
-    },
-    Profile {
         name: "deepseek",
         url: Some("https://api.deepseek.com"),
         json: JsonMode::Object,
-        thinking: Some(ThinkingSwitch::Thinking),
-        needs_reasoning: true,
+        thinking: ThinkingSwitch::OffForTasks,
         ..COMPATIBLE
     },
     Profile {
         name: "qwen",
         url: Some("https://dashscope.aliyuncs.com/compatible-mode/v1"),
         json: JsonMode::Object,
-        thinking: Some(ThinkingSwitch::EnableThinking),
+        thinking: ThinkingSwitch::AlwaysOff,
         quota_passes: true,
         ..COMPATIBLE
     },
@@ -95,19 +84,10 @@ static PROFILES: [Profile; 11] = [
         name: "anthropic",
         url: Some("https://api.anthropic.com/v1"),
         protocol: Protocol::Messages,
-        key_header: ("x-api-key", ""),
         json_with_tools: true,
         ..COMPATIBLE
     },
-    Profile { name: "mistral", url: Some("https://api.mistral.ai/v1"), ..COMPATIBLE },
-    Profile { name: "groq", url: Some("https://api.groq.com/openai/v1"), ..COMPATIBLE },
-    Profile {
-        name: "ollama",
-        url: Some("http://127.0.0.1:11434/v1"),
-        thinking: Some(ThinkingSwitch::Effort),
-        task_temperature: Some(0.0),
-        ..COMPATIBLE
-    },
+    Profile { name: "ollama", url: Some("http://127.0.0.1:11434/v1"), ..COMPATIBLE },
     Profile { name: "llama.cpp", url: Some("http://127.0.0.1:8080/v1"), ..COMPATIBLE },
     Profile { name: "vllm", url: Some("http://127.0.0.1:8000/v1"), ..COMPATIBLE },
 ];
@@ -118,7 +98,6 @@ impl Profile {
         let bare = |name: &str| name.to_lowercase().replace(['.', '-', '_', ' '], "");
         let wanted = match bare(name).as_str() {
             "dashscope" => "qwen".to_owned(),
-            "azure" => "azureopenai".to_owned(),
             other => other.to_owned(),
         };
         PROFILES.iter().find(|profile| bare(profile.name) == wanted).ok_or_else(|| {

@@ -1,6 +1,5 @@
 //! Runs that pause and resume: the core's conversations, kept in the store between turns.
 
-mod approval;
 pub mod cursor;
 mod host;
 mod lists;

@@ -6,9 +6,12 @@ import { coreLoader } from "../../engine/core.js";
 declare const WASM_HASHES: Record<string, string>;
 
 export const loadCore = coreLoader((build) => {
-  // Written out twice, since bundlers copy a file only if its name is a literal.
-  const url =
-    build === "lean" ? new URL("./lean.wasm", import.meta.url) : new URL("./full.wasm", import.meta.url);
+  // Written out, since bundlers copy a file only if its name is a literal.
+  const url = {
+    lean: new URL("./lean.wasm", import.meta.url),
+    jinja: new URL("./jinja.wasm", import.meta.url),
+    full: new URL("./full.wasm", import.meta.url),
+  }[build];
   // Under this address, a server may let the file be cached for good.
   if (url.protocol.startsWith("http")) url.searchParams.set("v", WASM_HASHES[build] ?? "");
   // Not an import, which a bundler for browsers would try to resolve.

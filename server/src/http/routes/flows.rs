@@ -41,9 +41,10 @@ pub async fn flow_at(app: &App, id: &str, version: &str) -> Result<Served, Refus
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct Wanted {
     version: Option<String>,
+    locale: Option<String>,
 }
 
 pub async fn describe(
@@ -51,11 +52,12 @@ pub async fn describe(
     At(id): At<String>,
     wanted: Result<Query<Wanted>, QueryRejection>,
 ) -> Result<Json<Description>, Refusal> {
-    let served = match wanted.ok().and_then(|Query(wanted)| wanted.version) {
+    let Query(Wanted { version, locale }) = wanted.unwrap_or_default();
+    let served = match version {
         Some(version) => flow_at(&app, &id, &version).await?,
         None => open_flow(&app, &id)?.clone(),
     };
-    Ok(Json(served.flow.describe(app.effects.has_model())))
+    Ok(Json(served.flow.in_locale(&locale.unwrap_or_default()).describe(app.effects.has_model())))
 }
 
 pub async fn task(

@@ -28,6 +28,7 @@ const KEPT_FOR: TimeDelta = TimeDelta::seconds(61);
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Visitor {
+    locale: Option<String>,
     time_zone: Option<String>,
 }
 
@@ -70,6 +71,7 @@ pub async fn with_inputs(
     app.guards.openings.admit(client)?;
     let Query(visitor) = visitor.map_err(|rejection| invalid(rejection.body_text()))?;
     let Served { flow, zone } = open_flow(&app, &id)?;
+    let flow = &flow.in_locale(&visitor.locale.unwrap_or_default());
     let setup = Setup {
         inputs: sent.inputs.unwrap_or_default(),
         values: sent.values.unwrap_or_default(),
