@@ -25,10 +25,11 @@ pub struct Message {
     pub role: Role,
     /// What it says.
     pub text: String,
-    /// Whether it is an agent's answer, which may use Markdown. Every other text is plain.
+    /// Whether an agent wrote it, so that it may use Markdown. Every other text is plain.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub markdown: bool,
-    /// Whether it is a refused answer, or the question that was put again after one.
+    /// Whether the history leaves it out: it is a refused answer, the question that was put again after one,
+    /// or the apology for a failure that can be retried.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub refused: bool,
     /// For an answer to a restricted question, the choice that it picked.

@@ -34,6 +34,8 @@ pub const RENDERED_CHARS: usize = 100_000;
 pub const STEPS_PER_TURN: u32 = 1_000;
 /// The most tool calls that one turn makes.
 pub const TOOL_CALLS_PER_TURN: u32 = 20;
+/// The most model calls that one turn makes, unless its host sets another limit.
+pub const MODEL_CALLS_PER_TURN: u32 = 100;
 /// How many empty or unlisted replies in a row are asked again for free.
 pub const FREE_RETRIES: u32 = 20;
 /// The largest integer that JavaScript holds exactly.

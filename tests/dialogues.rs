@@ -8,7 +8,8 @@
 //! | `> TEXT`, `pick JSON` | A reply. |
 //! | `< TEXT` | The next message; `\| TEXT` goes on with it. Every message must be written out. |
 //! | `extract JSON`, `reflect JSON`, `ask JSON` | That task is awaited, and this is its result, or `fails`. |
-//! | `model JSON`, `model fails` | The agent's model replies with a text, or with calls as `[name, arguments]`. |
+//! | `model JSON`, `model fails` | The agent's model replies with a text, with calls as `[name, arguments]`, or with `{ text, calls }`. |
+//! | `unavailable`, `retry` | The model or the tool is out of reach; the failed call is to be made again. |
 //! | `tool NAME STATUS JSON`, `tool NAME fails` | That tool is called, and replies. |
 //! | `approve`, `reject` | The verdict on a held answer. |
 //! | `= JSON` | The turn, task, request or call has these keys, with these values. |
@@ -109,6 +110,8 @@ impl Player {
                     None => json!({ "type": "toolFailed", "reason": "it timed out" }),
                 }
             }
+            "unavailable" => json!({ "type": verb, "reason": "it timed out" }),
+            "retry" => json!({ "type": verb }),
             "approve" | "reject" => json!({ "type": "approval", "approved": verb == "approve" }),
             _ => return Err("unknown kind of line".to_owned()),
         };
@@ -150,9 +153,9 @@ fn model_message(reply: Value) -> Value {
         let arguments = call[1].as_str().map_or(call[1].to_string(), str::to_owned);
         json!({ "id": format!("call{index}"), "name": call[0], "arguments": arguments })
     };
-    match reply.as_array() {
+    match reply.as_array().or(reply["calls"].as_array()) {
         Some(calls) => {
-            json!({ "calls": calls.iter().enumerate().map(call).collect::<Vec<_>>(), "original": { "reasoning": "kept" } })
+            json!({ "text": reply["text"].as_str().unwrap_or_default(), "calls": calls.iter().enumerate().map(call).collect::<Vec<_>>(), "original": { "reasoning": "kept" } })
         }
         None => json!({ "text": reply }),
     }

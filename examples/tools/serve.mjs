@@ -8,14 +8,14 @@ import { bookRoom, freeRooms } from "./rooms.mjs";
 /** @typedef {{ status: number, body: object }} Reply */
 /** @typedef {(args: Record<string, unknown>, origin: string) => Reply} Tool */
 
-/** @type {Map<string, Tool>} */
-const tools = new Map([
-  ["/clinic/slots", freeSlots],
-  ["/clinic/book", bookSlot],
-  ["/documents", makeDocument],
-  ["/rooms/free", freeRooms],
-  ["/rooms/book", bookRoom],
-]);
+/** @type {[method: string, path: RegExp, tool: Tool][]} A named group in a path is an argument. */
+const tools = [
+  ["POST", /^\/clinic\/slots$/, freeSlots],
+  ["POST", /^\/clinic\/book$/, bookSlot],
+  ["POST", /^\/documents$/, makeDocument],
+  ["GET", /^\/sites\/(?<site>\w+)\/rooms$/, freeRooms],
+  ["POST", /^\/sites\/(?<site>\w+)\/bookings$/, bookRoom],
+];
 
 /**
  * askback repeats a call that a crash cut off, with the same Idempotency-Key. Giving the first reply
@@ -26,14 +26,21 @@ const replies = new Map();
 
 /** @type {(request: import("node:http").IncomingMessage) => Promise<Reply>} */
 async function call(request) {
-  const tool = request.method === "POST" && tools.get(request.url ?? "");
-  if (!tool) return { status: 404, body: { error: "no such tool" } };
-  const args = await text(request)
-    .then(JSON.parse)
-    .catch(() => null);
+  const { pathname, searchParams, origin } = new URL(
+    `http://127.0.0.1:${request.socket.localPort}${request.url}`,
+  );
+  const [, path, tool] =
+    tools.find(([method, path]) => method === request.method && path.test(pathname)) ?? [];
+  if (!path || !tool) return { status: 404, body: { error: "no such tool" } };
+  const args =
+    request.method === "GET"
+      ? Object.fromEntries(searchParams)
+      : await text(request)
+          .then(JSON.parse)
+          .catch(() => null);
   if (typeof args !== "object" || !args) return { status: 400, body: { error: "send a JSON object" } };
   const key = request.headers["idempotency-key"];
-  const reply = replies.get(key) ?? tool(args, `http://127.0.0.1:${request.socket.localPort}`);
+  const reply = replies.get(key) ?? tool({ ...args, ...path.exec(pathname)?.groups }, origin);
   if (key) replies.set(key, reply);
   return reply;
 }

@@ -3,13 +3,14 @@
 use askback::agent::{AssistantMessage, ModelRequest};
 use askback::flow::{Flow, OnModelError};
 use askback::task::{self, Task, TaskResult};
-use askback::{Effect, Input};
-use clap::Args;
+use askback::{Conversation, Effect, Input, limits};
+use clap::{Args, value_parser};
 use serde_json::json;
 
 use crate::guards::Payer;
 use crate::model::{self, Model};
 use crate::outbound;
+use crate::progress::{NOBODY, Watcher};
 use crate::refusal::{Code, Refusal};
 use crate::tools::Tools;
 
@@ -21,11 +22,15 @@ pub struct Options {
     /// Deadline of a tool call, retries included
     #[arg(long, value_name = "TIME", default_value = "15s", value_parser = crate::flags::duration)]
     tool_timeout: std::time::Duration,
+    /// Most calls to the model in one turn of a run
+    #[arg(long, value_name = "N", default_value_t = limits::MODEL_CALLS_PER_TURN, value_parser = value_parser!(u32).range(1..))]
+    max_model_calls_per_turn: u32,
 }
 
 pub struct Effects {
     model: Option<Model>,
     tools: Tools,
+    pub model_calls_per_turn: u32,
 }
 
 impl Effects {
@@ -38,7 +43,11 @@ impl Effects {
                  set ASKBACK_LLM_URL and ASKBACK_LLM_MODEL"
             );
         }
-        Ok(Self { model, tools: Tools::new(client, options.tool_timeout) })
+        Ok(Self {
+            model,
+            tools: Tools::new(client, options.tool_timeout),
+            model_calls_per_turn: options.max_model_calls_per_turn,
+        })
     }
 
     /// Checks a flow against the configuration, so that the operator hears of a fault before a visitor does.
@@ -65,21 +74,29 @@ impl Effects {
         }
     }
 
-    /// Takes one model turn of an agent.
+    /// Takes one model turn of an agent that runs elsewhere.
     pub async fn converse(
         &self,
         request: &ModelRequest,
         payer: &Payer,
     ) -> Result<(AssistantMessage, u64), Refusal> {
-        self.model()?.converse(request, payer).await
+        Ok(self.model()?.converse(request, payer, &NOBODY).await??)
     }
 
     fn model(&self) -> Result<&Model, Refusal> {
         self.model.as_ref().ok_or_else(|| Refusal::new(Code::ModelFailed, "the server has no model"))
     }
 
-    /// The input that answers an effect. A guard's refusal is none: it passes, so the run must not hear of it.
-    pub async fn perform(&self, flow: &Flow, effect: &Effect, payer: &Payer) -> Result<Input, Refusal> {
+    /// The input that answers a conversation's effect. A guard's refusal is none: it is over soon, so the run must
+    /// not hear of it.
+    pub async fn perform(
+        &self,
+        conversation: &Conversation,
+        effect: &Effect,
+        payer: &Payer,
+        watcher: &Watcher,
+    ) -> Result<Input, Refusal> {
+        let flow = conversation.flow();
         match effect {
             Effect::Task { task } => {
                 let answer = self.task(flow, task, payer).await;
@@ -87,11 +104,23 @@ impl Effects {
                 or_failure(done, Input::TaskFailed)
             }
             Effect::Model { request } => {
-                let answer = self.converse(request, payer).await;
-                let replied = answer.map(|(message, tokens)| Input::ModelReplied { message, tokens });
-                or_failure(replied, Input::ModelFailed)
+                let Some(model) = &self.model else { return Ok(Input::ModelFailed) };
+                let watcher = if conversation.may_stream() { watcher } else { &NOBODY };
+                let input = model.converse(request, payer, watcher).await.map(|reply| match reply {
+                    Ok((message, tokens)) => Input::ModelReplied { message, tokens },
+                    Err(failure) if failure.is_retryable() => {
+                        Input::Unavailable { reason: format!("the model call failed ({})", failure.name()) }
+                    }
+                    Err(_) => Input::ModelFailed,
+                });
+                or_failure(input, Input::ModelFailed)
             }
-            Effect::Tool { call } => Ok(self.tools.call(flow, call).await),
+            Effect::Tool { call } => {
+                watcher.tool(true);
+                let input = self.tools.call(flow, call, conversation.user_id()).await;
+                watcher.tool(false);
+                Ok(input)
+            }
             Effect::Turn { .. } | Effect::Approval { .. } => {
                 Err(Refusal::internal("the run waits for a person", "a turn is not performed"))
             }

@@ -16,6 +16,7 @@ mod logging;
 mod metrics;
 mod model;
 mod outbound;
+mod progress;
 mod refusal;
 mod runs;
 mod secret;

@@ -1,10 +1,14 @@
-//! The agent step: a model that calls tools, may ask the user, and ends with an answer.
+//! The agent step: a model that calls tools, may ask the user, and gives an answer.
 
 mod chat;
-mod conformity;
+mod context;
 mod question;
-mod session;
+mod quit;
+mod state;
+mod validation;
 
 pub use chat::{AssistantMessage, Call, ChatMessage, ModelRequest, ToolSpec};
+pub(crate) use context::system_prompt;
 pub(crate) use question::Question;
-pub(crate) use session::{Loop, Session, Waiting};
+pub(crate) use quit::is_quit;
+pub(crate) use state::{AgentError, AgentLoop, AgentState, Waiting};

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{ToolSpec, conformity};
+use super::{ToolSpec, validation};
 use crate::{
     flow::{ASK_USER, Choice},
     json::Value,
@@ -51,7 +51,7 @@ impl Question {
         if let Some(entries) = arguments.as_object_mut() {
             entries.retain(|_, value| !value.is_null());
         }
-        conformity::check(&Self::tool().parameters, &arguments)?;
+        validation::check(&Self::tool().parameters, &arguments)?;
         let mut suggestions: Vec<String> = Vec::new();
         for suggestion in
             arguments["suggestions"].as_array().into_iter().flatten().filter_map(Value::as_str).map(str::trim)
@@ -80,12 +80,18 @@ impl Question {
         self.suggestions.iter().map(choice).collect()
     }
 
-    /// The answer that a reply gives: the suggestion that it picks, or for an open question itself.
-    pub fn accept(&self, reply: &str, locale: &Locale) -> Option<String> {
-        if self.restricted {
-            self.suggestions.get(reading::match_choice(reply, &self.choices(), locale)?).cloned()
-        } else {
-            (!reply.trim().is_empty()).then(|| reply.to_owned())
+    /// The suggestion that a reply picks, by its words or by its place in the list.
+    pub fn picked(&self, reply: &str, locale: &Locale) -> Option<&str> {
+        self.suggestions.get(reading::match_choice(reply, &self.choices(), locale)?).map(String::as_str)
+    }
+
+    /// What the model is told of a reply that picked this suggestion, or none; nothing if it is no answer.
+    pub fn result(&self, reply: &str, picked: Option<&str>) -> Option<Value> {
+        match picked {
+            Some(picked) if self.restricted || picked == reply.trim() => Some(json!({ "answer": picked })),
+            Some(picked) => Some(json!({ "answer": reply, "suggestion": picked })),
+            None if self.restricted || reply.trim().is_empty() => None,
+            None => Some(json!({ "answer": reply })),
         }
     }
 }

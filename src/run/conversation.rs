@@ -5,7 +5,7 @@ use std::sync::Arc;
 use chrono::NaiveDateTime;
 
 use super::{
-    Effect, Failure, Input, Setup, Usage,
+    Effect, Failure, FailureCode, Input, Setup, Usage,
     state::{Activity, State},
     steps::Runner,
 };
@@ -27,6 +27,7 @@ pub struct Conversation {
     pub(super) state: State,
     /// What is prepared for [`State::questioner`].
     pub(super) form: Option<Arc<Form>>,
+    model_calls_per_turn: u32,
     /// The last questioner before the one that began in this turn. It is for inspection, and is not stored.
     #[cfg(feature = "full")]
     pub(super) ended: Option<super::inspection::EndedQuestioner>,
@@ -47,6 +48,7 @@ impl Conversation {
             flow,
             state,
             form,
+            model_calls_per_turn: limits::MODEL_CALLS_PER_TURN,
             #[cfg(feature = "full")]
             ended: None,
         }
@@ -94,7 +96,19 @@ impl Conversation {
             _ => Ok(super::steps::StepResult::Waiting),
         };
         runner.run(result);
+        let limit = self.model_calls_per_turn;
+        if runner.state.counts.turn_model_calls >= limit && runner.state.waits_for_model() {
+            runner.run(Err((
+                FailureCode::LimitExceeded,
+                format!("one turn makes at most {limit} model calls"),
+            )));
+        }
         self.effect().ok_or_else(not_started)
+    }
+
+    /// Sets how many model calls one turn may make, in place of [`limits::MODEL_CALLS_PER_TURN`]. It is not stored.
+    pub fn limit_model_calls(&mut self, per_turn: u32) {
+        self.model_calls_per_turn = per_turn;
     }
 
     /// What it waits for, once it has started.
@@ -120,6 +134,11 @@ impl Conversation {
     /// The messages so far, as the user saw them.
     pub fn transcript(&self) -> &[Message] {
         &self.state.transcript
+    }
+
+    /// What the flow has said so far in this turn.
+    pub fn turn_messages(&self) -> &[Message] {
+        self.state.turn_messages()
     }
 
     /// The messages so far, without refused answers.
@@ -149,6 +168,8 @@ impl Conversation {
     fn admit(&self, input: &Input) -> Result<()> {
         let relaying = self.state.questioner.as_ref().is_some_and(|progress| progress.relay.is_some());
         let expected = match (&self.state.activity, input) {
+            #[cfg(feature = "full")]
+            (_, Input::Retry) if self.is_retryable() => true,
             (Activity::Done(_) | Activity::Failed(_), _) => {
                 return Err(Error::new(ErrorCode::Finished, "the conversation is over"));
             }
@@ -159,7 +180,7 @@ impl Conversation {
             }
             (Activity::Questioning, Input::TaskDone { .. } | Input::TaskFailed) => relaying,
             #[cfg(feature = "full")]
-            (activity, input) => super::acting::expects(activity, input),
+            _ => super::acting::expects(&self.state, input),
             #[cfg(not(feature = "full"))]
             _ => false,
         };
@@ -184,6 +205,19 @@ impl Conversation {
             }
         }
         Ok(())
+    }
+}
+
+impl State {
+    fn waits_for_model(&self) -> bool {
+        match &self.activity {
+            Activity::Questioning => {
+                self.questioner.as_ref().is_some_and(|progress| progress.relay.is_some())
+            }
+            #[cfg(feature = "full")]
+            Activity::Agent(active) => matches!(active.waiting, crate::agent::Waiting::Model),
+            _ => false,
+        }
     }
 }
 

@@ -79,6 +79,15 @@ pub enum Input {
         /// Why not. A model may be told, so it holds no address or secret.
         reason: String,
     },
+    /// An agent's model, or a tool, gave no reply, but may give one later.
+    #[cfg(feature = "full")]
+    Unavailable {
+        /// Why not. A model may be told, so it holds no address or secret.
+        reason: String,
+    },
+    /// After a failure that is `retryable`, the failed call is to be made again.
+    #[cfg(feature = "full")]
+    Retry,
     /// A held answer was released or rejected.
     #[cfg(feature = "full")]
     Approval {
@@ -113,13 +122,13 @@ pub enum Effect {
         /// The task.
         task: Task,
     },
-    /// Call the model, and answer with [`Input::ModelReplied`] or [`Input::ModelFailed`].
+    /// Call the model, and answer with [`Input::ModelReplied`], [`Input::ModelFailed`] or [`Input::Unavailable`].
     #[cfg(feature = "full")]
     Model {
         /// The call.
         request: ModelRequest,
     },
-    /// Call this tool, and answer with [`Input::ToolReplied`] or [`Input::ToolFailed`].
+    /// Call this tool, and answer with [`Input::ToolReplied`], [`Input::ToolFailed`] or [`Input::Unavailable`].
     #[cfg(feature = "full")]
     Tool {
         /// The call.

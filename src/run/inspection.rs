@@ -120,7 +120,7 @@ impl Conversation {
             (Activity::Done(_), _) => RunState::Completed,
             (Activity::Failed(_), _) => RunState::Failed,
             (Activity::Questioning, _) if !relaying => RunState::WaitingHuman,
-            (Activity::Listening, _) | (_, Some(Waiting::User(_))) => RunState::WaitingHuman,
+            _ if self.state.agent_waits_for_user() => RunState::WaitingHuman,
             (_, Some(Waiting::Release { .. })) => RunState::AwaitingApproval,
             _ => RunState::Running,
         }

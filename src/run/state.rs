@@ -72,7 +72,7 @@ pub struct Failure {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum FailureCode {
-    /// One turn ran too many steps or tool calls, or built too large a value.
+    /// One turn ran too many steps, model calls or tool calls, or built too large a value.
     LimitExceeded,
     /// A template could not be rendered.
     TemplateFailed,
@@ -100,6 +100,8 @@ pub(crate) struct State {
     pub query: Option<String>,
     pub(super) position: Position,
     pub(super) activity: Activity,
+    /// After a failure that may pass, the activity that a retry goes on with.
+    pub(super) interrupted: Option<Activity>,
     /// The current questioner, or else the last.
     pub questioner: Option<Progress>,
     pub transcript: Vec<Message>,
@@ -119,6 +121,9 @@ pub(super) struct Counts {
     pub turn_messages: u32,
     pub turn_steps: u32,
     pub turn_tool_calls: u32,
+    /// The model calls of this turn. A turn that another request resumes counts them anew.
+    #[serde(skip)]
+    pub turn_model_calls: u32,
 }
 
 /// What the step at the position is doing.
@@ -136,7 +141,7 @@ pub(super) enum Activity {
     #[cfg(feature = "full")]
     Listening,
     #[cfg(feature = "full")]
-    Agent(Box<crate::agent::Session>),
+    Agent(Box<crate::agent::AgentState>),
     /// The flow is over, with this output.
     Done(Map),
     Failed(Failure),
@@ -178,7 +183,18 @@ impl State {
     }
 
     pub fn begin_turn(&mut self) {
-        self.counts = Counts { turn_messages: 0, turn_steps: 0, turn_tool_calls: 0, ..self.counts };
+        self.counts = Counts {
+            turn_messages: 0,
+            turn_steps: 0,
+            turn_tool_calls: 0,
+            turn_model_calls: 0,
+            ..self.counts
+        };
+    }
+
+    /// What the flow has said in this turn.
+    pub fn turn_messages(&self) -> &[Message] {
+        &self.transcript[self.transcript.len().saturating_sub(self.counts.turn_messages as usize)..]
     }
 
     /// Records the user's message, which begins a turn.
@@ -214,6 +230,7 @@ impl State {
 
     pub fn spend(&mut self, tokens: u64) {
         bump(&mut self.usage.turns);
+        bump(&mut self.counts.turn_model_calls);
         self.usage.tokens =
             self.usage.tokens.saturating_add(tokens).min(crate::limits::INTEGER.unsigned_abs());
     }

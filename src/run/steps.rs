@@ -7,6 +7,7 @@ use super::{
     state::{Activity, State, bump},
 };
 use crate::{
+    Message, Role,
     flow::{Bindings, Extent, Flow, Repeat, Step, StepKind},
     json::{Map, Value},
     limits,
@@ -63,7 +64,10 @@ impl Runner<'_> {
                 (Ok(StepResult::Moved), None) => Ok(self.end_list()),
                 (Err((code, message)), _) => {
                     let step = step.map(|step| step.id.clone()).unwrap_or_default();
-                    self.state.say(self.flow.messages.get("failed"));
+                    let key = if code == FailureCode::Rejected { "declined" } else { "failed" };
+                    // If the run may go on, its apology is kept out of the history that a model is given.
+                    let apology = Message::new(Role::Assistant, self.flow.messages.get(key));
+                    self.state.publish(Message { refused: self.state.interrupted.is_some(), ..apology });
                     self.state.activity = Activity::Failed(Failure { code, message, step });
                     return;
                 }

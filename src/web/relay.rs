@@ -15,9 +15,18 @@ extern "C" {
 ///
 /// The caller awaits the promise: awaiting it here would add an executor to the download.
 #[wasm_bindgen]
-pub fn relay(url: &str, header: &str, value: &str, body: &str, signal: &AbortSignal) -> Option<Promise> {
-    let mut request =
-        Request::post(url).abort_signal(Some(signal)).header("content-type", "application/json");
+pub fn relay(
+    url: &str,
+    header: &str,
+    value: &str,
+    accept: &str,
+    body: &str,
+    signal: &AbortSignal,
+) -> Option<Promise> {
+    let mut request = Request::post(url)
+        .abort_signal(Some(signal))
+        .header("content-type", "application/json")
+        .header("accept", accept);
     if !header.is_empty() {
         request = request.header(header, value);
     }

@@ -34,7 +34,7 @@ const DIALOGUES = {
   ],
   document: ["帮我写一份叫周报的文档", "内容就写本周完成了接口联调"],
   clinic: ["It is for my father, Sam Sample"],
-  "site-agent": ["Il me faudrait une salle pour cinq personnes demain", "Plutôt à Lyon"],
+  "site-agent": ["Il me faudrait une salle pour cinq personnes demain", "Plutôt à Lyon", "quitter"],
 };
 
 /** The model calls of a server so far, by outcome. */
@@ -52,11 +52,17 @@ for (const [id, said] of Object.entries(DIALOGUES)) {
     const server = await serve(t, flows, { env, flags });
     const chat = await createConversation({ endpoint: server.url, flowId: id, timeoutMs: 300_000 });
     const [opening, ...replies] = said;
-    let turn = await chat.start(opening);
+    const pieces = [];
+    const listeners = { onText: (piece) => pieces.push(piece) };
+    let turn = await chat.start(opening, listeners);
+    if (turn.markdown.length && turn.prompt === "open") {
+      assert.ok(pieces.join("").trim().endsWith(turn.messages.at(-1)), "the answer was not streamed");
+      t.diagnostic(`the first answer came in ${pieces.length} pieces`);
+    }
     for (let round = 0; turn.state !== "done"; round++) {
       assert.ok(round < 60, "the conversation does not end");
       const pressed = turn.restricted || !replies.length ? turn.suggestions[0]?.label : undefined;
-      turn = await chat.reply(pressed ?? replies.shift() ?? said.at(-1));
+      turn = await chat.reply(pressed ?? replies.shift() ?? said.at(-1), listeners);
       for (const { name, format, value } of turn.fields) {
         if (format) assert.equal(value, null, `${name} was invented`);
       }

@@ -17,7 +17,8 @@ test("the agent asks for the site, and books there", async (t) => {
   );
   const server = await serve(t, await examples(t, "site-agent"), { llm });
   assert.equal((await server.say("Une salle le 6 mai 2030")).status, "pending");
-  assert.equal((await server.say("Lyon")).status, "completed");
+  assert.deepEqual((await server.say("Lyon")).output.messages, ["C'est réservé."]);
+  assert.equal((await server.say("quitter")).outcome, "exited");
   const [, before, booking, after] = toolResults(llm.requests[3]);
   assert.deepEqual([before.rooms.length, booking, after.rooms.length], [2, { reference: "S-101" }, 1]);
 });

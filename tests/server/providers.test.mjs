@@ -1,23 +1,43 @@
 // Each provider's profile, against a mock that refuses what that provider refuses.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { createConversation } from "../../dist/index.js";
 import { calls, completion, fails, mock, says, scripted, toolResults } from "../support/mocks.mjs";
 import { assertRefused, serve } from "../support/server.mjs";
-import { ASK_CITY, form, helpdesk, SAM } from "./support/flows.mjs";
-import { PROVIDERS, provider } from "./support/providers.mjs";
+import { ASK_CITY, form, helpdesk, LOOKUP, SAM } from "./support/flows.mjs";
+import { PROVIDERS, provider, providerEnv } from "./support/providers.mjs";
 
-const serveOn = (t, name, llm, flow) => serve(t, [flow], { llm, env: { ASKBACK_LLM_PROVIDER: name } });
+const serveOn = (t, name, llm, flow) => serve(t, [flow], { llm, env: providerEnv(name) });
 
 for (const name of PROVIDERS) {
-  test(`${name}: a task asks for JSON, and sends no temperature of its own`, async (t) => {
+  test(`${name}: a task asks for JSON, and sends only the temperature that it needs`, async (t) => {
     const llm = await provider(t, name);
     const { json } = await (await serveOn(t, name, llm, form())).task();
     assert.deepEqual([json.values, llm.refusals], [{ name: "Sam" }, []]);
     const [{ json: sent }] = llm.requests;
     const mode = ["deepseek", "qwen"].includes(name) ? "json_object" : "json_schema";
-    assert.equal((sent.response_format ?? sent.output_config.format).type, mode);
-    assert.equal(sent.max_tokens ?? sent.max_completion_tokens, 4096);
-    assert.equal(sent.temperature, undefined);
+    assert.equal((sent.response_format ?? (sent.output_config ?? sent.text).format).type, mode);
+    assert.equal(sent.max_tokens ?? sent.max_completion_tokens ?? sent.max_output_tokens, 4096);
+    const wanted = name === "ollama" ? [0, "none"] : [undefined, undefined];
+    assert.deepEqual([sent.temperature, sent.reasoning_effort], wanted);
+  });
+
+  test(`${name}: calls and an answer are streamed in arbitrary pieces, without the reasoning`, async (t) => {
+    const [llm, tool] = [await provider(t, name), await scripted(t, { body: { found: true } })];
+    const flow = helpdesk(tool);
+    // Two messages in a row come before the visitor's.
+    flow.steps.unshift(...["Hello.", "Welcome."].map((text, at) => ({ id: `say${at}`, type: "say", text })));
+    const server = await serveOn(t, name, llm, flow);
+    const chat = await createConversation({ endpoint: server.url, flowId: flow.id });
+    const pieces = [];
+    const onText = (piece) => pieces.push(piece);
+    await chat.start();
+    assert.deepEqual((await chat.reply("Book a room", { onText })).messages, ["Which city?"]);
+    assert.deepEqual((await chat.reply("Oslo", { onText })).messages, ["Booked."]);
+    assert.deepEqual([pieces.join(""), pieces.length > 1, llm.refusals], ["Booked.", true, []]);
+    assert.deepEqual(tool.requests[0].json, LOOKUP[1]);
+    const [{ session_id }] = (await server.call(`${server.base}/sessions?state=COMPLETED`)).json.sessions;
+    assert.deepEqual((await server.session(session_id)).usage, { turns: 2, tokens: 20 });
   });
 
   test(`${name}: an agent's own message goes back after a pause and a restart`, async (t) => {

@@ -72,3 +72,49 @@ for (const [name, [reply, cause]] of Object.entries(FAILURES)) {
     assert.equal(requests.length, 1);
   });
 }
+
+/** Calls a tool with these arguments, and gives what it was sent and why the run failed. */
+async function send(t, { path, ...tool }, args, more) {
+  const { url, requests } = await scripted(t, { body: {} });
+  const inputs = Object.fromEntries(Object.entries(args).map(([name, value]) => [name, { value }]));
+  const steps = [{ id: "t", type: "tool", tool: "tool", inputs }];
+  const server = await serve(t, [
+    { id: "caller", tools: [{ name: "tool", url: url + path, ...tool }], steps },
+  ]);
+  await server.say("Hello", more);
+  return { ...requests[0], failure: (await server.session()).failure?.message };
+}
+
+test("arguments go to the path, and the others to the query or the body", async (t) => {
+  const args = { hotel: "a/b?c é", tags: ["x&y", 2], none: null, owner: "them" };
+  for (const method of ["GET", "DELETE"]) {
+    const sent = await send(t, { method, path: "/hotels/{hotel}/rooms?owner=us" }, args);
+    const url = "/hotels/a%2Fb%3Fc%20%C3%A9/rooms?owner=us&tags=x%26y&tags=2";
+    assert.deepEqual([sent.method, sent.url, sent.text], [method, url, ""]);
+  }
+  for (const method of ["POST", "PUT", "PATCH"]) {
+    const sent = await send(t, { method, path: "/rooms/{id}" }, { id: 7, seats: 4 });
+    assert.deepEqual([sent.method, sent.url, sent.json], [method, "/rooms/7", { seats: 4 }]);
+  }
+});
+
+test("an argument that would name another resource fails the call before it is made", async (t) => {
+  for (const id of ["..", "", null]) {
+    const { url, failure } = await send(t, { method: "DELETE", path: "/rooms/{id}" }, { id });
+    assert.equal(url, undefined);
+    assert.match(failure, /needs the argument "id"/);
+  }
+});
+
+test("the trusted user is in a header that nothing else can set", async (t) => {
+  const tool = { path: "/", headers: { "Askback-User-Id": "admin" } };
+  const header = async (more) => (await send(t, tool, {}, more)).headers["askback-user-id"];
+  assert.equal(await header({ user_id: "auth0|sam@example.org" }), "auth0|sam@example.org");
+  assert.equal(decodeURIComponent(await header({ user_id: "王 100%\n" })), "王 100%\n");
+  assert.equal(await header(), undefined);
+});
+
+test("a tool that only reads is called again after a broken connection", async (t) => {
+  const { url } = await scripted(t, FAILURES["a reset"][0], { body: { found: 3 } });
+  assert.equal((await call(t, { url, method: "GET" })).values.found, 3);
+});

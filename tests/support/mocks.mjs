@@ -13,10 +13,11 @@ export async function mock(t, answer) {
     const sent = await text(request).catch(() => null);
     if (sent === null) return;
     const seen = {
+      method: request.method,
       url: request.url,
       headers: request.headers,
       text: sent,
-      json: JSON.parse(sent),
+      json: sent ? JSON.parse(sent) : undefined,
       at: Date.now(),
     };
     requests.push(seen);

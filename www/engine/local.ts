@@ -71,6 +71,11 @@ export function localRun(
         if ("action" in reply) return session.act(reply.action, now());
         return session.pick(reply.values, now(), reply.step);
       }),
+    retry: () =>
+      drive(() => {
+        if (full) return full.handle({ type: "retry" }, now());
+        throw new AskbackError("invalid_input", "only a flow with a tool or agent step can be retried");
+      }),
     transcript: () => session.transcript(),
     snapshot: () => JSON.stringify(session.snapshot()),
     dispose: () => session.free(),

@@ -1,17 +1,36 @@
 // A conversation whose steps run on the server.
 import type { Description, Message, Turn } from "../generated/types.js";
-import { type ConversationOptions, type Reply, type Run, randomId } from "./chat.js";
+import {
+  type ConversationOptions,
+  type Listeners,
+  type RepliedTurn,
+  type Reply,
+  type Run,
+  randomId,
+} from "./chat.js";
 import { wallClock } from "./clock.js";
 import type { LeanCore } from "./core.js";
 import { AskbackError, calling } from "./error.js";
 import { parseSnapshot } from "./parse.js";
-import { post, TURN_TIMEOUT_MS, withDeadline } from "./server.js";
+import { events, Follower } from "./progress.js";
+import { post, type Refusal, refused, TURN_TIMEOUT_MS, withDeadline } from "./server.js";
+
+/** The pause before each request for a turn whose stream was dropped. */
+const RECONNECT_MS = [200, 1000, 3000];
+
+/** A request. Sent again under the same key, it is carried out only once. */
+interface Sent {
+  body: string;
+  key: string;
+}
 
 /** What the server does not know. This is stored, so a change to it needs a new format. */
 interface Kept {
   format: 1;
   flowId: string;
   token?: string;
+  /** Until the token is known, the request that creates the run: repeating it is the only way to that run. */
+  opening?: Sent;
   /** The answers that were refused here, each after so many of the server's messages. */
   refused: { after: number; reply: string; refusal: string }[];
 }
@@ -23,6 +42,7 @@ interface ChatAnswer {
   /** How many earlier messages the server left out, and what tells it next time which ones are here. */
   transcriptFrom?: number;
   cursor?: string;
+  ignored?: boolean;
 }
 
 export function remoteRun(
@@ -39,44 +59,92 @@ export function remoteRun(
   const timeZone = options.timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone;
   const now = wallClock(undefined, flow.timeZone ?? undefined, options.timeZone);
   let last: ChatAnswer | undefined;
-  /** The request that has had no answer. Sent again under the same key, it is carried out only once. */
-  let unanswered: { body: string; key: string } | undefined;
+  let unanswered: Sent | undefined;
 
-  async function send(request: object): Promise<Turn> {
-    const body = { token: kept.token, timeZone, cursor: last?.cursor ?? "", ...request };
-    if (unanswered?.body !== JSON.stringify(body))
-      unanswered = { body: JSON.stringify(body), key: randomId() };
-    const header = ["idempotency-key", unanswered.key] as const;
-    const timeoutMs = options.timeoutMs ?? TURN_TIMEOUT_MS;
-    const answer = (await withDeadline(timeoutMs, life, (signal) =>
-      post(core, url, header, body, signal),
-    )) as ChatAnswer;
+  function send(request: object, listeners?: Listeners): Promise<Turn> {
+    const body = JSON.stringify({ token: kept.token, timeZone, cursor: last?.cursor ?? "", ...request });
+    return deliver(unanswered?.body === body ? unanswered : { body, key: randomId() }, listeners);
+  }
+
+  async function deliver(sent: Sent, listeners?: Listeners): Promise<Turn> {
+    unanswered = sent;
+    if (!kept.token) kept.opening = sent;
+    const answer = await exchange(sent, new Follower(listeners ?? {})).catch((error) => {
+      // A request that was refused for good has left no run to find.
+      if (error?.code !== "unavailable") kept.opening = undefined;
+      throw error;
+    });
     const earlier = last?.transcript.slice(0, answer.transcriptFrom ?? 0) ?? [];
     last = { ...answer, transcript: [...earlier, ...answer.transcript] };
-    unanswered = undefined;
+    unanswered = kept.opening = undefined;
     kept.token = last.token;
     return structuredClone(last.turn);
   }
 
-  // No turn has the id "start", so a run that has begun ignores the opening message.
-  const start = (message?: string): Promise<Turn> =>
-    send(
-      last
-        ? {}
-        : { to: "start", message, values: options.values, inputs: kept.token ? undefined : options.inputs },
-    );
+  /** Asks again after a stream is dropped: the turn goes on at the server, which gives its reply to the repeat. */
+  async function exchange({ body, key }: Sent, follower: Follower): Promise<ChatAnswer> {
+    let dropped = false;
+    async function readStream(response: Response): Promise<unknown> {
+      let ignored = false;
+      for await (const event of events(response)) {
+        if (event.name === "turn") return { ...(event.data as ChatAnswer), ignored };
+        ignored ||= event.name === "ignored";
+        if (event.name === "error") throw refused((event.data as { error: Refusal }).error);
+        follower.take(event);
+      }
+      dropped = true;
+      throw new AskbackError("unavailable", `the connection to ${url} broke`);
+    }
+    return withDeadline(options.timeoutMs ?? TURN_TIMEOUT_MS, life, async (signal) => {
+      for (let attempt = 0; ; attempt++) {
+        try {
+          const header = ["idempotency-key", key] as const;
+          return (await post(core, url, header, JSON.parse(body), signal, readStream)) as ChatAnswer;
+        } catch (error) {
+          const pause = RECONNECT_MS[attempt];
+          if (!dropped || !pause || signal.aborted || Object(error).code !== "unavailable") throw error;
+          await new Promise((resolve) => setTimeout(resolve, pause));
+          follower.restart();
+        }
+      }
+    });
+  }
 
-  async function reply(reply: Reply, to: string | undefined): Promise<Turn> {
+  function start(message?: string, listeners?: Listeners): Promise<Turn> {
+    if (last) return send({}, listeners);
+    if (kept.opening && !unanswered) return deliver(kept.opening, listeners);
+    // No turn has the id "start", so a run that has begun ignores the opening message.
+    const inputs = kept.token ? undefined : options.inputs;
+    return send({ to: "start", message, values: options.values, inputs }, listeners);
+  }
+
+  /** The server's last answer, which a chat that was restored has yet to fetch. */
+  async function latest(): Promise<ChatAnswer> {
     if (!last && kept.token) await start();
     if (!last) throw new AskbackError("not_started", "the conversation has not started; start it first");
-    const { turn, transcript } = last;
+    return last;
+  }
+
+  async function retry(listeners?: Listeners): Promise<Turn> {
+    const { turn } = await latest();
+    if (turn.error?.retryable) return send({ to: turn.id, retry: true }, listeners);
+    if (turn.state === "done") throw new AskbackError("finished", "the conversation is over");
+    return structuredClone(turn);
+  }
+
+  async function reply(reply: Reply, to: string | undefined, listeners?: Listeners): Promise<RepliedTurn> {
+    const { turn, transcript } = await latest();
     if (to !== undefined && to !== turn.id) return structuredClone(turn);
     if (turn.state === "done") throw new AskbackError("finished", "the conversation is over");
-    if (typeof reply !== "string") return send({ to: turn.id, ...reply });
-    if (!calling(() => core.refuses(turn, reply, now())) || !turn.refusal)
-      return send({ to: turn.id, message: reply });
-    kept.refused.push({ after: transcript.length, reply, refusal: turn.refusal });
-    return { ...structuredClone(turn), messages: [turn.refusal], markdown: [] };
+    if (typeof reply === "string" && calling(() => core.refuses(turn, reply, now())) && turn.refusal) {
+      kept.refused.push({ after: transcript.length, reply, refusal: turn.refusal });
+      return { ...structuredClone(turn), messages: [turn.refusal], markdown: [], links: [[]] };
+    }
+    const next = await send(
+      { to: turn.id, ...(typeof reply === "string" ? { message: reply } : reply) },
+      listeners,
+    );
+    return last?.ignored ? { ...next, ignored: true } : next;
   }
 
   function transcript(): Message[] {
@@ -92,7 +160,7 @@ export function remoteRun(
     return messages;
   }
 
-  return { start, reply, transcript, snapshot: () => JSON.stringify(kept), dispose() {} };
+  return { start, reply, retry, transcript, snapshot: () => JSON.stringify(kept), dispose() {} };
 }
 
 function restore(snapshot: string, flowId: string): Kept {
@@ -100,6 +168,7 @@ function restore(snapshot: string, flowId: string): Kept {
   const isWhole =
     kept.format === 1 &&
     typeof (kept.token ?? "") === "string" &&
+    (!kept.opening || (typeof kept.opening.body === "string" && typeof kept.opening.key === "string")) &&
     Array.isArray(kept.refused) &&
     kept.refused.every((entry) => typeof entry?.reply === "string" && typeof entry.refusal === "string");
   if (!isWhole || kept.flowId !== flowId) {

@@ -8,6 +8,17 @@ export const TASK_TIMEOUT_MS = 30_000;
 /** A turn on the server may hold several model and tool calls. */
 export const TURN_TIMEOUT_MS = 120_000;
 
+const EVENT_STREAM = "text/event-stream";
+
+export interface Refusal {
+  code: string;
+  message: string;
+  retryable: boolean;
+  retryAfterMs?: number;
+}
+
+type ReadStream = (response: Response) => Promise<unknown>;
+
 /** Gives up on `work` after `timeoutMs`, or when `life` is aborted, even if it ignores its signal. */
 export async function withDeadline<Result>(
   timeoutMs: number | undefined,
@@ -43,17 +54,29 @@ export async function describe(url: string, timeoutMs: number): Promise<Descript
   return description as Description;
 }
 
+/** Posts JSON, and gives the reply's. With `readStream`, it asks for events, and that reads them if they come. */
 export function post(
   core: LeanCore,
   url: string,
-  [header, value]: readonly [string, string] | [],
+  [header = "", value = ""]: readonly [string, string] | [],
   body: unknown,
   signal: AbortSignal,
+  readStream?: ReadStream,
 ): Promise<unknown> {
-  return read(url, core.relay(url, header ?? "", value ?? "", JSON.stringify(body), signal));
+  const accept = readStream ? EVENT_STREAM : "application/json";
+  return read(url, core.relay(url, header, value, accept, JSON.stringify(body), signal), readStream);
 }
 
-async function read(url: string, request: Promise<Response> | undefined): Promise<unknown> {
+/** A server's refusal, as the error that a host gets. */
+export function refused(error: Refusal): AskbackError {
+  return new AskbackError(error.retryable ? "unavailable" : error.code, error.message, error);
+}
+
+async function read(
+  url: string,
+  request: Promise<Response> | undefined,
+  readStream?: ReadStream,
+): Promise<unknown> {
   if (!request) throw notAskback(url);
   const unreachable = (cause: unknown): never => {
     throw new AskbackError("unavailable", `${url} could not be reached, or does not allow this origin`, {
@@ -61,11 +84,11 @@ async function read(url: string, request: Promise<Response> | undefined): Promis
     });
   };
   const response = await request.catch(unreachable);
+  if (readStream && response.headers.get("content-type")?.startsWith(EVENT_STREAM))
+    return readStream(response);
   const { status } = response;
   const text = await response.text().catch(unreachable);
-  let body:
-    | { error?: { code: string; message: string; retryable: boolean; retryAfterMs?: number } }
-    | undefined;
+  let body: { error?: Refusal } | undefined;
   try {
     body = JSON.parse(text);
   } catch {
@@ -73,7 +96,7 @@ async function read(url: string, request: Promise<Response> | undefined): Promis
   }
   if (status < 300 && body) return body;
   const error = body?.error;
-  if (error?.code) throw new AskbackError(error.retryable ? "unavailable" : error.code, error.message, error);
+  if (error?.code) throw refused(error);
   if (status >= 500 || status === 408 || status === 429) {
     throw new AskbackError("unavailable", `${url} answered with HTTP status ${status}`);
   }

@@ -1,5 +1,15 @@
 // What `askback` and `askback/slim` both export, apart from their functions.
-export type { Chat, ConversationOptions, Perform, Reply, Transport, Values } from "../engine/chat.js";
+export type {
+  Chat,
+  ConversationOptions,
+  Listeners,
+  Perform,
+  RepliedTurn,
+  Reply,
+  Transport,
+  TurnProgress,
+  Values,
+} from "../engine/chat.js";
 export type { Choices } from "../engine/choice.js";
 export { AskbackError, type AskbackErrorCode } from "../engine/error.js";
 export type { Flow } from "../generated/flow.js";

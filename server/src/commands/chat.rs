@@ -10,6 +10,7 @@ use askback::{Channel, Conversation, Effect, Input, Setup, Turn, TurnState};
 use crate::catalog::Served;
 use crate::effects::{self, Effects};
 use crate::guards::Payer;
+use crate::progress::NOBODY;
 use crate::{clock, secret};
 
 #[derive(clap::Args)]
@@ -45,6 +46,7 @@ pub fn run(args: &Args) -> Result<ExitCode, String> {
         has_model: effects.has_model(),
     };
     let mut conversation = Conversation::new(flow.clone(), setup).map_err(|error| error.to_string())?;
+    conversation.limit_model_calls(effects.model_calls_per_turn);
     let mut input = Input::Start { message: args.message.clone() };
     loop {
         let effect = match conversation.handle(input, clock::now_here(zone)) {
@@ -60,18 +62,21 @@ pub fn run(args: &Args) -> Result<ExitCode, String> {
         input = match &effect {
             Effect::Turn { turn } => {
                 show(turn);
-                if turn.state == TurnState::Done {
+                if turn.state != TurnState::Done {
+                    Input::Reply { text: read_line("> ")? }
+                } else if conversation.is_retryable() && io::stdin().is_terminal() && decide("Try again?")? {
+                    Input::Retry
+                } else {
                     return end(&conversation, turn);
                 }
-                Input::Reply { text: read_line("> ")? }
             }
             Effect::Approval { answer, turn } => {
                 show(turn);
                 say(&format!("Held for approval: {}", json::text(answer, ", ")));
-                Input::Approval { approved: decide()? }
+                Input::Approval { approved: decide("Publish it?")? }
             }
             _ => runtime
-                .block_on(effects.perform(&flow, &effect, &payer))
+                .block_on(effects.perform(&conversation, &effect, &payer, &NOBODY))
                 .map_err(|refusal| refusal.message)?,
         };
     }
@@ -102,9 +107,9 @@ fn end(conversation: &Conversation, turn: &Turn) -> Result<ExitCode, String> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn decide() -> Result<bool, String> {
+fn decide(question: &str) -> Result<bool, String> {
     loop {
-        match read_line("Publish it? [y/n] ")?.trim().to_lowercase().as_str() {
+        match read_line(&format!("{question} [y/n] "))?.trim().to_lowercase().as_str() {
             "y" | "yes" => return Ok(true),
             "n" | "no" => return Ok(false),
             _ => {}

@@ -9,6 +9,7 @@ mod listener;
 mod openapi;
 mod refused;
 mod routes;
+mod stream;
 mod trace;
 
 use std::collections::HashSet;

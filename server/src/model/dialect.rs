@@ -1,42 +1,138 @@
 //! What one model takes. Models of one provider differ, and change faster than a table could follow, so a
-//! model that refuses an optional parameter by name is asked again without it.
+//! model that objects to a request is asked again in the way that its error names.
 
-use super::profile::{JsonMode, Profile, Protocol};
-use super::query::Query;
+use askback::json::{Map, Value};
+use serde_json::json;
+
+use super::profile::{JsonMode, Profile, ThinkingSwitch};
+use super::protocol::Protocol;
+use super::query::{Purpose, Query};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Dialect {
+    pub protocol: Protocol,
     pub json: JsonMode,
-    /// Whether `temperature` and `top_p` are sent when the flow sets them.
+    /// Whether `temperature` and `top_p` are sent.
     pub sampling: bool,
     pub completion_tokens: bool,
+    pub thinking: Thinking,
+    /// Whether every assistant message needs a `reasoning_content`.
+    pub needs_reasoning: bool,
+    pub streaming: Streaming,
+    /// Whether a stream is asked to report its tokens.
+    pub stream_usage: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Thinking {
+    /// It is left to the model.
+    Default,
+    Off(ThinkingSwitch),
+    /// The model refused to have it turned off.
+    Always,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Streaming {
+    WhenWatched,
+    Always,
+    Never,
 }
 
 impl Dialect {
-    pub fn of(profile: &Profile) -> Self {
-        Self { json: profile.json, sampling: true, completion_tokens: profile.completion_tokens }
+    /// What a provider's models are taken to speak until one objects.
+    pub fn of(profile: &Profile, purpose: Purpose, protocol: Protocol, streaming: Streaming) -> Self {
+        // A visitor waits for a task, which needs no long thought. Qwen's models think only in a stream.
+        let switch = profile
+            .thinking
+            .filter(|switch| purpose == Purpose::Task || *switch == ThinkingSwitch::EnableThinking);
+        Self {
+            protocol,
+            json: profile.json,
+            sampling: true,
+            completion_tokens: profile.completion_tokens,
+            thinking: switch.map_or(Thinking::Default, Thinking::Off),
+            needs_reasoning: profile.needs_reasoning,
+            streaming,
+            stream_usage: true,
+        }
     }
 
-    /// The dialect without what an error `body` objects to, if the query used it. Each step gives something up
-    /// for good, so there are at most four.
-    pub fn conceding(self, profile: &Profile, query: &Query, body: &str) -> Option<Self> {
+    pub fn streams(self, query: &Query) -> bool {
+        match self.streaming {
+            Streaming::WhenWatched => query.watcher.is_watching(),
+            streaming => streaming == Streaming::Always,
+        }
+    }
+
+    /// The settings that every protocol spells alike. Many models take no sampling but their default, so only
+    /// what the flow or the profile sets is sent.
+    pub fn settings(self, query: &Query, profile: &Profile) -> Map {
+        let sampling = query.sampling(profile).filter(|_| self.sampling);
+        let mut settings: Map = sampling.map(|(key, value)| (key.to_owned(), value.into())).collect();
+        if self.streams(query) {
+            settings.insert("stream".to_owned(), true.into());
+        }
+        settings
+    }
+
+    /// The key and the value that turn thinking off.
+    pub fn thinking_off(self) -> Option<(&'static str, Value)> {
+        let Thinking::Off(switch) = self.thinking else { return None };
+        Some(match (switch, self.protocol) {
+            (ThinkingSwitch::Thinking, _) => ("thinking", json!({ "type": "disabled" })),
+            (ThinkingSwitch::EnableThinking, _) => ("enable_thinking", false.into()),
+            (ThinkingSwitch::Effort, Protocol::Responses) => ("reasoning", json!({ "effort": "none" })),
+            (ThinkingSwitch::Effort, _) => ("reasoning_effort", "none".into()),
+        })
+    }
+
+    /// The dialect that meets the objection in an error `body`, if there is one. No change is ever undone, so
+    /// asking again comes to an end.
+    pub fn adapted(self, profile: &Profile, query: &Query, body: &str) -> Option<Self> {
         let body = body.to_lowercase();
         let names = |words: &[&str]| words.iter().any(|word| body.contains(word));
-        let samples = query.temperature.is_some() || query.top_p.is_some();
-        if self.sampling && samples && names(&["temperature", "top_p"]) {
-            return Some(Self { sampling: false, ..self });
-        }
-        if !self.completion_tokens && names(&["max_completion_tokens"]) {
-            return Some(Self { completion_tokens: true, ..self });
-        }
-        if !names(&["response_format", "output_config", "schema", "json_object", "json mode", "grammar"]) {
+        let is_chat = self.protocol == Protocol::ChatCompletions;
+        let may_switch_off = is_chat && self.thinking == Thinking::Default;
+        let streams = self.streams(query);
+        let may_change_streaming = self.streaming == Streaming::WhenWatched;
+
+        Some(if may_switch_off && names(&["reasoning_effort"]) && names(&["none"]) {
+            Self { thinking: Thinking::Off(ThinkingSwitch::Effort), ..self }
+        } else if may_switch_off && names(&["enable_thinking"]) {
+            Self { thinking: Thinking::Off(ThinkingSwitch::EnableThinking), ..self }
+        } else if is_chat && names(&["v1/responses", "responses api"]) {
+            Self { protocol: Protocol::Responses, thinking: Thinking::Always, ..self }
+        } else if is_chat && !self.needs_reasoning && names(&["reasoning_content"]) {
+            Self { needs_reasoning: true, ..self }
+        } else if self.thinking_off().is_some() && names(&["think", "reasoning"]) {
+            Self { thinking: Thinking::Always, ..self }
+        } else if streams && self.stream_usage && names(&["stream_options", "include_usage"]) {
+            Self { stream_usage: false, ..self }
+        } else if may_change_streaming && !streams && names(&["only support stream", "only supports stream"])
+        {
+            Self { streaming: Streaming::Always, ..self }
+        } else if may_change_streaming && streams && names(&["\"stream\"", "'stream'", "streaming"]) {
+            Self { streaming: Streaming::Never, ..self }
+        } else if self.sampling && query.sampling(profile).count() > 0 && names(&["temperature", "top_p"]) {
+            Self { sampling: false, ..self }
+        } else if !self.completion_tokens && names(&["max_completion_tokens"]) {
+            Self { completion_tokens: true, ..self }
+        } else if names(&JSON_WORDS) {
+            Self { json: self.weaker_json(query.json_mode(profile, self))?, ..self }
+        } else {
             return None;
+        })
+    }
+
+    fn weaker_json(self, used: JsonMode) -> Option<JsonMode> {
+        match (used, self.protocol) {
+            (JsonMode::Prompt, _) => None,
+            (JsonMode::Schema, Protocol::ChatCompletions) => Some(JsonMode::Object),
+            _ => Some(JsonMode::Prompt),
         }
-        let json = match (query.json_mode(profile, self), profile.protocol) {
-            (JsonMode::Prompt, _) => return None,
-            (JsonMode::Schema, Protocol::ChatCompletions) => JsonMode::Object,
-            _ => JsonMode::Prompt,
-        };
-        Some(Self { json, ..self })
     }
 }
+
+const JSON_WORDS: [&str; 7] =
+    ["response_format", "output_config", "text.format", "schema", "json_object", "json mode", "grammar"];

@@ -1,4 +1,4 @@
-//! The ways in which a call to a model fails, and which of them may pass.
+//! The ways in which a call to a model fails, and which of them are worth another try.
 
 use std::time::Duration;
 
@@ -17,7 +17,7 @@ pub enum Failure {
     Unavailable(Option<Duration>),
     /// The account has no credit left.
     Quota,
-    /// The provider refuses the request itself: its key, its model or its content.
+    /// The provider refuses the request itself: its key, its model or a parameter.
     Rejected,
     /// The reply is not of the protocol, or holds no result.
     Malformed,
@@ -28,15 +28,58 @@ pub enum Failure {
     Refused,
 }
 
-impl Failure {
-    /// What an error reply means. Some gateways send theirs with a status of 200.
-    pub fn of_error(profile: &Profile, status: StatusCode, body: &Value, after: Option<Duration>) -> Self {
+/// What providers call spent credit. Several send it with a 400, a 401 or a 403, as they would a bad key.
+const NO_CREDIT: Signs = Signs {
+    codes: &[
+        "Arrearage",
+        "AllocationQuota.FreeTierOnly",
+        "billing_error",
+        "ModelArts.81005",
+        "ModelArts.81006",
+        "ModelArts.81014",
+    ],
+    phrases: &["credit balance is too low", "reached your specified API usage limits"],
+};
+const FILTERED: Signs = Signs {
+    codes: &["content_filter", "data_inspection_failed", "DataInspectionFailed", "ModelArts.81011"],
+    phrases: &["content filtering policy"],
+};
+/// Groq checks what its model wrote, and reports a mistake in that as one in the request.
+const MISWRITTEN: Signs =
+    Signs { codes: &["tool_use_failed", "json_validate_failed", "output_parse_failed"], phrases: &[] };
+
+/// How an error body shows one kind of failure.
+struct Signs {
+    /// Parts of its code or its type.
+    codes: &'static [&'static str],
+    /// Parts of its message, for Anthropic, which has no code for these.
+    phrases: &'static [&'static str],
+}
+
+impl Signs {
+    fn are_in(&self, body: &Value) -> bool {
+        let has = |value: &Value, signs: &[&str]| {
+            value.as_str().is_some_and(|text| signs.iter().any(|sign| text.contains(sign)))
+        };
         let error = &body["error"];
-        let says = |word: &str| error["code"] == word || error["type"] == word;
-        let inner = error["code"].as_u64().filter(|_| status.is_success());
+        [&error["code"], &error["type"], &body["error_code"]].iter().any(|code| has(code, self.codes))
+            || has(&error["message"], self.phrases)
+    }
+}
+
+impl Failure {
+    /// What an error reply means. Gateways and streams send theirs with a status of 200.
+    pub fn of_error(profile: &Profile, status: StatusCode, body: &Value, after: Option<Duration>) -> Self {
+        let inner = body["error"]["code"].as_u64().filter(|_| status.is_success());
         let status = inner.unwrap_or(status.as_u16().into());
-        if status == 402 || says("Arrearage") || (says("insufficient_quota") && !profile.quota_passes) {
+        let over_quota = Signs { codes: &["insufficient_quota"], phrases: &[] }.are_in(body);
+        if status == 402 || NO_CREDIT.are_in(body) || (over_quota && !(profile.quota_passes && status == 429))
+        {
             Self::Quota
+        } else if FILTERED.are_in(body) {
+            Self::Refused
+        } else if MISWRITTEN.are_in(body) {
+            Self::Malformed
         } else if matches!(status, 200..=299 | 408 | 409 | 425 | 429 | 500 | 502..) {
             Self::Unavailable(after)
         } else {
@@ -44,9 +87,9 @@ impl Failure {
         }
     }
 
-    /// Whether another attempt may do better.
-    pub fn passes(self) -> bool {
-        !matches!(self, Self::Timeout | Self::Quota | Self::Rejected | Self::Refused)
+    /// Whether the same call may succeed later, with no change by the operator.
+    pub fn is_retryable(self) -> bool {
+        !matches!(self, Self::Quota | Self::Rejected | Self::Refused)
     }
 
     pub fn retry_after(self) -> Option<Duration> {

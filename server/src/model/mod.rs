@@ -2,12 +2,16 @@
 
 mod completions;
 mod dialect;
+mod draft;
 mod failure;
 mod messages;
 mod profile;
+mod protocol;
 mod provider;
 mod query;
+mod responses;
 mod schema;
+mod stream;
 
 use std::time::Duration;
 
@@ -16,10 +20,12 @@ use askback::flow::{Flow, ModelSettings};
 use askback::task::{self, Prompt, PromptRole, Task, TaskResult};
 use clap::{Args, value_parser};
 
+pub use self::failure::Failure;
 use self::provider::Provider;
 use self::query::{Purpose, Query};
 use crate::flags::duration;
 use crate::guards::Payer;
+use crate::progress::{NOBODY, Watcher};
 use crate::refusal::{Code, Refusal};
 use crate::secret::variable;
 
@@ -97,18 +103,25 @@ impl Model {
         self.ask(&query, payer, |reply| {
             Some(task::vet(flow, task, task::parse_result(task, &reply.text).ok()?))
         })
-        .await
+        .await?
+        .map_err(Refusal::from)
     }
 
+    /// Takes one model turn of an agent. The outer error is a guard's, and the inner one the model's.
     pub async fn converse(
         &self,
         request: &ModelRequest,
         payer: &Payer,
-    ) -> Result<(AssistantMessage, u64), Refusal> {
+        watcher: &Watcher,
+    ) -> Result<Result<(AssistantMessage, u64), Failure>, Refusal> {
         let query =
             self.query(Purpose::Agent, Some(&request.settings), &request.system, &request.messages)?;
-        self.ask(&Query { tools: &request.tools, schema: request.schema.as_ref(), ..query }, payer, Some)
-            .await
+        self.ask(
+            &Query { tools: &request.tools, schema: request.schema.as_ref(), watcher, ..query },
+            payer,
+            Some,
+        )
+        .await
     }
 
     fn query<'a>(
@@ -129,6 +142,7 @@ impl Model {
             messages,
             tools: &[],
             schema: None,
+            watcher: &NOBODY,
         })
     }
 
@@ -147,15 +161,20 @@ impl Model {
         &self,
         query: &Query<'_>,
         payer: &Payer,
-        accept: impl Fn(AssistantMessage) -> Option<T>,
-    ) -> Result<(T, u64), Refusal> {
+        accept: impl Fn(AssistantMessage) -> Option<T> + Sync,
+    ) -> Result<Result<(T, u64), Failure>, Refusal> {
         let _place = payer.admit_call().await?;
         let within = match query.purpose {
             Purpose::Task => self.options.task_timeout,
             Purpose::Agent => self.options.agent_timeout,
         };
-        // The cause is in the log. An empty account, for one, is not a visitor's business.
-        let failed = |_| Refusal::new(Code::ModelFailed, "the model gave no usable answer");
-        self.provider.ask(query, payer, within, accept).await.map_err(failed)
+        Ok(self.provider.ask(query, payer, within, accept).await)
+    }
+}
+
+impl From<Failure> for Refusal {
+    /// The cause is in the log. An empty account, for one, is not a visitor's business.
+    fn from(_: Failure) -> Self {
+        Self::new(Code::ModelFailed, "the model gave no usable answer")
     }
 }

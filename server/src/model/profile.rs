@@ -1,11 +1,6 @@
 //! How the providers differ, as a table.
 
-/// The protocol that a provider speaks.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Protocol {
-    ChatCompletions,
-    Messages,
-}
+use super::protocol::Protocol;
 
 /// How JSON output is asked for, from the weakest way to the strongest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,13 +14,12 @@ pub enum JsonMode {
 }
 
 /// The key that turns a provider's thinking off.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ThinkingSwitch {
-    None,
-    /// `thinking`, sent for tasks: a visitor waits for them, and they need no long thought.
-    OffForTasks,
-    /// `enable_thinking`, always sent: some models refuse to think unless the reply is streamed.
-    AlwaysOff,
+    Thinking,
+    EnableThinking,
+    /// `reasoning_effort`.
+    Effort,
 }
 
 pub struct Profile {
@@ -34,13 +28,19 @@ pub struct Profile {
     /// The base address when `ASKBACK_LLM_URL` is not set.
     pub url: Option<&'static str>,
     pub protocol: Protocol,
+    /// The header that holds the key, and what goes before the key in it.
+    pub key_header: (&'static str, &'static str),
     pub json: JsonMode,
     /// Whether a request may hold both tools and a JSON mode. Elsewhere the grammar shuts the tools out.
     pub json_with_tools: bool,
     /// Whether the output cap is `max_completion_tokens` rather than `max_tokens`.
     pub completion_tokens: bool,
-    pub thinking: ThinkingSwitch,
-    /// Whether `insufficient_quota` is a rate limit that passes, rather than an empty account.
+    pub thinking: Option<ThinkingSwitch>,
+    /// Whether every assistant message needs a `reasoning_content`.
+    pub needs_reasoning: bool,
+    /// The temperature of a task that sets none, where the provider's own default is too high for one.
+    pub task_temperature: Option<f64>,
+    /// Whether a 429 `insufficient_quota` is a rate limit that passes, rather than an empty account.
     pub quota_passes: bool,
 }
 
@@ -49,14 +49,17 @@ pub const COMPATIBLE: Profile = Profile {
     name: "openai-compatible",
     url: None,
     protocol: Protocol::ChatCompletions,
+    key_header: ("authorization", "Bearer "),
     json: JsonMode::Schema,
     json_with_tools: false,
     completion_tokens: false,
-    thinking: ThinkingSwitch::None,
+    thinking: None,
+    needs_reasoning: false,
+    task_temperature: None,
     quota_passes: false,
 };
 
-static PROFILES: [Profile; 8] = [
+static PROFILES: [Profile; 11] = [
     COMPATIBLE,
     Profile {
         name: "openai",
@@ -66,17 +69,25 @@ static PROFILES: [Profile; 8] = [
         ..COMPATIBLE
     },
     Profile {
+        name: "azure-openai",
+        key_header: ("api-key", ""),
+        json_with_tools: true,
+        completion_tokens: true,
+        ..COMPATIBLE
+    },
+    Profile {
         name: "deepseek",
         url: Some("https://api.deepseek.com"),
         json: JsonMode::Object,
-        thinking: ThinkingSwitch::OffForTasks,
+        thinking: Some(ThinkingSwitch::Thinking),
+        needs_reasoning: true,
         ..COMPATIBLE
     },
     Profile {
         name: "qwen",
         url: Some("https://dashscope.aliyuncs.com/compatible-mode/v1"),
         json: JsonMode::Object,
-        thinking: ThinkingSwitch::AlwaysOff,
+        thinking: Some(ThinkingSwitch::EnableThinking),
         quota_passes: true,
         ..COMPATIBLE
     },
@@ -84,10 +95,19 @@ static PROFILES: [Profile; 8] = [
         name: "anthropic",
         url: Some("https://api.anthropic.com/v1"),
         protocol: Protocol::Messages,
+        key_header: ("x-api-key", ""),
         json_with_tools: true,
         ..COMPATIBLE
     },
-    Profile { name: "ollama", url: Some("http://127.0.0.1:11434/v1"), ..COMPATIBLE },
+    Profile { name: "mistral", url: Some("https://api.mistral.ai/v1"), ..COMPATIBLE },
+    Profile { name: "groq", url: Some("https://api.groq.com/openai/v1"), ..COMPATIBLE },
+    Profile {
+        name: "ollama",
+        url: Some("http://127.0.0.1:11434/v1"),
+        thinking: Some(ThinkingSwitch::Effort),
+        task_temperature: Some(0.0),
+        ..COMPATIBLE
+    },
     Profile { name: "llama.cpp", url: Some("http://127.0.0.1:8080/v1"), ..COMPATIBLE },
     Profile { name: "vllm", url: Some("http://127.0.0.1:8000/v1"), ..COMPATIBLE },
 ];
@@ -98,6 +118,7 @@ impl Profile {
         let bare = |name: &str| name.to_lowercase().replace(['.', '-', '_', ' '], "");
         let wanted = match bare(name).as_str() {
             "dashscope" => "qwen".to_owned(),
+            "azure" => "azureopenai".to_owned(),
             other => other.to_owned(),
         };
         PROFILES.iter().find(|profile| bare(profile.name) == wanted).ok_or_else(|| {

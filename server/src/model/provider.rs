@@ -7,14 +7,16 @@ use std::time::{Duration, Instant};
 use askback::agent::AssistantMessage;
 use askback::json::{self, Value};
 use askback::limits;
-use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderValue};
+use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
 use reqwest::{Client, StatusCode, Url};
 
-use super::dialect::Dialect;
+use super::dialect::{Dialect, Streaming};
+use super::draft::Draft;
 use super::failure::Failure;
-use super::profile::{self, Profile, Protocol};
+use super::profile::{self, Profile};
+use super::protocol::Protocol;
 use super::query::{Purpose, Query};
-use super::{completions, messages};
+use super::{messages, stream};
 use crate::guards::Payer;
 use crate::metrics::METRICS;
 use crate::outbound::{self, Attempts, Unread};
@@ -25,7 +27,10 @@ const REPLY_BYTES: usize = 2 * 1024 * 1024;
 
 pub struct Provider {
     profile: &'static Profile,
-    url: Url,
+    protocol: Protocol,
+    streaming: Streaming,
+    /// The address without a protocol's route.
+    base: Url,
     headers: HeaderMap,
     key: Option<String>,
     client: Client,
@@ -34,12 +39,12 @@ pub struct Provider {
 }
 
 /// A failed attempt, with what the provider said of it.
-struct Fault {
+struct FailedAttempt {
     failure: Failure,
     said: Option<(StatusCode, String)>,
 }
 
-impl From<Failure> for Fault {
+impl From<Failure> for FailedAttempt {
     fn from(failure: Failure) -> Self {
         Self { failure, said: None }
     }
@@ -52,17 +57,31 @@ impl Provider {
         let Some(base) = variable("ASKBACK_LLM_URL").or(profile.url.map(str::to_owned)) else {
             return Ok(None);
         };
-        let mut url =
+        let mut base =
             outbound::address(&base).ok_or("ASKBACK_LLM_URL must start with http:// or https://")?;
-        let route = match profile.protocol {
-            Protocol::ChatCompletions => "/chat/completions",
-            Protocol::Messages => "/messages",
+        let protocol =
+            variable("ASKBACK_LLM_PROTOCOL").map_or(Ok(profile.protocol), |name| Protocol::named(&name))?;
+        let path = base.path().trim_end_matches('/');
+        let path =
+            Protocol::ALL.iter().find_map(|each| path.strip_suffix(each.route())).unwrap_or(path).to_owned();
+        base.set_path(&path);
+        let streaming = match variable("ASKBACK_LLM_STREAM").as_deref() {
+            None | Some("true") => Streaming::WhenWatched,
+            Some("false") => Streaming::Never,
+            Some(other) => return Err(format!("ASKBACK_LLM_STREAM: {other:?} is neither true nor false")),
         };
-        let path = format!("{}{route}", url.path().trim_end_matches('/').trim_end_matches(route));
-        url.set_path(&path);
         let key = variable("ASKBACK_LLM_KEY");
-        let headers = headers(profile.protocol, key.as_deref())?;
-        Ok(Some(Self { profile, url, headers, key, client, dialects: Mutex::default() }))
+        let headers = headers(profile, protocol, key.as_deref())?;
+        Ok(Some(Self {
+            profile,
+            protocol,
+            streaming,
+            base,
+            headers,
+            key,
+            client,
+            dialects: Mutex::default(),
+        }))
     }
 
     pub fn name(&self) -> &'static str {
@@ -75,42 +94,56 @@ impl Provider {
         query: &Query<'_>,
         payer: &Payer,
         within: Duration,
-        accept: impl Fn(AssistantMessage) -> Option<T>,
+        accept: impl Fn(AssistantMessage) -> Option<T> + Sync,
     ) -> Result<(T, u64), Failure> {
+        let accept = &accept;
         let mut attempts = Attempts::within(within);
         let usage = (query.model.to_owned(), query.purpose);
-        let known = self.dialects().get(&usage).copied().unwrap_or(Dialect::of(self.profile));
+        let first = Dialect::of(self.profile, query.purpose, self.protocol, self.streaming);
+        let known = self.dialects().get(&usage).copied().unwrap_or(first);
         let mut dialect = known;
         let mut tokens = 0;
         loop {
             let began = Instant::now();
-            let result =
-                tokio::time::timeout_at(attempts.deadline, self.attempt(query, payer, dialect, &mut tokens))
-                    .await
-                    .unwrap_or(Err(Failure::Timeout.into()))
-                    .and_then(|message| accept(message).ok_or(Failure::Malformed.into()));
+            let mut draft = Draft::new(query.watcher);
+            let attempt = self.attempt(query, payer, dialect, &mut draft, &mut tokens);
+            let message = tokio::time::timeout_at(attempts.deadline, attempt).await;
+            // Its next reply would show its reasoning too, before the tag that ends it.
+            if draft.had_unmarked_reasoning() {
+                dialect.streaming = Streaming::Never;
+            }
+            let result = message.unwrap_or(Err(Failure::Timeout.into())).and_then(move |message| {
+                draft.keep(&message.text);
+                accept(message).ok_or(Failure::Malformed.into())
+            });
             METRICS.model_call(
-                result.as_ref().map_or_else(|fault| fault.failure.name(), |_| "ok"),
+                result.as_ref().map_or_else(|failed| failed.failure.name(), |_| "ok"),
                 began.elapsed(),
             );
-            let fault = match result {
+            let failed = match result {
                 Ok(result) => {
                     if dialect != known {
-                        tracing::info!(model = query.model, ?dialect, "the model refused a parameter");
+                        tracing::info!(
+                            model = query.model,
+                            ?dialect,
+                            "the model is asked in another way from now on"
+                        );
                         self.dialects().insert(usage, dialect);
                     }
                     return Ok((result, tokens));
                 }
-                Err(fault) => fault,
+                Err(failed) => failed,
             };
-            self.log(query, &fault);
-            let objection = fault.said.filter(|(status, _)| matches!(status.as_u16(), 400 | 422 | 501));
-            if let Some(plainer) =
-                objection.and_then(|(_, body)| dialect.conceding(self.profile, query, &body))
+            self.log(query, &failed);
+            let FailedAttempt { failure, said } = failed;
+            let objection = said.filter(|(status, _)| {
+                failure == Failure::Rejected && matches!(status.as_u16(), 400 | 404 | 422 | 501)
+            });
+            if let Some(adapted) = objection.and_then(|(_, body)| dialect.adapted(self.profile, query, &body))
             {
-                dialect = plainer;
-            } else if !fault.failure.passes() || !attempts.again(fault.failure.retry_after()).await {
-                return Err(fault.failure);
+                dialect = adapted;
+            } else if !failure.is_retryable() || !attempts.again(failure.retry_after()).await {
+                return Err(failure);
             }
         }
     }
@@ -120,15 +153,15 @@ impl Provider {
         query: &Query<'_>,
         payer: &Payer,
         dialect: Dialect,
+        draft: &mut Draft<'_>,
         tokens: &mut u64,
-    ) -> Result<AssistantMessage, Fault> {
-        let request = match self.profile.protocol {
-            Protocol::ChatCompletions => completions::request(query, self.profile, dialect),
-            Protocol::Messages => messages::request(query, self.profile, dialect),
-        };
-        let sent = request.map_err(|_| Failure::Rejected)?;
+    ) -> Result<AssistantMessage, FailedAttempt> {
+        let protocol = dialect.protocol;
+        let sent = protocol.request(query, self.profile, dialect).map_err(|_| Failure::Rejected)?;
         let mut charge = payer.charge(sent.len());
-        let request = self.client.post(self.url.clone()).headers(self.headers.clone()).body(sent);
+        let mut url = self.base.clone();
+        url.set_path(&format!("{}{}", self.base.path().trim_end_matches('/'), protocol.route()));
+        let request = self.client.post(url).headers(self.headers.clone()).body(sent);
         let response = request.send().await.map_err(|error| {
             if error.is_connect() {
                 charge.settle(0);
@@ -140,37 +173,38 @@ impl Provider {
         if !status.is_success() {
             charge.settle(0);
         }
-        let bytes = outbound::body(response, REPLY_BYTES).await.map_err(|unread| match unread {
-            Unread::Broken => Failure::Unreachable,
-            Unread::TooLarge => Failure::Malformed,
-        })?;
+        let bytes = if status.is_success() && stream::is_stream(&response) {
+            stream::read(response, protocol.assembler(), |piece| draft.push(piece)).await?
+        } else {
+            outbound::body(response, REPLY_BYTES).await.map_err(|unread| match unread {
+                Unread::Broken => Failure::Unreachable,
+                Unread::TooLarge => Failure::Malformed,
+            })?
+        };
         let body = parse(&bytes);
         if !status.is_success() || !body["error"].is_null() {
             let failure = Failure::of_error(self.profile, status, &body, after);
-            return Err(Fault {
+            return Err(FailedAttempt {
                 failure,
                 said: Some((status, String::from_utf8_lossy(&bytes).into_owned())),
             });
         }
-        let answer = match self.profile.protocol {
-            Protocol::ChatCompletions => completions::answer(&body),
-            Protocol::Messages => messages::answer(&body),
-        };
-        match answer.tokens.map(|reported| reported.min(u32::MAX.into())) {
+        let reply = protocol.reply(&body);
+        match reply.tokens.map(|reported| reported.min(u32::MAX.into())) {
             Some(reported) => {
                 *tokens += reported;
                 charge.settle(reported);
             }
             None => charge.add(bytes.len()),
         }
-        Ok(answer.message?)
+        Ok(reply.message?)
     }
 
     /// An error body may quote the key or the visitor, so it is not for the default level.
-    fn log(&self, query: &Query, fault: &Fault) {
-        let status = fault.said.as_ref().map(|(status, _)| status.as_u16());
-        tracing::warn!(model = query.model, cause = fault.failure.name(), status, "a model call failed");
-        if let Some((_, body)) = &fault.said {
+    fn log(&self, query: &Query, failed: &FailedAttempt) {
+        let status = failed.said.as_ref().map(|(status, _)| status.as_u16());
+        tracing::warn!(model = query.model, cause = failed.failure.name(), status, "a model call failed");
+        if let Some((_, body)) = &failed.said {
             tracing::debug!(
                 body = self.key.as_ref().map_or(body.clone(), |key| body.replace(key, "…")),
                 "the provider's error"
@@ -183,24 +217,24 @@ impl Provider {
     }
 }
 
-/// `null` for what is not JSON, or is too deep to be stored with a run.
+/// `null` for what is not JSON, or is too large or too deep to be stored with a run.
 fn parse(bytes: &[u8]) -> Value {
+    if bytes.len() > REPLY_BYTES {
+        return Value::Null;
+    }
     serde_json::from_slice(bytes)
         .ok()
         .filter(|body| !json::deeper_than(body, limits::JSON_DEPTH))
         .unwrap_or_default()
 }
 
-fn headers(protocol: Protocol, key: Option<&str>) -> Result<HeaderMap, String> {
+fn headers(profile: &Profile, protocol: Protocol, key: Option<&str>) -> Result<HeaderMap, String> {
     let mut headers = HeaderMap::new();
     headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
-    let (name, scheme) = match protocol {
-        Protocol::ChatCompletions => (AUTHORIZATION, "Bearer "),
-        Protocol::Messages => {
-            headers.insert("anthropic-version", HeaderValue::from_static(messages::VERSION));
-            (reqwest::header::HeaderName::from_static("x-api-key"), "")
-        }
-    };
+    if protocol == Protocol::Messages {
+        headers.insert("anthropic-version", HeaderValue::from_static(messages::VERSION));
+    }
+    let (name, scheme) = profile.key_header;
     if let Some(key) = key {
         let mut value = HeaderValue::try_from(format!("{scheme}{key}"))
             .map_err(|_| "ASKBACK_LLM_KEY has a character that a header cannot hold")?;

@@ -1,11 +1,16 @@
-//! One question to a model and its answer, whatever the protocol.
+//! One request to a model and its reply, whatever the protocol.
 
-use askback::agent::{AssistantMessage, ChatMessage, ToolSpec};
-use askback::json::{Map, Value};
+use std::collections::HashSet;
+
+use askback::agent::{AssistantMessage, Call, ChatMessage, ToolSpec};
+use askback::json::Value;
 
 use super::dialect::Dialect;
 use super::failure::Failure;
 use super::profile::{JsonMode, Profile};
+use super::schema;
+use crate::progress::Watcher;
+use crate::secret;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Purpose {
@@ -23,6 +28,8 @@ pub struct Query<'a> {
     pub messages: &'a [ChatMessage],
     pub tools: &'a [ToolSpec],
     pub schema: Option<&'a Value>,
+    /// Who is shown the text as it is written.
+    pub watcher: &'a Watcher,
 }
 
 impl Query<'_> {
@@ -31,23 +38,56 @@ impl Query<'_> {
         if self.schema.is_some() && possible { dialect.json } else { JsonMode::Prompt }
     }
 
-    /// Only what the flow sets is sent: many models take nothing but their default.
-    pub fn sampling(&self, dialect: Dialect) -> Map {
-        let settings = [("temperature", self.temperature), ("top_p", self.top_p)].into_iter();
-        settings
-            .filter(|_| dialect.sampling)
-            .filter_map(|(key, value)| Some((key.to_owned(), value?.into())))
-            .collect()
+    /// Whether OpenAI's strict mode takes the schema. The core writes a task's for it; an agent's is the flow's.
+    pub fn is_strict(&self) -> bool {
+        self.purpose == Purpose::Task || self.schema.is_some_and(schema::is_strict)
+    }
+
+    pub fn sampling(&self, profile: &Profile) -> impl Iterator<Item = (&'static str, f64)> {
+        let temperature =
+            self.temperature.or(profile.task_temperature.filter(|_| self.purpose == Purpose::Task));
+        [("temperature", temperature), ("top_p", self.top_p)]
+            .into_iter()
+            .filter_map(|(key, value)| Some((key, value?)))
     }
 }
 
 /// A reply with a status of 200. One that is of no use has still cost its tokens.
-pub struct Answer {
+pub struct Reply {
     pub message: Result<AssistantMessage, Failure>,
     pub tokens: Option<u64>,
 }
 
-/// A message with something in it: text, or a tool call.
-pub fn unless_blank(message: AssistantMessage) -> Result<AssistantMessage, Failure> {
-    if message.text.is_empty() && message.calls.is_empty() { Err(Failure::Blank) } else { Ok(message) }
+/// The message of a reply, without any reasoning in its text. It has text, or a tool call.
+pub fn message(text: &str, calls: Vec<Call>, original: Value) -> Result<AssistantMessage, Failure> {
+    let text = askback::task::without_thinking(text).to_owned();
+    if text.is_empty() && calls.is_empty() {
+        return Err(Failure::Blank);
+    }
+    Ok(AssistantMessage { text, calls, original: Some(original) })
+}
+
+/// The calls of a reply, from the id, the name and the arguments of each.
+pub fn calls<'a>(written: impl Iterator<Item = [&'a Value; 3]>) -> Vec<Call> {
+    let mut ids = HashSet::new();
+    let call = |[id, name, arguments]: [&'a Value; 3]| {
+        // Some servers give no id, or the same one twice; results could then not be told apart.
+        let id = id.as_str().filter(|id| !id.is_empty() && ids.insert(*id));
+        Call {
+            // Mistral's templates take only ids of nine letters and digits.
+            id: id.map_or_else(|| secret::random()[..9].to_owned(), str::to_owned),
+            name: name.as_str().unwrap_or_default().to_owned(),
+            arguments: match arguments {
+                Value::String(text) if !text.trim().is_empty() => text.clone(),
+                Value::String(_) | Value::Null => "{}".to_owned(),
+                parsed => parsed.to_string(),
+            },
+        }
+    };
+    written.map(call).collect()
+}
+
+/// A call's arguments, to send back. Servers that parse the history refuse the malformed ones of their own model.
+pub fn sound_arguments(call: &Call) -> &str {
+    if serde_json::from_str::<askback::json::Map>(&call.arguments).is_ok() { &call.arguments } else { "{}" }
 }

@@ -3,6 +3,14 @@
 
 use askback::json::{Map, Value};
 
+/// A tool's parameters, with the two keywords that providers insist on even where it takes none.
+pub fn of_arguments(parameters: &Value) -> Map {
+    let mut schema = parameters.as_object().cloned().unwrap_or_default();
+    schema.entry("type").or_insert("object".into());
+    schema.entry("properties").or_insert(Map::new().into());
+    schema
+}
+
 /// Whether OpenAI's strict mode takes a schema as it is: closed objects, with every key required.
 ///
 /// No schema is rewritten to fit. An optional key would have to become a nullable one, and to a `reflect`

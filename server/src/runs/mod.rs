@@ -1,5 +1,6 @@
 //! Runs that pause and resume: the core's conversations, kept in the store between turns.
 
+mod approval;
 pub mod cursor;
 mod host;
 mod lists;

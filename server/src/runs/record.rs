@@ -30,6 +30,9 @@ pub struct Record {
     pub request: Option<Mark>,
     /// Whether that request has changed the run, but has had no reply.
     pub unanswered: bool,
+    /// Whether one of its answers has been approved.
+    #[serde(default)]
+    pub has_approval: bool,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -74,6 +77,7 @@ impl Record {
             turns: 0,
             request: None,
             unanswered: false,
+            has_approval: false,
         }
     }
 }

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::record::{Mark, Opening};
 use crate::guards::Payer;
+use crate::progress::Watcher;
 use crate::refusal::{Code, Refusal};
 use crate::secret;
 
@@ -16,7 +17,7 @@ pub enum Action {
         message: Option<String>,
         values: Option<Map>,
     },
-    /// One of the turn's actions, or a change to an answer. Neither can start a run.
+    /// One of the turn's actions, a change to an answer, or a retry. None can start a run.
     Press(Input),
     Approve(bool),
 }
@@ -28,14 +29,16 @@ impl Action {
         values: Option<Map>,
         step: Option<String>,
         action: Option<askback::Action>,
+        retry: bool,
     ) -> Result<Self, Refusal> {
-        match (message, values, step, action) {
-            (message, values, None, None) => Ok(Self::Say { message, values }),
-            (None, _, None, Some(action)) => Ok(Self::Press(Input::Action { action })),
-            (None, Some(values), Some(step), None) => Ok(Self::Press(Input::Change { step, values })),
+        match (message, values, step, action, retry) {
+            (message, values, None, None, false) => Ok(Self::Say { message, values }),
+            (None, _, None, Some(action), false) => Ok(Self::Press(Input::Action { action })),
+            (None, Some(values), Some(step), None, false) => Ok(Self::Press(Input::Change { step, values })),
+            (None, _, None, None, true) => Ok(Self::Press(Input::Retry)),
             _ => Err(Refusal::new(
                 Code::InvalidRequest,
-                "send one of a message, an \"action\", or a \"step\" with its \"values\"",
+                "send one of a message, an \"action\", a \"step\" with its \"values\", or \"retry\"",
             )),
         }
     }
@@ -53,6 +56,7 @@ pub struct Request {
     /// Whether it is a browser's first, so that nobody has the run's token until it is answered.
     pub is_tokenless: bool,
     pub payer: Payer,
+    pub watcher: Watcher,
 }
 
 impl Request {

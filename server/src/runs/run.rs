@@ -13,6 +13,7 @@ use crate::catalog::Served;
 use crate::clock;
 use crate::guards::Payer;
 use crate::metrics::{METRICS, wire_name};
+use crate::progress::Watcher;
 use crate::refusal::{Code, Refusal};
 use crate::store::{Lookup, Reply, Row, RunKey, Write};
 
@@ -60,7 +61,7 @@ impl Runs {
         loop {
             let row = self.store.find(&current.flow.id, Lookup::Session(session_id)).await?;
             match Run::open(self, current, row.ok_or_else(unknown_run)?, payer).await {
-                Ok(run) => return Ok(run.conversation),
+                Ok(run) => return run.note_reading().await.map(|()| run.conversation),
                 Err(Halt::Refused(refusal)) => return Err(refusal),
                 Err(Halt::Raced) => {}
             }
@@ -124,6 +125,8 @@ impl<'a> Run<'a> {
     }
 
     pub(super) fn handle(&mut self, input: Input) -> askback::Result<()> {
+        self.conversation.limit_model_calls(self.runs.effects.model_calls_per_turn);
+        self.record.has_approval |= matches!(input, Input::Approval { .. });
         self.conversation.handle(input, self.now()).map(drop)
     }
 
@@ -136,8 +139,8 @@ impl<'a> Run<'a> {
     /// Until it calls a tool, a turn leaves the stored conversation alone: after a refusal or a crash, the
     /// question is simply still open. From then on there is no way back, so every step is committed before
     /// the next, and whoever comes next finishes the turn.
-    pub(super) async fn work(&mut self) -> Result<(), Halt> {
-        let mut leased = false;
+    pub(super) async fn work(&mut self, watcher: &Watcher) -> Result<(), Halt> {
+        let (mut leased, mut shown) = (false, 0);
         while let Some(effect @ (Effect::Task { .. } | Effect::Model { .. } | Effect::Tool { .. })) =
             self.conversation.effect()
         {
@@ -147,8 +150,11 @@ impl<'a> Run<'a> {
                     self.write(self.record.unanswered, LEASE, &[]).await?;
                     leased = true;
                 }
+                let messages = self.conversation.turn_messages();
+                watcher.messages(messages.get(shown..).unwrap_or_default());
+                shown = messages.len();
                 let input = tokio::select! {
-                    input = self.runs.effects.perform(&self.served.flow, &effect, self.payer) => input?,
+                    input = self.runs.effects.perform(&self.conversation, &effect, self.payer, watcher) => input?,
                     () = self.keep_lease() => return Err(Halt::Raced),
                 };
                 Ok(self.handle(input)?)

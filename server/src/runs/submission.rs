@@ -114,11 +114,13 @@ impl<'a> Submission<'a> {
             self.recover(run, is_repeat).await
         } else if run.record.turns != arrived_at {
             self.leave(&run, if is_repeat { Receipt::Taken } else { Receipt::Overtaken }).await
+        } else if run.is_approved_unread(self.request).await? {
+            self.leave(&run, Receipt::Overtaken).await
         } else if let Some(receipt) = self.apply(&mut run)? {
             self.leave(&run, receipt).await
         } else {
             run.record.request = Some(self.mark.clone());
-            run.work().await?;
+            run.work(&self.request.watcher).await?;
             self.commit(run, Receipt::Taken).await
         }
     }
@@ -129,7 +131,9 @@ impl<'a> Submission<'a> {
             return Err(taken_away().into());
         }
         // A run that has been erased while the request waited is not to come back.
-        let is_new = self.arrived_at.is_none() && self.request.to.is_none();
+        let is_new = self.arrived_at.is_none()
+            && self.request.to.is_none()
+            && matches!(self.request.action, Action::Say { .. });
         let opening = self.request.opening.clone().filter(|_| is_new).ok_or_else(unknown_run)?;
         self.arrived_at = Some(0);
         let record = Record::new(&self.current.flow, opening, false);
@@ -177,6 +181,10 @@ impl<'a> Submission<'a> {
                 return Err(Refusal::new(Code::NotAwaitingApproval, "the run holds no answer for approval"));
             }
             Action::Say { .. } | Action::Press(_) if is_held => return Ok(Some(Receipt::Ignored)),
+            // An earlier retry has done the work.
+            Action::Press(Input::Retry) if open.is_some() && run.conversation.failure().is_none() => {
+                return Ok(Some(Receipt::Ignored));
+            }
             Action::Say { message, values }
                 if open.is_none() || (run.has_ended() && self.request.opening.is_some()) =>
             {
@@ -224,7 +232,7 @@ impl<'a> Submission<'a> {
                 Some(to) => *to == turn.id,
                 None => turn.held && matches!(self.request.action, Action::Approve(_)),
             });
-        run.work().await?;
+        run.work(&self.request.watcher).await?;
         if !has_seen_it {
             return self.commit(run, if is_repeat { Receipt::Taken } else { Receipt::Ignored }).await;
         }

@@ -27,7 +27,7 @@ pub struct Turn {
     pub prompt: Option<PromptKind>,
     /// The new messages. While waiting, the last is the question.
     pub messages: Vec<String>,
-    /// The indexes of the messages that are an agent's answer, which may use Markdown.
+    /// The indexes of the messages that an agent wrote, which may use Markdown.
     pub markdown: Vec<usize>,
     /// For each message, the links that the flow's owner wrote in it.
     pub links: Vec<Vec<Link>>,
@@ -191,11 +191,19 @@ pub struct TurnError {
     pub code: FailureCode,
     /// An apology in the flow's language.
     pub message: String,
+    /// Present if a model or a tool was out of reach, so that a retry may go on from the failed call.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(default)]
+    pub retryable: bool,
 }
 
 impl Conversation {
     /// How it ended, once it has.
     pub fn outcome(&self) -> Option<Outcome> {
+        #[cfg(feature = "full")]
+        if self.state.has_quit_agent(&self.flow) {
+            return Some(Outcome::Exited);
+        }
         Some(
             match (
                 &self.state.activity,
@@ -213,8 +221,7 @@ impl Conversation {
 
     pub(super) fn turn(&self) -> Turn {
         let (state, messages) = (&self.state, &self.flow.messages);
-        let fresh =
-            &state.transcript[state.transcript.len().saturating_sub(state.counts.turn_messages as usize)..];
+        let fresh = state.turn_messages();
         let mut turn = Turn {
             id: format!("q{}", state.counts.questions),
             messages: fresh.iter().map(|message| message.text.clone()).collect(),
@@ -234,20 +241,11 @@ impl Conversation {
                 turn.output = Some(state.questioner_output());
                 // A failure is always the last thing said.
                 let message = state.transcript.last().map(|said| said.text.clone()).unwrap_or_default();
-                turn.error = Some(TurnError { code: failure.code, message });
+                turn.error =
+                    Some(TurnError { code: failure.code, message, retryable: state.interrupted.is_some() });
             }
             #[cfg(feature = "full")]
-            Activity::Listening => turn.prompt = Some(PromptKind::Open),
-            #[cfg(feature = "full")]
-            Activity::Agent(_) => match state.agent_question() {
-                Some(question) => {
-                    turn.prompt = Some(PromptKind::AgentQuestion);
-                    turn.suggestions =
-                        question.choices().iter().map(|choice| Suggestion::new(choice, None)).collect();
-                    turn.refusal = question.restricted.then(|| super::acting::refusal(messages, question));
-                }
-                None => turn.held = true,
-            },
+            Activity::Listening | Activity::Agent(_) => state.show_agent(&self.flow, &mut turn),
             _ => {}
         }
         turn.restricted = turn.refusal.is_some();
@@ -277,7 +275,7 @@ impl Suggestion {
         }
     }
 
-    fn new(choice: &Choice, field: Option<&Field>) -> Self {
+    pub(super) fn new(choice: &Choice, field: Option<&Field>) -> Self {
         Self { synonyms: choice.synonyms.clone(), ..Self::plain(&choice.label, choice.value.clone(), field) }
     }
 }

@@ -3,9 +3,11 @@
 import { completion, fails, mock, toolCalls } from "../../support/mocks.mjs";
 import { MODEL_KEY } from "../../support/server.mjs";
 import { ASK_CITY, LOOKUP } from "./flows.mjs";
+import { seeded } from "./random.mjs";
+import { eventsOf, sendInPieces } from "./streams.mjs";
 
 const RESULT = '{"values":{"name":"Sam"}}';
-const THOUGHT = "The city is missing.";
+const THOUGHT = "The city is missing: 城市.";
 
 const subschemas = (schema) =>
   schema ? [schema, ...[...Object.values(schema.properties ?? {}), schema.items].flatMap(subschemas)] : [];
@@ -17,26 +19,40 @@ const requiresAll = (schema) =>
     Object.keys(properties).every((key) => required.includes(key)),
   );
 const only = (body, keys) => Object.keys(body).every((key) => keys.split(" ").includes(key));
-const STANDARD = "model messages temperature top_p tools response_format";
+const STANDARD = "model messages temperature top_p tools response_format stream stream_options";
 
 const jsonObjectOnly = ({ response_format: format, messages }) => [
   [format?.type !== "json_schema", "this response_format type is unavailable"],
   [!format || JSON.stringify(messages).includes("json"), "the prompt must hold the word"],
 ];
-const local = (body) => [
-  [only(body, `${STANDARD} max_tokens`), "unknown field"],
+const alternate = (messages) => [
+  messages.every(({ role }, at) => role === "tool" || role !== messages[at - 1]?.role),
+  "conversation roles must alternate",
+];
+const local = (body, more = "") => [
+  [only(body, `${STANDARD} max_tokens ${more}`), "unknown field"],
+  alternate(body.messages),
   [!(body.tools && body.response_format), "a grammar cannot be used with tools"],
+];
+
+const isSoundFormat = (format) => [
+  !format?.strict || (isClosed(format.schema) && requiresAll(format.schema)),
+  "invalid strict schema",
+];
+const haveProperties = (functions) => [
+  functions.every(({ parameters }) => parameters.properties),
+  "object schema missing properties",
+];
+const openai = (body) => [
+  [only(body, `${STANDARD} max_completion_tokens`), "unsupported parameter"],
+  isSoundFormat(body.response_format?.json_schema),
+  haveProperties((body.tools ?? []).map((tool) => tool.function)),
 ];
 
 /** For each provider, what must hold of a request. */
 const RULES = {
-  openai: ({ response_format, ...body }) => {
-    const format = response_format?.json_schema;
-    return [
-      [only(body, `${STANDARD} max_completion_tokens`), "unsupported parameter"],
-      [!format?.strict || (isClosed(format.schema) && requiresAll(format.schema)), "invalid strict schema"],
-    ];
-  },
+  openai,
+  "azure-openai": openai,
   deepseek: (body) => [
     ...jsonObjectOnly(body),
     [only(body, `${STANDARD} max_tokens thinking`), "unknown field"],
@@ -44,15 +60,35 @@ const RULES = {
       body.messages.every((said) => !said.tool_calls || said.reasoning_content === THOUGHT),
       "reasoning_content is missing",
     ],
+    [
+      !body.tools || body.messages.every((said) => said.role !== "assistant" || said.reasoning_content),
+      "The reasoning_content in the thinking mode must be passed back to the API.",
+    ],
   ],
   qwen: (body) => [
     ...jsonObjectOnly(body),
     [body.enable_thinking === false, "enable_thinking must be false"],
   ],
-  ollama: local,
+  mistral: (body) => [
+    ...local(body),
+    [
+      body.messages.every((said) => !said.tool_calls || thoughtIn(said.content) === THOUGHT),
+      "the thinking part is missing",
+    ],
+  ],
+  groq: local,
+  ollama: (body) => local(body, "reasoning_effort"),
   "llama.cpp": local,
   vllm: local,
   "openai-compatible": local,
+};
+
+const thoughtIn = (content) => content?.[0]?.thinking?.map(({ text }) => text).join("");
+
+/** How each provider gives its reasoning, where that is not as `reasoning`. */
+const THINKING = {
+  deepseek: { reasoning_content: THOUGHT },
+  mistral: { content: [{ type: "thinking", thinking: [{ type: "text", text: THOUGHT }] }] },
 };
 
 function pairsUp(called, answered) {
@@ -62,12 +98,13 @@ function pairsUp(called, answered) {
 function chatCompletions(name, { url, headers, json: body }) {
   const called = body.messages.flatMap(({ tool_calls }) => tool_calls ?? []).map(({ id }) => id);
   const answered = body.messages.flatMap(({ tool_call_id }) => tool_call_id ?? []);
+  const key = name === "azure-openai" ? `Bearer ${headers["api-key"]}` : headers.authorization;
   const rules = [
-    [url === "/v1/chat/completions" && headers.authorization === `Bearer ${MODEL_KEY}`, "wrong route or key"],
+    [url === "/v1/chat/completions" && key === `Bearer ${MODEL_KEY}`, "wrong route or key"],
     pairsUp(called, answered),
     ...RULES[name](body),
   ];
-  const thinking = name === "deepseek" ? { reasoning_content: THOUGHT } : { reasoning: THOUGHT };
+  const thinking = THINKING[name] ?? { reasoning: THOUGHT };
   const message = !body.tools
     ? { content: RESULT }
     : called.length
@@ -88,7 +125,8 @@ function messages({ url, headers, json: body }) {
       "wrong route or key",
     ],
     [
-      only(body, "model max_tokens system messages temperature top_p tools output_config") && body.max_tokens,
+      only(body, "model max_tokens system messages temperature top_p tools output_config stream") &&
+        body.max_tokens,
       "bad fields",
     ],
     [
@@ -120,16 +158,63 @@ function messages({ url, headers, json: body }) {
   };
 }
 
-export const PROVIDERS = [...Object.keys(RULES), "anthropic"];
+function responses({ url, headers, json: body }) {
+  const summary = [{ type: "summary_text", text: THOUGHT }];
+  const reasoning = { type: "reasoning", id: "rs_1", summary, encrypted_content: "sealed" };
+  const ids = (type) => body.input.filter((item) => item.type === type).map(({ call_id }) => call_id);
+  const called = ids("function_call");
+  const keys = "model instructions input tools text max_output_tokens temperature top_p store include stream";
+  const rules = [
+    [url === "/v1/responses" && headers.authorization === `Bearer ${MODEL_KEY}`, "wrong route or key"],
+    [only(body, keys) && body.store === false, "unknown parameter"],
+    isSoundFormat(body.text?.format),
+    haveProperties(body.tools ?? []),
+    [(body.tools ?? []).every(({ strict }) => strict === false), "a strict tool requires every argument"],
+    [
+      !called.length || body.input.some((item) => JSON.stringify(item) === JSON.stringify(reasoning)),
+      "a function_call was provided without its required reasoning item",
+    ],
+    pairsUp(called, ids("function_call_output")),
+  ];
+  const calls = toolCalls(LOOKUP, ASK_CITY).map(({ id, function: call }) => ({
+    type: "function_call",
+    id: `fc_${id}`,
+    call_id: id,
+    ...call,
+  }));
+  const content = [{ type: "output_text", text: body.tools ? "Booked." : RESULT }];
+  const output =
+    body.tools && !called.length ? [reasoning, ...calls] : [{ type: "message", role: "assistant", content }];
+  return {
+    rules,
+    reply: { body: { status: "completed", error: null, output, usage: { total_tokens: 10 } } },
+  };
+}
 
-/** A provider's mock. `refusals` lists what it has refused. */
+/** The providers, and OpenAI's through its second protocol. */
+export const PROVIDERS = [...Object.keys(RULES), "anthropic", "responses"];
+
+/** The environment that chooses one of `PROVIDERS`. */
+export const providerEnv = (name) =>
+  name === "responses"
+    ? { ASKBACK_LLM_PROVIDER: "openai", ASKBACK_LLM_PROTOCOL: name }
+    : { ASKBACK_LLM_PROVIDER: name };
+
+/** How a provider answers a request, and what it refuses it for, if anything. */
+export function judge(name, request) {
+  const { rules, reply } =
+    { anthropic: messages, responses }[name]?.(request) ?? chatCompletions(name, request);
+  return { refusal: rules.find(([holds]) => !holds)?.[1], reply };
+}
+
+/** A provider's mock, whose streams are cut at arbitrary bytes. `refusals` lists what it has refused. */
 export async function provider(t, name) {
-  const refusals = [];
-  const server = await mock(t, (request) => {
-    const { rules, reply } = name === "anthropic" ? messages(request) : chatCompletions(name, request);
-    const message = rules.find(([holds]) => !holds)?.[1];
-    if (message) refusals.push(message);
-    return message ? fails(400, { message }) : reply;
+  const [refusals, random] = [[], seeded(31_415_926)];
+  const server = await mock(t, (request, response) => {
+    const { refusal, reply } = judge(name, request);
+    if (refusal) refusals.push(refusal);
+    if (refusal) return fails(400, { message: refusal });
+    return request.json.stream ? sendInPieces(response, eventsOf(reply.body, request.json), random) : reply;
   });
   return { ...server, refusals };
 }

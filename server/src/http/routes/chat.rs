@@ -5,6 +5,8 @@ use std::sync::Arc;
 use askback::json::{Map, Value};
 use askback::{Channel, Message, Turn};
 use axum::extract::State;
+use axum::http::HeaderMap;
+use axum::response::{IntoResponse, Response};
 use axum::{Extension, Json};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -13,8 +15,10 @@ use super::flows::open_flow;
 use crate::guards::{Client, Payer};
 use crate::http::app::App;
 use crate::http::body::{At, IdempotencyKey, Sent};
+use crate::http::stream;
+use crate::progress::{NOBODY, Watcher};
 use crate::refusal::{Code, Refusal};
-use crate::runs::{Action, Answer, Opening, Request, cursor};
+use crate::runs::{Action, Answer, Opening, Receipt, Request, cursor};
 
 /// With no `message`, `values` or `action`, a run that has started gives its waiting turn.
 // Unknown keys are let through, since a newer widget may reach an older server.
@@ -31,6 +35,9 @@ pub struct ChatRequest {
     step: Option<String>,
     /// One of the turn's `actions`.
     action: Option<askback::Action>,
+    /// Goes on from the failed call, after an `error` that is `retryable`.
+    #[serde(default)]
+    retry: bool,
     /// The id of the turn that is answered. A reply to any but the open one is ignored.
     to: Option<String>,
     /// The flow's inputs, for a new run.
@@ -65,11 +72,12 @@ pub async fn turn(
     Extension(client): Extension<Client>,
     Extension(payer): Extension<Payer>,
     IdempotencyKey(key): IdempotencyKey,
+    headers: HeaderMap,
     Sent(sent): Sent<ChatRequest>,
-) -> Result<Json<ChatReply>, Refusal> {
+) -> Result<Response, Refusal> {
     app.guards.turns.admit(client)?;
     let served = open_flow(&app, &id)?;
-    let action = Action::of_user(sent.message, sent.values, sent.step, sent.action)?;
+    let action = Action::of_user(sent.message, sent.values, sent.step, sent.action, sent.retry)?;
     let is_tokenless = sent.token.is_none();
     let ticket = match sent.token {
         Some(token) => app.runs.redeem(served, token).await?,
@@ -88,10 +96,30 @@ pub async fn turn(
     };
     // A browser may know a newer zone than this server does, which is no reason to turn its visitor away.
     let zone = sent.time_zone.and_then(|name| name.parse().ok());
-    let request = Request { action, to: sent.to, key, zone, opening: None, is_tokenless, payer };
-    let Answer { outcome, mut transcript } = app.runs.submit(served, ticket.session_id, request).await?;
-    let transcript_from = sent.cursor.map(|cursor| cursor::held(&transcript, &cursor));
-    let cursor = transcript_from.map(|_| cursor::after(&transcript));
-    let transcript = transcript.split_off(transcript_from.unwrap_or(0));
-    Ok(Json(ChatReply { token: ticket.token, turn: outcome.turn, transcript, transcript_from, cursor }))
+    let served = served.clone();
+    let turn = move |watcher: Watcher| async move {
+        let request = Request {
+            action,
+            to: sent.to,
+            key,
+            zone,
+            opening: None,
+            is_tokenless,
+            payer,
+            watcher: watcher.clone(),
+        };
+        let Answer { outcome, mut transcript } = app.runs.submit(&served, ticket.session_id, request).await?;
+        if outcome.receipt != Receipt::Taken {
+            watcher.ignored();
+        }
+        let transcript_from = sent.cursor.map(|cursor| cursor::held(&transcript, &cursor));
+        let cursor = transcript_from.map(|_| cursor::after(&transcript));
+        let transcript = transcript.split_off(transcript_from.unwrap_or(0));
+        Ok(ChatReply { token: ticket.token, turn: outcome.turn, transcript, transcript_from, cursor })
+    };
+    if stream::is_wanted(&headers) {
+        stream::respond(turn).await
+    } else {
+        Ok(Json(turn(NOBODY.clone()).await?).into_response())
+    }
 }

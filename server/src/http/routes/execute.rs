@@ -14,6 +14,7 @@ use crate::clock;
 use crate::guards::Payer;
 use crate::http::app::App;
 use crate::http::body::{At, IdempotencyKey, Sent, invalid};
+use crate::progress::NOBODY;
 use crate::refusal::{Code, Refusal};
 use crate::runs::{Action, Opening, Outcome, Receipt, Request, Status};
 
@@ -34,6 +35,9 @@ pub struct Execution {
     step: Option<String>,
     /// What the user does in place of answering.
     action: Option<askback::Action>,
+    /// Goes on from the failed call, after a `failure` that is `retryable`.
+    #[serde(default)]
+    retry: bool,
     user_id: Option<String>,
     /// The user's IANA time zone. Default: UTC.
     time_zone: Option<String>,
@@ -99,13 +103,14 @@ pub async fn turn(
         values: sent.values.clone().unwrap_or_default(),
     };
     let request = Request {
-        action: Action::of_user(sent.payload.user_message, sent.values, sent.step, sent.action)?,
+        action: Action::of_user(sent.payload.user_message, sent.values, sent.step, sent.action, sent.retry)?,
         to: sent.to,
         key,
         zone: zone.map_err(|cause| invalid(format!("time_zone: {cause}")))?,
         opening: Some(opening),
         is_tokenless: false,
         payer,
+        watcher: NOBODY.clone(),
     };
     submit(&app, &id, sent.session_id, request).await
 }
@@ -135,6 +140,7 @@ pub async fn approve(
         opening: None,
         is_tokenless: false,
         payer,
+        watcher: NOBODY.clone(),
     };
     submit(&app, &id, session_id, request).await
 }

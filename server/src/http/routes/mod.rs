@@ -64,7 +64,7 @@ pub fn table() -> Vec<Route> {
             .takes::<Task>()
             .gives::<TaskResult>(),
         route(Method::POST, "/v1/flows/{id}/chat", Browser, chat::turn)
-            .named("chat", "Takes a turn of a webchat run.")
+            .named("chat", "Takes a turn of a webchat run, as server-sent events if those are accepted.")
             .takes::<chat::ChatRequest>()
             .gives::<chat::ChatReply>()
             .repeatable(),

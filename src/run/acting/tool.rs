@@ -1,0 +1,80 @@
+//! The `tool` step, and what comes of any tool call.
+
+use serde_json::json;
+
+use crate::{
+    flow::ToolStep,
+    json::{self, Map, Value},
+    limits,
+    run::{
+        FailureCode, Input,
+        state::Activity,
+        steps::{Runner, StepError, StepResult},
+    },
+};
+
+/// What came of a tool call.
+pub(super) struct ToolResult {
+    status: Option<u16>,
+    body: Value,
+    /// Why it failed, if it did.
+    cause: Option<String>,
+    /// Whether the same call may do better later.
+    is_retryable: bool,
+}
+
+impl ToolResult {
+    pub fn new(input: Input) -> Self {
+        let failed =
+            |status, cause| Self { status, body: Value::Null, cause: Some(cause), is_retryable: false };
+        match input {
+            Input::ToolReplied { status, body } if json::deeper_than(&body, limits::JSON_DEPTH) => {
+                failed(Some(status), format!("its reply nests more than {} levels deep", limits::JSON_DEPTH))
+            }
+            Input::ToolReplied { status, body } => Self {
+                status: Some(status),
+                body,
+                cause: (!(200..300).contains(&status))
+                    .then(|| format!("it answered with HTTP status {status}")),
+                is_retryable: matches!(status, 408 | 425 | 429 | 500 | 502..),
+            },
+            Input::ToolFailed { reason } => failed(None, reason),
+            Input::Unavailable { reason } => Self { is_retryable: true, ..failed(None, reason) },
+            _ => failed(None, "it did not answer".to_owned()),
+        }
+    }
+
+    /// What an agent's model is told: the reply, or an error with the reply.
+    pub fn for_model(self) -> Result<Value, Value> {
+        match self.cause {
+            Some(cause) => Err(json!({ "error": format!("The tool failed: {cause}."), "reply": self.body })),
+            None => Ok(self.body),
+        }
+    }
+}
+
+impl Runner<'_> {
+    pub fn begin_tool(&mut self, step: &ToolStep) -> Result<StepResult, StepError> {
+        self.count_tool_call()?;
+        self.state.activity = Activity::Calling(self.resolve(&step.inputs));
+        Ok(StepResult::Waiting)
+    }
+
+    pub(super) fn end_tool(&mut self, step: &ToolStep, result: ToolResult) -> Result<StepResult, StepError> {
+        if let Some(cause) =
+            result.cause.as_ref().filter(|_| !self.state.position.is_before_branch(self.flow))
+        {
+            if result.is_retryable {
+                self.interrupt();
+            }
+            return Err((FailureCode::ToolFailed, format!("the tool \"{}\" failed: {cause}", step.tool)));
+        }
+        let mut output = match result.body {
+            Value::Object(entries) => entries,
+            other => Map::from_iter([("BODY".to_owned(), other)]),
+        };
+        output.insert("OK".to_owned(), result.cause.is_none().into());
+        output.insert("HTTP_STATUS".to_owned(), result.status.into());
+        Ok(StepResult::Finished(output))
+    }
+}
