@@ -24,6 +24,7 @@ impl Dialogue<'_> {
     /// Takes a typed reply.
     pub fn reply(&mut self, text: &str) -> Next {
         let insisted_on = self.insisted_on(text);
+        let previous = self.progress.reply.take().unwrap_or_default().text;
         self.receive(text);
         if text.trim().is_empty() {
             return self.ask_again();
@@ -31,7 +32,7 @@ impl Dialogue<'_> {
         if let Some(field) = insisted_on {
             return self.apply(vec![Command::Set(field, text.into())], Source::Reader(Reading::Whole));
         }
-        let analysis = self.analyse(text);
+        let analysis = self.form.reader.analyse(text, &Context { previous: &previous, ..self.context() });
         let is_sensitive = |id: FieldId| self.form.field(id).is_some_and(|field| field.sensitive);
         let holds_sensitive = analysis.fields().any(is_sensitive);
         if let Some(reply) = &mut self.progress.reply {
@@ -126,6 +127,7 @@ impl Dialogue<'_> {
                 _ => Phase::Asking,
             },
             question: &progress.question,
+            previous: "",
             fields: own.chain(earlier).collect(),
             asked: if asks_several { progress.answerable(form) } else { progress.asked(form) },
             offered: if let Stage::AskingBack(_, values) = &progress.stage { values } else { &[] },

@@ -161,12 +161,18 @@ impl Progress {
         self.applicable(form).into_iter().filter_map(value).collect()
     }
 
-    /// The fields that still have to be asked for.
+    /// The fields that still have to be asked for, in order.
     pub fn missing(&self, form: &Form) -> Vec<FieldId> {
         let is_missing = |(id, field): &(FieldId, &Field)| {
             (field.required || field.skippable) && self.slot(*id).missing_halves() > 0
         };
-        self.applicable(form).into_iter().filter(is_missing).map(|(id, _)| id).collect()
+        let missing = self.applicable(form).into_iter().filter(is_missing).map(|(id, _)| id);
+        // A field whose value was refused comes first, since the next reply is likely to try again.
+        let was_refused = |id: &FieldId| {
+            self.slots.get(id.0).is_some_and(|slot| slot.state == SlotState::Empty && slot.reply.is_some())
+        };
+        let (refused, others): (Vec<_>, Vec<_>) = missing.partition(was_refused);
+        [refused, others].concat()
     }
 
     /// The fields that the open question asks for. The first is in focus.

@@ -17,6 +17,8 @@ pub(crate) struct Context<'a> {
     pub phase: Phase,
     /// The open question, as the user saw it.
     pub question: &'a str,
+    /// The user's reply before this one, if it was to this step.
+    pub previous: &'a str,
     /// One for each field.
     pub fields: Vec<FieldContext>,
     /// The fields that the question asks for. The first is in focus.

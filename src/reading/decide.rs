@@ -70,22 +70,26 @@ impl Analysis {
 
     /// What may be made of the reply when there is no model.
     pub fn without_model(&self) -> Vec<Command> {
-        let is_apart = |candidate: &&Candidate| {
-            self.fallback.as_ref().is_none_or(|fallback| !candidate.overlaps(fallback.span))
-        };
+        let is_typed = |span: Span| self.fallbacks.iter().any(|fallback| fallback.span.overlaps(span));
+        let is_apart = |candidate: &&Candidate| !candidate.spans.iter().copied().any(is_typed);
         let with = |trust| {
             self.candidates.iter().filter(is_apart).filter(move |candidate| self.trust(candidate) == trust)
         };
         let mut commands: Vec<Command> = with(Trust::Take).filter_map(take).collect();
         commands.extend(
-            self.fallback.iter().map(|fallback| Command::Set(fallback.field, fallback.text.as_str().into())),
+            self.fallbacks.iter().map(|fallback| Command::Set(fallback.field, fallback.text.as_str().into())),
         );
         let open = with(Trust::Ask).min_by_key(|candidate| candidate.standing != Standing::Asked);
         commands.extend(open.map(|candidate| Command::AskBack(candidate.field, candidate.readings.clone())));
         for (command, span) in &self.acts {
             // "Could we do Friday?" is no question that needs an answer.
-            let gives_value = with(Trust::Take).chain(open).any(|candidate| candidate.overlaps(*span));
-            let is_typed = self.fallback.as_ref().is_some_and(|fallback| fallback.span.overlaps(*span));
+            let asks_more = self
+                .vetoes
+                .iter()
+                .any(|fired| fired.veto == Veto::UnknownWords && fired.span.overlaps(*span));
+            let gives_value = with(Trust::Take)
+                .chain(open.filter(|_| !asks_more))
+                .any(|candidate| candidate.overlaps(*span));
             let is_wanted = match command {
                 Command::Question(None) => {
                     !gives_value && !commands.iter().any(|other| matches!(other, Command::Question(_)))
@@ -93,7 +97,7 @@ impl Analysis {
                 Command::Question(Some(_)) | Command::Help | Command::Handoff => true,
                 _ => false,
             };
-            if is_wanted && !is_typed && !commands.contains(command) {
+            if is_wanted && !is_typed(*span) && !commands.contains(command) {
                 commands.push(command.clone());
             }
         }
@@ -102,7 +106,7 @@ impl Analysis {
 
     /// Whether [`Self::without_model`] takes all of the reply as one text.
     pub fn is_taken_as_typed(&self) -> bool {
-        self.fallback.as_ref().is_some_and(|fallback| fallback.is_whole)
+        self.fallbacks.iter().any(|fallback| fallback.is_whole)
     }
 
     /// The vetoes about a candidate's field, or in one of its clauses.
@@ -132,6 +136,8 @@ impl Analysis {
             (Reach::Hedges, _) => if_asked,
             // An answer that was given is changed only by a clause that is clear.
             (Reach::Loose, _) if candidate.standing == Standing::Changed => Trust::None,
+            // What no field takes may be a part of the moment: "a week today".
+            (Reach::Loose, _) if candidate.is_moment && fired.veto == Veto::NoField => if_asked,
             (Reach::Loose, _) if candidate.is_tied => Trust::Take,
             (Reach::Loose, _) => if_asked,
         };

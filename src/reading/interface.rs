@@ -145,6 +145,7 @@ impl<'a> Situation<'a> {
             clock: self.now.into(),
             phase: self.phase,
             question: self.question,
+            previous: "",
             fields: fields.iter().enumerate().map(standing).collect(),
             asked: self.asked.iter().copied().map(FieldId).collect(),
             offered: &[],

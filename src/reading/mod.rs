@@ -36,7 +36,7 @@ pub(crate) use self::{
     command::Command,
     context::{Context, FieldContext, FieldId},
 };
-use self::{faq::Topic, profile::Profile, reply::Reply, text::Lexicon, values::Grammar};
+use self::{faq::Topic, profile::Profile, reply::Reply, text::Lexicon, values::Parsers};
 pub use self::{
     interface::{Hint, HintKind, Intent, Phase, Range, Reading, Reason, Settled, Situation},
     veto::{Objection, Veto},
@@ -45,7 +45,7 @@ pub use crate::language::fold::fold;
 use crate::{
     flow::{Choice, FaqEntry, Field},
     json::Map,
-    language::{DateOrder, Locale},
+    language::Locale,
 };
 
 /// Reads replies about one step's fields. Whatever does not depend on the reply is prepared once.
@@ -56,27 +56,18 @@ pub struct Reader {
     profiles: Vec<Profile>,
     /// One for each entry of the flow's `faq`.
     topics: Vec<Topic>,
-    lexicon: &'static Lexicon,
-    grammar: &'static dyn Grammar,
-    date_order: DateOrder,
+    parsers: Parsers,
 }
 
 impl Reader {
     /// Prepares a reader.
     pub fn new(locale: &Locale, fields: Arc<[Field]>) -> Self {
-        let lexicon = Lexicon::of(locale.language());
-        Self {
-            profiles: Profile::of_all(&fields, lexicon),
-            fields,
-            topics: Vec::new(),
-            lexicon,
-            grammar: grammars::of(locale.language()),
-            date_order: locale.date_order(),
-        }
+        let parsers = parsers_for(locale);
+        Self { profiles: Profile::of_all(&fields, parsers), fields, topics: Vec::new(), parsers }
     }
 
     pub(crate) fn with_faq(self, faq: &[FaqEntry]) -> Self {
-        Self { topics: faq.iter().map(|entry| Topic::new(entry, self.lexicon)).collect(), ..self }
+        Self { topics: faq.iter().map(|entry| Topic::new(entry, self.parsers.lexicon)).collect(), ..self }
     }
 
     /// Reads one reply. An exit is reported whether or not the step allows it.
@@ -96,12 +87,12 @@ impl Reader {
 
     /// The name in a text that a model gave as one, without the words around it.
     pub(crate) fn name_in(&self, text: &str) -> Option<String> {
-        names::in_proposal(self.lexicon, text.trim()).map(str::to_owned)
+        names::in_proposal(self.parsers.lexicon, text.trim()).map(str::to_owned)
     }
 
     /// Whether a text is short and plain enough to be a name, if the user insists.
     pub(crate) fn could_be_name(&self, text: &str) -> bool {
-        names::could_be_one(&self.lexicon.words(text))
+        names::could_be_one(&self.parsers.lexicon.words(text))
     }
 }
 
@@ -123,5 +114,13 @@ pub fn match_choice(reply: &str, choices: &[Choice], locale: &Locale) -> Option<
 
 /// [`fold`], with spelt-out digits and signs ("one three eight", "幺三八", "at", "dot") as characters.
 pub fn spell_out(text: &str, locale: &Locale) -> String {
-    values::spelling::spell_out(text, Lexicon::of(locale.language()), grammars::of(locale.language()))
+    values::spelling::spell_out(text, parsers_for(locale))
+}
+
+fn parsers_for(locale: &Locale) -> Parsers {
+    Parsers {
+        lexicon: Lexicon::of(locale.language()),
+        grammar: grammars::of(locale.language()),
+        date_order: locale.date_order(),
+    }
 }

@@ -3,8 +3,12 @@
 use bitflags::bitflags;
 
 use super::{
-    text::{Class::*, FromUse, Lexicon, Run, Sense, Shape, ToUse, Word},
-    values::choices::{Choices, number_in},
+    text::{Class::*, FromUse, Run, Sense, Shape, ToUse, Word},
+    values::{
+        Parsers,
+        choices::{Choices, number_in},
+        slots,
+    },
 };
 use crate::{
     flow::{Field, FieldType, Format},
@@ -123,10 +127,10 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub fn of_all(fields: &[Field], lexicon: &'static Lexicon) -> Vec<Self> {
+    pub fn of_all(fields: &[Field], parsers: Parsers) -> Vec<Self> {
         let mut profiles = Vec::new();
         for field in fields {
-            profiles.push(Self::of(field, lexicon));
+            profiles.push(Self::of(field, parsers));
         }
         for index in 0..profiles.len() {
             let implied = implied_role(index, &profiles);
@@ -135,7 +139,8 @@ impl Profile {
         profiles
     }
 
-    fn of(field: &Field, lexicon: &'static Lexicon) -> Self {
+    fn of(field: &Field, parsers: Parsers) -> Self {
+        let lexicon = parsers.lexicon;
         let label = lexicon.words(&field.label);
         let description =
             lexicon.words(&format!("{}; {}", field.description.as_deref().unwrap_or_default(), field.name));
@@ -155,7 +160,7 @@ impl Profile {
         let measures = match (takes_number, is_count) {
             (true, true) => Measures::empty(),
             (true, false) => sizes,
-            (false, _) => kind_of(field),
+            (false, _) => kind_of(field, parsers),
         };
         let roles =
             Some(roles_in(&label)).filter(|roles| !roles.is_empty()).unwrap_or(Roles::in_words(&description));
@@ -172,6 +177,11 @@ impl Profile {
             && echoes(&self.label, words, at)
     }
 
+    /// Whether its label asks for the name of somebody, somewhere or something: "city", "hotel".
+    pub fn holds_a_name(&self) -> bool {
+        self.label.has(&[Proper]) || matches!(self.label.as_slice(), [thing] if thing.is(Noun))
+    }
+
     /// Whether what it counts is a word with this sense.
     pub fn counts(&self, sense: Sense) -> bool {
         self.counted.iter().any(|word| word.senses.contains(&sense))
@@ -179,7 +189,7 @@ impl Profile {
 }
 
 /// What a field that holds no number holds. Choices that are moments make it hold those.
-fn kind_of(field: &Field) -> Measures {
+fn kind_of(field: &Field, parsers: Parsers) -> Measures {
     let slot =
         field.choices().first().and_then(|choice| Moment::parse(choice.value.as_str()?)).unwrap_or_default();
     match (field.kind, field.format) {
@@ -189,6 +199,13 @@ fn kind_of(field: &Field) -> Measures {
         (_, Some(Format::Phone)) => Measures::PHONE,
         (_, Some(Format::Email)) => Measures::EMAIL,
         (_, Some(Format::Name)) => Measures::NAME,
+        _ if field
+            .choices()
+            .first()
+            .is_some_and(|first| slots::spelt_by(first, parsers, Default::default()).is_some()) =>
+        {
+            Measures::MOMENT
+        }
         _ => Measures::halves_of(slot),
     }
 }

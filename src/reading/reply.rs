@@ -7,7 +7,7 @@ use super::{
     mentions::Mention,
     profile::{Measures, Profile, roles_in},
     text::{Class, Run, Span, Strength, Word},
-    values::Cursor,
+    values::{Cursor, slots},
 };
 use crate::{
     flow::{Field, FieldType},
@@ -47,13 +47,14 @@ pub struct Target<'a> {
     /// Whether the open question asks for it.
     pub asked: bool,
     pub in_focus: bool,
+    slots: OnceCell<Vec<Moment>>,
 }
 
 impl<'a> Reply<'a> {
     /// A reply whose mentions have yet to be found.
     pub fn new(reader: &'a Reader, text: &'a str, context: &'a Context<'a>) -> Self {
         let mut words = Vec::with_capacity(24);
-        let complete = reader.lexicon.cut(text, MOST_TOKENS, &mut words);
+        let complete = reader.parsers.lexicon.cut(text, MOST_TOKENS, &mut words);
         let asked = if context.phase == Phase::Asking { context.asked.as_slice() } else { &[] };
         let fields = reader.fields.iter().zip(&reader.profiles).zip(&context.fields);
         let targets: Vec<Target<'a>> = (fields.enumerate())
@@ -66,6 +67,7 @@ impl<'a> Reply<'a> {
                 answered: standing.answered,
                 is_earlier: standing.is_earlier,
                 asked: asked.contains(&FieldId(index)),
+                slots: OnceCell::new(),
                 in_focus: asked.first() == Some(&FieldId(index)),
             })
             .collect();
@@ -111,12 +113,7 @@ impl<'a> Reply<'a> {
     }
 
     pub fn cursor(&self, at: usize) -> Cursor<'_> {
-        Cursor {
-            words: &self.words,
-            at,
-            language: self.reader.lexicon.language,
-            grammar: self.reader.grammar,
-        }
+        self.reader.parsers.cursor(&self.words, at)
     }
 
     /// The mention that the word at `at` is part of.
@@ -165,7 +162,7 @@ impl<'a> Reply<'a> {
 
     /// The words of the question, which most replies are read without.
     pub fn question(&self) -> &[Word] {
-        self.question.get_or_init(|| self.reader.lexicon.words(self.context.question))
+        self.question.get_or_init(|| self.reader.parsers.lexicon.words(self.context.question))
     }
 
     /// Whether the question speaks of a field, by its label or by its role.
@@ -181,7 +178,10 @@ fn correction_in(words: &[Word], targets: &[Target<'_>]) -> Option<Strength> {
     let last =
         targets.iter().filter(|target| target.answered.is_some()).max_by_key(|target| target.answered)?;
     let awaits_boolean = targets.iter().any(|target| target.asked && target.is_boolean());
-    let opens_with_no = words.at(0).is(Class::No) && !awaits_boolean && !last.is_boolean();
+    let first = words.skip(0, &[Class::Polite, Class::Break, Class::Neutral]);
+    let is_no = words.at(first).is(Class::No)
+        || (words.at(first).is(Class::Not) && words.at(first + 1).is(Class::Break));
+    let opens_with_no = is_no && !awaits_boolean && !last.is_boolean();
     let signs = words.iter().filter_map(Word::corrects).chain(opens_with_no.then_some(Strength::Possibly));
     signs.reduce(|one, other| one.max(other).max(Strength::Likely))
 }
@@ -194,6 +194,12 @@ impl Target<'_> {
     /// Whether it holds any of these measures.
     pub fn holds(&self, measures: Measures) -> bool {
         self.profile.measures.intersects(measures)
+    }
+
+    /// The moment that each of its choices stands for.
+    pub fn slots(&self, reply: &Reply<'_>) -> &[Moment] {
+        let slot = |choice| slots::moment_of(choice, reply.reader.parsers, reply.context.clock.now);
+        self.slots.get_or_init(|| self.field.choices().iter().map(slot).collect())
     }
 
     /// The moment that it has, which has neither half if it has none.

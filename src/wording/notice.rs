@@ -37,18 +37,16 @@ fn word(messages: &Messages, form: &Form, progress: &Progress, notice: &Notice) 
             sentences(messages, [messages.get("notUnderstood"), messages.get("hintSummary")])
         }
         Notice::NotUnderstood(Some(id)) => {
-            let field = form.field(*id)?;
-            if field.kind == FieldType::String || field.has_enum() {
-                sentences(messages, [messages.get("notUnderstood"), hint(messages, field)])
-            } else {
-                about(type_key(field.kind), field)
-            }
+            sentences(messages, [messages.get("notUnderstood"), hint(messages, form.field(*id)?)])
         }
         Notice::StillMissing(id) => {
             let field = form.field(*id)?;
             let opening =
                 if progress.violation(*id).is_some() { "stillRefused" } else { "stillNotUnderstood" };
-            let example = if progress.violation(*id).is_some() { "" } else { hint(messages, field) };
+            let is_out_of_bounds = progress
+                .violation(*id)
+                .is_some_and(|violation| !matches!(violation.rule, Rule::Type | Rule::Enum | Rule::Format));
+            let example = if is_out_of_bounds { "" } else { hint(messages, field) };
             let help = field.help.as_deref().unwrap_or_default();
             let skip = if field.may_be_empty() { messages.get("hintSkip") } else { "" };
             let person = if form.has_handoff { messages.get("hintHandoff") } else { "" };

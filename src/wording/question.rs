@@ -80,10 +80,13 @@ fn follow_up(
     Ok(with_choices(messages, form, question, asked))
 }
 
-/// "Did you mean 08:00 or 20:00?"
+/// "Which do you mean: 08:00 or 20:00?"
 fn which(messages: &Messages, field: &Field, values: &[Value]) -> String {
     let shown: Vec<String> = values.iter().map(|value| display(messages, field, value)).collect();
-    messages.fill("askWhich", &[("options", &shown.join(messages.get("orSeparator")))])
+    messages.fill(
+        if values.len() == 1 { "askMeant" } else { "askWhich" },
+        &[("options", &shown.join(messages.get("orSeparator")))],
+    )
 }
 
 fn with_choices(messages: &Messages, form: &Form, mut question: String, asked: &[&Field]) -> String {

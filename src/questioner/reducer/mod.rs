@@ -3,7 +3,6 @@
 mod requests;
 mod values;
 
-use self::values::Changes;
 use super::{Departure, Dialogue, Next, Notice, Stage, next::Wish, rounds::Cost};
 use crate::{
     flow::Field,
@@ -58,6 +57,11 @@ impl Dialogue<'_> {
             wish = done.wish.unwrap_or(wish);
         }
 
+        is_understood |= self
+            .progress
+            .notices
+            .iter()
+            .any(|notice| matches!(notice, Notice::Needed(_) | Notice::Closed(_)));
         let is_change = !changes.changed.is_empty();
         let is_invited =
             matches!(stage, Stage::Confirming | Stage::Changing | Stage::Revising(_) | Stage::AskingBack(..));
@@ -76,13 +80,26 @@ impl Dialogue<'_> {
             _ => Cost::Round,
         };
         self.progress.rounds.charge(cost, &self.form.step);
-        if let Some((id, field)) = focus.filter(|_| cost == Cost::Round && !is_change) {
+        let is_small_talk = commands == [Command::SmallTalk];
+        if let Some((id, field)) = focus.filter(|_| (cost == Cost::Round || is_small_talk) && !is_change) {
             if is_refused || !is_understood {
                 self.count_attempt(id);
             }
             self.offer_as_typed(id, field, &commands, source);
         }
-        if self.is_worth_repeating(&changes, source, &stage) {
+        // With no model, the question that follows would be the same one, as if nothing had been heard.
+        let is_beside_the_point = !self.progress.has_model()
+            && focus.is_some_and(|(id, _)| !changes.accepted.contains(&id))
+            && stage != Stage::FirstQuestion;
+        let is_summarised = wish == Wish::GoOn
+            && changes.amendments.is_empty()
+            && self.form.step.confirm
+            && self.progress.missing(self.form).is_empty();
+        let is_correction = changes.corrects && !is_invited;
+        let is_surprising = source == Source::Reader(Reading::Partial)
+            || (source != Source::Picker && (is_correction || is_beside_the_point));
+        // The user is told what was taken, unless the summary is about to show it.
+        if is_change && is_surprising && !is_summarised {
             self.progress.notices.insert(0, Notice::Taken(changes.changed));
         }
         match wish {
@@ -135,25 +152,14 @@ impl Dialogue<'_> {
     /// What looked like a greeting, a command or an everyday word may be the very text that the field wants.
     fn offer_as_typed(&mut self, id: FieldId, field: &Field, commands: &[Command], source: Source) {
         let text = self.progress.reply.as_ref().map_or("", |reply| &reply.text);
-        let could_be_it = field.takes_any_text() || (field.is_name() && self.form.reader.could_be_name(text));
+        let could_be_it = field.takes_any_text()
+            || (field.is_name()
+                && self.form.reader.could_be_name(text)
+                && !commands.contains(&Command::Skip));
         let is_declined = commands.iter().all(|command| command.changes().is_none());
         let is_alone = !self.may_relay() && matches!(source, Source::Reader(_));
         if could_be_it && is_declined && is_alone && rules::normalise(field, &text.into()).is_ok() {
             self.progress.notices.push(Notice::SendAgain(id));
         }
-    }
-
-    /// Whether to say what was taken: it was read from part of a reply, or it changes an answer, and no
-    /// summary is about to show it.
-    fn is_worth_repeating(&self, changes: &Changes, source: Source, stage: &Stage) -> bool {
-        let is_surprising = source == Source::Reader(Reading::Partial)
-            || (changes.corrects
-                && source != Source::Picker
-                && !matches!(stage, Stage::Revising(_) | Stage::AskingBack(..)));
-        let is_summarised = self.progress.is_confirming()
-            || (self.form.step.confirm
-                && self.progress.missing(self.form).is_empty()
-                && changes.amendments.is_empty());
-        is_surprising && !is_summarised && !changes.changed.is_empty()
     }
 }

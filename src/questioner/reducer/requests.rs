@@ -35,6 +35,8 @@ impl Dialogue<'_> {
         let form = self.form;
         let stage = self.progress.stage.clone();
         let counted = |wish| Performed { wish, is_free: false, is_understood: true };
+        // Only a `maxRounds` that is set counts every reply.
+        let harmless = |wish| Performed { wish, is_free: !form.step.max_rounds_set, is_understood: true };
         // A step whose fields are all optional would otherwise end before the user has answered.
         let stay = is_untouched.then_some(Wish::Stay);
         let (notice, performed) = match (command, focus) {
@@ -89,8 +91,10 @@ impl Dialogue<'_> {
                 (Some(Notice::Answer(*entry)), Performed { wish: stay, is_free: true, is_understood: true })
             }
             (Command::Question(_), _) => (Some(Notice::NoAnswer), counted(stay)),
-            (Command::SmallTalk, _) => (None, counted(stay)),
-            (Command::AskBack(id, values), _) => (None, counted(self.ask_back(*id, values))),
+            (Command::SmallTalk, _) => (None, harmless(stay)),
+            (Command::AskBack(id, values), _) => {
+                (None, self.ask_back(*id, values).map_or(counted(None), |wish| harmless(Some(wish))))
+            }
             (_, Some(_)) if self.progress.missing(form).is_empty() && stage == Stage::FirstQuestion => {
                 (None, Performed::default())
             }

@@ -30,6 +30,7 @@ pub struct Candidate {
     pub readings: Vec<Value>,
     /// Whether a unit, a label or its own shape ties it to the field, whatever the question was.
     pub is_tied: bool,
+    pub is_moment: bool,
     pub standing: Standing,
 }
 
@@ -82,7 +83,14 @@ pub fn combine(reply: &Reply<'_>, values: &[Placed<'_>]) -> (Vec<Candidate>, Vec
         };
         let (spans, is_tied) =
             (own.iter().map(|placed| placed.span).collect(), own.iter().all(|placed| placed.is_tied));
-        candidates.push(Candidate { field: target.id, spans, readings, is_tied, standing });
+        candidates.push(Candidate {
+            field: target.id,
+            spans,
+            readings,
+            is_tied,
+            is_moment: target.holds(Measures::MOMENT),
+            standing,
+        });
     }
     (candidates, vetoes)
 }
@@ -114,7 +122,6 @@ fn singles(reply: &Reply<'_>, target: &Target<'_>, found: &[Found]) -> (Vec<Valu
 
 /// Joins the halves of a moment. For a list of moments, the readings are the choices that have all that was said.
 fn moments(reply: &Reply<'_>, target: &Target<'_>, found: &[Found]) -> (Vec<Value>, Option<Veto>) {
-    let moment_of = |value: &Value| Moment::in_value(value).unwrap_or_default();
     let (mut readings, mut veto) = (vec![Moment::default()], None);
     for found in found {
         let parts = match *found {
@@ -122,7 +129,9 @@ fn moments(reply: &Reply<'_>, target: &Target<'_>, found: &[Found]) -> (Vec<Valu
                 veto = veto.or(Some(if parts[0].time.is_some() { Veto::OpenHour } else { Veto::TwoDays }));
                 parts.to_vec()
             }
-            _ => vec![moment_of(&found.value(reply, target))],
+            Found::Moment(moment) => vec![moment],
+            Found::Choice(index) => target.slots(reply).get(index).copied().into_iter().collect(),
+            _ => continue,
         };
         let over = |part: Moment, base: Moment| Moment {
             date: part.date.or(base.date),
@@ -161,7 +170,8 @@ fn moments(reply: &Reply<'_>, target: &Target<'_>, found: &[Found]) -> (Vec<Valu
         .field
         .choices()
         .iter()
-        .filter(|choice| is_meant(moment_of(&choice.value)))
+        .zip(target.slots(reply))
+        .filter_map(|(choice, slot)| is_meant(*slot).then_some(choice))
         .take(MOST_READINGS + 1);
     let slots: Vec<Value> = slots
         .map(
@@ -219,6 +229,7 @@ pub fn slip(reply: &Reply<'_>, candidates: &[Candidate], leftovers: &[Span]) -> 
         spans: vec![*span],
         readings,
         is_tied: false,
+        is_moment: false,
         standing: Standing::Asked,
     })
 }

@@ -1,23 +1,16 @@
 //! What a text field is given when there is no model to find its value.
 
-use super::{Analysis, candidates::Standing};
+use super::{Analysis, candidates::Standing, proper_names};
 use crate::{
-    flow::Format,
+    flow::{FieldType, Format},
     reading::{
         Command, FieldId, Veto,
         profile::echoes,
         reply::{Reply, Target},
-        text::{
-            Class::{self, *},
-            Run, Shape, Span, Strength,
-        },
+        text::{Class::*, Run, Shape, Span, Strength},
         values::shape,
     },
 };
-
-/// Words that make a sentence of what should be the name of a person or a place.
-const SENTENCE: &[Class] =
-    &[Copula, Want, Have, Not, Doubt, If, QuestionWord, Request, Propose, NameLead, Because, But];
 
 /// Some of the user's words, as a field's value. It has yet to pass the rules.
 #[derive(Debug, Clone)]
@@ -29,29 +22,31 @@ pub struct Fallback {
     pub is_whole: bool,
 }
 
-pub fn find(reply: &Reply<'_>, analysis: &Analysis) -> Option<Fallback> {
-    let (target, span) = match reply.focus() {
-        _ if reply.is_opening() => return None,
-        Some(focus) if focus.field.takes_any_text() => (focus, as_typed(reply, focus, analysis)?),
-        _ => labelled(reply, analysis).or_else(|| attempt(reply, analysis))?,
+pub fn find(reply: &Reply<'_>, analysis: &Analysis) -> Vec<Fallback> {
+    let found = match reply.focus() {
+        _ if reply.is_opening() => Vec::new(),
+        Some(focus) if focus.field.takes_any_text() => match as_typed(reply, focus, analysis) {
+            Some(span) if focus.profile.holds_a_name() => proper_names::find(reply, focus, span, analysis),
+            span => span.map(|span| (focus, span)).into_iter().collect(),
+        },
+        _ => labelled(reply, analysis).or_else(|| attempt(reply, analysis)).into_iter().collect(),
     };
-    let is_whole = span == reply.whole();
-    let text = if is_whole || !reply.complete {
-        reply.text.get(reply.word(span.start).start..)?
-    } else {
-        reply.written(span)
+    let fallback = |(target, span): (&Target<'_>, Span)| {
+        // Only the start of a long reply is cut into words.
+        let goes_on = span.end == reply.words.len() && !reply.complete;
+        let text = if goes_on {
+            reply.text.get(reply.word(span.start).start..).unwrap_or_default()
+        } else {
+            reply.written(span)
+        };
+        Fallback { field: target.id, text: text.to_owned(), span, is_whole: span == reply.whole() }
     };
-    Some(Fallback {
-        field: target.id,
-        text: if is_whole { reply.text } else { text }.to_owned(),
-        span,
-        is_whole,
-    })
+    found.into_iter().map(fallback).collect()
 }
 
 /// The reply as typed, less its lead-in and other fields' values, unless it is no answer at all.
 fn as_typed(reply: &Reply<'_>, focus: &Target<'_>, analysis: &Analysis) -> Option<Span> {
-    let is_proper = focus.profile.label.has(&[Proper]);
+    let is_proper = focus.profile.holds_a_name();
     let gives_other_value = |clause: &Span| {
         let is_clean =
             analysis.vetoes.iter().all(|fired| !fired.span.overlaps(*clause) || fired.veto == Veto::NoAnswer);
@@ -80,11 +75,7 @@ fn as_typed(reply: &Reply<'_>, focus: &Target<'_>, analysis: &Analysis) -> Optio
         return None;
     }
     let span = Span::new(after_label(reply, focus, start).unwrap_or(start), span.end);
-    if is_proper {
-        proper_name(reply, focus, span, analysis)
-    } else {
-        Some(span).filter(|span| span.len() > 0)
-    }
+    Some(span).filter(|span| span.len() > 0)
 }
 
 /// Where the value starts after "my name is", "note:" or "change the city to".
@@ -99,57 +90,14 @@ fn after_label(reply: &Reply<'_>, target: &Target<'_>, start: usize) -> Option<u
     (link..reply.words.len()).find(|at| !is_link(*at))
 }
 
-/// The name of a person or a place, without "it's" or "please". A whole sentence is none.
-fn proper_name(reply: &Reply<'_>, target: &Target<'_>, span: Span, analysis: &Analysis) -> Option<Span> {
-    let words = &reply.words;
-    // Within the reply, a capital sets a word apart: "it's The Swan".
-    let stands_out = |at: usize| {
-        at > span.start
-            && !words.before(at).is(Break)
-            && words.at(at).end - words.at(at).start > 1
-            && reply.written(Span::word(at)).starts_with(char::is_uppercase)
-            && !words.at(at).is(NameLead)
-            && !words.at(at).is(Lone)
-    };
-    let is_lead = |at: usize| {
-        let word = words.at(at);
-        let is_harmless = word.is_any(&[
-            Neutral, Polite, Break, Yes, Sure, Want, Have, Filler, Request, Propose, To, From, NameLead,
-            NameWord, Depart, Arrive,
-        ]);
-        (is_harmless || echoes(&target.profile.label, words, at)) && !stands_out(at)
-    };
-    let start = span.places().find(|at| !is_lead(*at)).unwrap_or(span.start);
-    // "The Swan" and "Will Smith" keep their first word.
-    let keeps_first =
-        start == span.start + 1 && !words.before(start).is_any(&[NameLead, Polite, Break, Yes, To, From, At]);
-    let start = if keeps_first { span.start } else { start };
-    let ends_sentence = |at: &usize| {
-        words.at(*at).is_sign(b"!;?")
-            || (words.at(*at).is_sign(b".") && words.before(*at).end - words.before(*at).start > 3)
-    };
-    let is_other_value = |at: &usize| {
-        analysis.candidates.iter().any(|candidate| candidate.is_tied && candidate.overlaps(Span::word(*at)))
-    };
-    let end = (start + 1..span.end).find(|at| ends_sentence(at) || is_other_value(at)).unwrap_or(span.end);
-    let end = (start..end)
-        .rfind(|at| !words.at(*at).is_any(&[Break, Polite, Link, For, And]) || words.at(*at).is_sign(b")"))?
-        + 1;
-    let name = words.part(start, end);
-    let is_sentence =
-        name.len() > 1 && name.iter().any(|word| word.is_any(SENTENCE) && word.shape != Shape::Ideographs);
-    let is_verdict = name.is_only(&[Yes, No, Not, Doubt, Polite]);
-    (!is_sentence && !is_verdict).then_some(Span::new(start, end))
-}
-
 /// A free-text field's new value, given with its label: "no, the name is Durand".
 fn labelled<'a>(reply: &'a Reply<'a>, analysis: &Analysis) -> Option<(&'a Target<'a>, Span)> {
     let value = |target: &'a Target<'a>| {
         let span = Span::new(after_label(reply, target, 0)?, reply.words.len());
         let is_remark = reply.words.of(span).is_only(&[Neutral, Break, Not, Good, Bad, Content, Yes])
             || reply.has(&[QuestionMark]);
-        let span = if target.profile.label.has(&[Proper]) {
-            proper_name(reply, target, span, analysis)?
+        let span = if target.profile.holds_a_name() {
+            proper_names::trimmed(reply, target, span, analysis)?
         } else {
             span
         };
@@ -181,7 +129,11 @@ fn attempt<'a>(reply: &'a Reply<'a>, analysis: &Analysis) -> Option<(&'a Target<
         !words.iter().any(|word| word.is_slight() && word.shape == Shape::Letters) && words.len() <= 3;
     let is_attempt = match focus.field.format {
         _ if focus.field.has_enum() => {
-            is_one_thing && reply.words.len() <= words.len() + 4 && !words.iter().all(|word| word.is_digits())
+            is_one_thing && reply.words.len() <= words.len() + 4 && words.iter().any(|word| word.is_unknown())
+        }
+        _ if focus.field.kind != FieldType::String => {
+            let is_unknown = words.iter().all(|word| word.is_unknown() && word.shape == Shape::Letters);
+            is_unknown && reply.words.len() == 1
         }
         Some(Format::Email) => text.contains('@') || (!text.contains(' ') && text.contains('.')),
         Some(Format::Url) => !text.contains(' ') && text.contains('.'),

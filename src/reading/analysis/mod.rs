@@ -3,6 +3,7 @@
 mod candidates;
 mod fallback;
 mod offered;
+mod proper_names;
 
 pub(super) use self::{
     candidates::{Candidate, Standing},
@@ -27,8 +28,8 @@ pub(crate) struct Analysis {
     pub(super) clauses: Vec<Span>,
     /// In the order of the stages. The words that are left over are those of [`Veto::UnknownWords`].
     pub(super) vetoes: Vec<Fired>,
-    /// What the field in focus would be given if nobody could read any more of the reply.
-    pub(super) fallback: Option<Fallback>,
+    /// What text fields would be given if nobody could read any more of the reply.
+    pub(super) fallbacks: Vec<Fallback>,
     /// Whether it may hold the value of a free-text field in focus.
     awaits_free_text: bool,
     /// The fields that it gives a value to or names.
@@ -72,7 +73,7 @@ impl Analysis {
             return analysis;
         }
         Self {
-            fallback: fallback::find(reply, &analysis),
+            fallbacks: fallback::find(reply, &analysis),
             awaits_free_text: reply.awaits_free_text(),
             objections: objections(reply, &analysis.vetoes),
             hints: mentions::hints(reply),
@@ -116,7 +117,9 @@ fn objections(reply: &Reply<'_>, vetoes: &[Fired]) -> Vec<Objection> {
     const MOST: usize = 8;
     const LONGEST: usize = 80;
     let mut objections: Vec<Objection> = Vec::new();
-    for fired in vetoes {
+    // A visitor's build has no inspector, and is spared the texts.
+    let is_inspected = cfg!(any(feature = "full", not(target_arch = "wasm32")));
+    for fired in vetoes.iter().filter(|_| is_inspected) {
         let opens_with_sign = fired.span.len() > 1 && reply.word(fired.span.start).is_punctuation();
         let text = reply.written(Span::new(fired.span.start + usize::from(opens_with_sign), fired.span.end));
         let objection = Objection {

@@ -2,6 +2,7 @@
 
 use crate::reading::{
     Veto,
+    mentions::Mention,
     reply::Reply,
     text::{Class::*, OrUse, Run, Shape, Span, Word},
     veto::Fired,
@@ -13,11 +14,13 @@ pub fn find(reply: &Reply<'_>, rest: &[Word], clauses: &[Span]) -> Vec<Fired> {
     let has = |class| reply.whole().places().filter(is_free).find(|at| reply.word(*at).is(class));
     let proposes = has(Propose);
     // "How about Friday?" puts a value forward, but "how about Leeds?" may only ask about one.
-    let is_proposal = !reply.mentions.is_empty()
-        && reply
-            .mentions
-            .iter()
-            .all(|mention| mention.when.is_some() || mention.number.is_some() || mention.name.is_some());
+    let is_put_forward = |mention: &Mention| {
+        mention.when.is_some()
+            || mention.number.is_some()
+            || mention.name.is_some()
+            || reply.words.of(mention.span).has(&[Weekday, Period])
+    };
+    let is_proposal = !reply.mentions.is_empty() && reply.mentions.iter().all(is_put_forward);
     let marks_ask = proposes.is_none() && has(Request).is_none();
     let mut vetoes = Vec::new();
     for (index, clause) in clauses.iter().enumerate() {

@@ -45,7 +45,9 @@ pub fn by_clause(reply: &Reply<'_>, clauses: &[Span]) -> Vec<(Command, Span)> {
         let span = Span::new(clause.start, clause.end + usize::from(reply.word(clause.end).is(QuestionMark)));
         let words = reply.words.part(span.start + usize::from(reply.word(span.start).is(Break)), span.end);
         let first = words.at(words.skip(0, &[And, But, Polite, Yes, Also]));
-        let asks = words.has(&[QuestionMark]) || first.is_any(&[QuestionWord, QuestionVerb, Propose]);
+        let asks = words.has(&[QuestionMark])
+            || first.is(QuestionWord)
+            || (first.is_any(&[QuestionVerb, Propose]) && words.len() > 2);
         let command = match () {
             () if words.is_only(&[Break, Polite]) => return None,
             () if wants_person(words) => Command::Handoff,
@@ -118,8 +120,10 @@ fn wants_help(reply: &Reply<'_>, span: Span) -> bool {
         words.at(at).is_any(&[Help, Have, QuestionVerb, QuestionWord, Activity, Filler, Not])
             || names_focus(reply, span.start + at)
     };
+    let is_puzzled =
+        span == reply.whole() && words.at(0).is(QuestionWord) && words.skip(1, &[Break]) == words.len();
     let is_negated = words.has(&[Not]) && words.has(&[Want]);
-    words.has(&[Help]) && !is_negated && has_only(words, 0, ASKING, &is_part)
+    (words.has(&[Help]) || is_puzzled) && !is_negated && has_only(words, 0, ASKING, &is_part)
 }
 
 fn is_back(words: &[Word]) -> bool {
@@ -136,8 +140,10 @@ fn is_skip(reply: &Reply<'_>) -> bool {
     let takes_a_no = |target: &super::Target<'_>| {
         target.is_boolean() || (target.profile.takes_number && words.has(&[Nothing, Have, Person]))
     };
-    let declines = reply.focus().is_some_and(|focus| focus.field.skippable && !takes_a_no(focus))
-        && words.has(&[No, Not, Nothing, Without])
+    let declines = reply.focus().is_some_and(|focus| {
+        (focus.field.skippable && !takes_a_no(focus))
+            || (focus.field.is_shaped() && words.has(&[Have, Nothing]))
+    }) && words.has(&[No, Not, Nothing, Without])
         && has_only(words, 0, &[Want, No, Not, Nothing, Without, Now], &is_part);
     declines || (words.has(&[Skip]) && !reply.is_confirming() && has_only(words, 0, ASKING, &is_part))
 }
@@ -146,7 +152,7 @@ fn is_skip(reply: &Reply<'_>) -> bool {
 fn is_small_talk(reply: &Reply<'_>) -> bool {
     let words = &reply.words;
     let may_answer = reply.awaits_boolean() || reply.is_confirming();
-    let greets = words.is_only(&[Polite, Break]) && words.has(&[Polite]) && !may_answer;
+    let greets = words.is_only(&[Polite, Break, Neutral]) && words.has(&[Polite]) && !may_answer;
     greets
         || (words.has(&[Pause])
             && has_only(words, 0, &[Pause, Seek], &|at| !may_answer && words.at(at).is(Yes)))

@@ -14,7 +14,7 @@ use crate::reading::{
     text::{
         ButUse,
         Class::{self, *},
-        Run, Span, Word,
+        Run, Span, TheUse, Word,
     },
     veto::Fired,
 };
@@ -193,12 +193,12 @@ fn weigh<'a>(
     Ok(Said { no, is_negated: negator.is_some(), value: Some((subject, value)), ..Said::default() })
 }
 
-/// "Friday is booked".
+/// "Friday is booked", "I'm away on Friday". By itself, "booked" is what the user wants.
 fn is_unavailable(clause: &[Word]) -> bool {
     clause.find(&[Placed]).is_some_and(|value| {
         let predicate = clause.skip(value, &[Placed, Neutral]);
-        clause.at(predicate).is(Unavailable)
-            && (clause.part(value, predicate).has(&[Copula]) || !clause.at(predicate).is(Filler))
+        (clause.at(predicate).is(Unavailable) && clause.part(value, predicate).has(&[Copula]))
+            || clause.iter().any(|word| word.is(Unavailable) && word.is_unknown())
     })
 }
 
@@ -216,7 +216,8 @@ fn weigh_verdict<'a>(reply: &Reply<'_>, clause: &[Word], has_verdict: bool) -> R
         let next = clause.at(at + 1);
         let leads_in = reply.is_confirming()
             || (next.is_any(&[Change, Want, Neutral, Corrects, Polite])
-                && !next.is_any(&[Link, The, Article]));
+                && !next.is_any(&[Link, Article])
+                && next.the() != Some(TheUse::Definite));
         let is_plain = leads_in && !clause.has(&[Bad]) && !clause.part(value, clause.len()).has(&[No]);
         return if is_plain { Ok(Said { no: true, ..Said::default() }) } else { Err(Veto::Negated) };
     }

@@ -1,7 +1,10 @@
 //! French.
 
 use crate::reading::{
-    text::{Class::Joiner, Word},
+    text::{
+        Class::{Joiner, Money},
+        Word,
+    },
     values::{Cursor, Grammar},
 };
 
@@ -23,6 +26,6 @@ impl Grammar for French {
 
     /// Hundreds are counted up to "dix-neuf cents". Past that, "cents" are coins.
     fn allows_scale(&self, cursor: &Cursor<'_>, size: f64) -> bool {
-        cursor.peek().scale() != Some(100) || size < 10.0 || (size < 20.0 && !cursor.look(-1).is_digits())
+        !cursor.peek().is(Money) || size < 10.0 || (size < 20.0 && !cursor.look(-1).is_digits())
     }
 }

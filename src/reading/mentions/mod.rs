@@ -104,7 +104,8 @@ fn read(reply: &Reply<'_>, start: usize) -> Mention {
     }
     let mut cursor = reply.cursor(start);
     cursor.words = reply.words.part(0, moment_limit(reply, start));
-    if let Some(when) = When::parse(&mut cursor, reply.context.clock.now, reply.reader.date_order)
+    if let Some(when) = When::parse(&mut cursor, reply.context.clock.now, reply.reader.parsers.date_order)
+        && (when.has_day() || !reply.before(start).is(During))
         && mention.admits(cursor.at)
     {
         mention.when = Some(when);

@@ -56,10 +56,7 @@ pub fn whole_reply(reply: &Reply<'_>) -> Option<(FieldId, Value)> {
 
 fn shaped(reply: &Reply<'_>, field: &Field) -> Option<String> {
     if reply.words.len() > 2 && reply.words.is_only(&[Number, Scale, Joiner, Repeat, Symbol, Break]) {
-        return shape::conform(
-            field,
-            &spelling::spell_out(reply.text, reply.reader.lexicon, reply.reader.grammar),
-        );
+        return shape::conform(field, &spelling::spell_out(reply.text, reply.reader.parsers));
     }
     let is_one_code = reply.text.is_ascii()
         && !reply.text.contains(' ')

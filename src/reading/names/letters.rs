@@ -69,15 +69,15 @@ fn part_at(source: Source<'_>, at: usize) -> Option<Part> {
     let is_sayable = folded.contains(['a', 'e', 'i', 'o', 'u', 'y'])
         || !folded.is_ascii()
         || (folded.len() == 2 && is_capitalised(source, at));
-    if folded.contains([' ', '\'']) || !is_sayable {
+    if folded.len() == 1 || word.is(NameLead) || folded.contains([' ', '\'']) || !is_sayable {
         return None;
     }
     let everyday = source.language.everyday(&folded).unwrap_or(Everyday::Word);
-    let is_content = word.senses.is_empty()
-        || (word.is_any(&[Term, Noun, Filler, Unit, Seat, Proper]) && !word.is_slight());
+    let is_content =
+        word.is_unknown() || (word.is_any(&[Term, Noun, Filler, Unit, Seat, Proper]) && !word.is_slight());
     match everyday {
-        Everyday::Unknown if word.senses.is_empty() => Some(Part::Unusual),
-        Everyday::WordOrName if word.senses.is_empty() => Some(Part::Both),
+        Everyday::Unknown if word.is_unknown() => Some(Part::Unusual),
+        Everyday::WordOrName if word.is_unknown() => Some(Part::Both),
         Everyday::Word if is_content => Some(Part::Word),
         Everyday::Word if !word.is(Month) => None,
         _ if word.is_any(&[
@@ -98,7 +98,7 @@ fn belongs(source: Source<'_>, at: usize, part: Part, before: &[Part], lead: Opt
     let has_mixed_case = source.text.contains(char::is_lowercase);
     let stands_out = is_capitalised(source, at) && has_mixed_case;
     let is_before_name =
-        next.shape == Shape::Letters && matches!(part_at(source, at + 1), Some(Part::Unusual));
+        next.shape == Shape::Letters && matches!(part_at(source, at + 1), Some(Part::Unusual | Part::Both));
     match part {
         // In "Hana thx", the capitals say where the name ends.
         Part::Unusual | Part::Both => {

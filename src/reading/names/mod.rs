@@ -59,10 +59,17 @@ struct Candidate {
 pub fn find(reply: &Reply<'_>, start: usize, is_listed: bool) -> Option<Name> {
     let mut fields = reply.targets.iter().filter(|target| target.field.is_name()).peekable();
     fields.peek()?;
-    let source = Source { text: reply.text, words: &reply.words, language: reply.reader.lexicon.language };
+    let source =
+        Source { text: reply.text, words: &reply.words, language: reply.reader.parsers.lexicon.language };
     let lead = lead_before(&reply.words, start);
     let opens_clause = lead.is_none() && is_opening(reply.words.before(start));
     if lead.is_none() && !opens_clause {
+        return None;
+    }
+    // The "de" of "au nom de" is no particle, and the 是 of 名字是 no surname.
+    let is_link =
+        reply.word(start).is_any(&[Of, Copula]) && !source.written(start).starts_with(char::is_uppercase);
+    if is_link && reply.before(start).is(NameWord) {
         return None;
     }
     let candidate = candidate(source, start, lead.map(|(_, strength)| strength))?;
@@ -74,7 +81,7 @@ pub fn find(reply: &Reply<'_>, start: usize, is_listed: bool) -> Option<Name> {
     let corrects_summary = reply.is_confirming() && reply.has(&[No, Corrects, Change]) && !is_rival;
     let is_awaited = fields.any(|target| {
         target.in_focus
-            || (target.asked && !reply.awaits_free_text())
+            || (target.asked && !reply.awaits_free_text() && reply.question().has(&[NameWord]))
             || reply.may_correct(target)
             || corrects_summary
     });
@@ -87,7 +94,7 @@ pub fn find(reply: &Reply<'_>, start: usize, is_listed: bool) -> Option<Name> {
             !is_listed
                 && is_awaited
                 && is_closing(reply.word(candidate.end))
-                && is_first_thing_said(reply, start)
+                && (is_first_thing_said(reply, start) || (is_capitalised && candidate.has_several_parts))
         }
     };
     (is_meant && candidate.needs <= strength).then(|| Name {
@@ -105,7 +112,9 @@ pub fn in_proposal<'a>(lexicon: &'static Lexicon, text: &'a str) -> Option<&'a s
     let words = lexicon.words(text);
     let source = Source { text, words: &words, language: lexicon.language };
     let led = (1..words.len()).find(|at| {
-        lead_before(&words, *at).is_some() && candidate(source, *at, Some(Strength::Certainly)).is_some()
+        !words.at(*at).is_any(&[Of, Copula])
+            && lead_before(&words, *at).is_some()
+            && candidate(source, *at, Some(Strength::Certainly)).is_some()
     });
     let start = led.unwrap_or_else(|| words.skip(0, &[Polite, Yes, Break]));
     let end = (start + 1..words.len()).find(|at| trail_after(&words, *at).is_some()).unwrap_or(words.len());

@@ -144,7 +144,7 @@ fn suits(count: &Count<'_>, setting: Setting, target: &Target<'_>, placing: &Pla
 fn offer_moments<'a>(count: &Count<'_>, placing: &Placing<'a>, offers: &mut Offers<'a>) {
     let (reply, whole) = (placing.reply, count.number as u32);
     let after_for = reply.before(count.mention.span.start).is(For);
-    let bare_hours = reply.reader.grammar.has_bare_hours();
+    let bare_hours = reply.reader.parsers.grammar.has_bare_hours();
     if f64::from(whole) != count.number || (after_for && !bare_hours) {
         return;
     }
@@ -172,6 +172,13 @@ fn offer_moments<'a>(count: &Count<'_>, placing: &Placing<'a>, offers: &mut Offe
         let as_time =
             target.holds(Measures::TIME) && is_awaited && when.clock.is_some() && !reply.has_clock();
         let as_day = target.holds(Measures::DATE) && target.in_focus && day_is_free;
+        // A datetime that has one half is waiting for the other.
+        let held = target.held_moment();
+        let (as_time, as_day) = match (as_time && as_day, held.date, held.time) {
+            (true, Some(_), _) => (true, false),
+            (true, None, Some(_)) => (false, true),
+            _ => (as_time, as_day),
+        };
         match (as_time, as_day) {
             (true, true) => offers.add(target, Err(Veto::NumberOrMoment), Sign::None),
             (true, false) => {

@@ -11,6 +11,7 @@ use crate::{
         Veto,
         found::Found,
         mentions::Mention,
+        profile::echoes,
         reply::{Reply, Target},
         text::{ArticleUse, Class::*, People, Run, Shape, TheUse, Word},
         values::choices::{self, number_in},
@@ -88,6 +89,21 @@ impl<'a> Count<'a> {
         for (target, (_, factor)) in fits.into_iter().filter(|(_, (fit, _))| Some(*fit) == best) {
             offers.add(target, self.value_for(target, factor), Sign::Unit);
         }
+        // "8 normalement" counts no "normalement". The word stays unknown, so the number is at most asked back.
+        let is_known = |at| {
+            echoes(reply.question(), &reply.words, at)
+                || reply.targets.iter().any(|target| {
+                    echoes(&target.profile.description, &reply.words, at)
+                        || echoes(&target.profile.label, &reply.words, at)
+                })
+        };
+        let is_aside =
+            best.is_none() && unit.is_unknown() && !self.is_article() && !self.unit.is_some_and(is_known);
+        if let Some(focus) =
+            reply.focus().filter(|focus| is_aside && focus.profile.takes_number && !placing.has(focus))
+        {
+            offers.add(focus, self.value_for(focus, 1.0), Sign::None);
+        }
         Ok(())
     }
 
@@ -99,7 +115,7 @@ impl<'a> Count<'a> {
             return index.map(Found::Choice).ok_or(Veto::NoSuchChoice);
         }
         // For a whole number, "1.000" is more likely a thousand than one.
-        let mark = Shape::Sign(self.reply.reader.lexicon.language.decimal_mark);
+        let mark = Shape::Sign(self.reply.reader.parsers.lexicon.language.decimal_mark);
         let grouped =
             self.reply.before(last).shape == mark && matches!(self.reply.word(last).digits(), Some((_, 3)));
         if grouped && target.field.kind == FieldType::Integer {

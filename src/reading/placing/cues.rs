@@ -47,7 +47,7 @@ impl<'a> Cues<'a> {
         if changes && opens_range && reply.targets.iter().any(|target| target.held.is_some()) {
             return Err(Veto::OldAndNew);
         }
-        let preposition = reply.reader.grammar.role_marker(&reply.words, mention.span);
+        let preposition = reply.reader.parsers.grammar.role_marker(&reply.words, mention.span);
         let roles = match (preposition.from(), preposition.to()) {
             _ if ends_range => Roles::END,
             (_, Some(ToUse::Until)) => Roles::END,
@@ -73,7 +73,10 @@ impl<'a> Cues<'a> {
                 Roles::in_words(&target.profile.label).is_empty()
                     && !(stated | self.roles).contains(Roles::END)
             }
-            false => stated.is_empty() && !(target.asked && self.opposes_question()),
+            false => {
+                stated.is_empty()
+                    && !(target.asked && !target.profile.label.has(&[Date]) && self.opposes_question())
+            }
         };
         let has_role = |other: &Target<'_>| {
             other.profile.measures == target.profile.measures && other.profile.roles.intersects(self.roles)

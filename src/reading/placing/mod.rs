@@ -13,7 +13,7 @@ pub use units::{counts_by_name, counts_people};
 
 use self::{counts::Count, offers::Offers};
 use super::{
-    Veto,
+    Phase, Veto,
     found::Found,
     mentions::{Mention, certain_halves, is_range},
     profile::Measures,
@@ -22,6 +22,7 @@ use super::{
     values::when::{Basis, When},
     veto::Fired,
 };
+use crate::moment::Moment;
 
 /// No reply with more values is certain, and comparing them all with each other would be slow.
 const MOST_MENTIONS: usize = 32;
@@ -101,7 +102,7 @@ impl<'a> Placing<'a> {
     /// An earlier step's field is looked at only for a correction, or if none of this step's takes the mention.
     fn place(&mut self, mention: &Mention) {
         let reply = self.reply;
-        let looks_back = reply.corrects.is_some() || !reply.context.asked.iter().any(|_| !reply.is_opening());
+        let looks_back = reply.corrects.is_some() || reply.context.phase != Phase::Asking;
         let placed_before = self.values.len();
         let mut outcome = self.try_to_place(mention, looks_back);
         let is_unplaced =
@@ -124,7 +125,10 @@ impl<'a> Placing<'a> {
         }
         let is_placed = match &mention.when {
             Some(when) => self.place_moment(mention, when, &mut offers)?,
-            None => offers.settle(mention, self)?.is_some(),
+            None => match offers.settle(mention, self) {
+                Err(Fired { veto: Veto::NoField, .. }) => false,
+                settled => settled?.is_some(),
+            },
         };
         if !is_placed {
             return match count {
@@ -162,8 +166,10 @@ impl<'a> Placing<'a> {
         let replaces = |other: &&Mention| {
             withdrawal::withdrawn(reply, other).is_some_and(|(_, new)| new.span == mention.span)
         };
-        let replaced =
-            reply.mentions.iter().find(replaces).and_then(|old| certain_halves(reply, old.when.as_ref()?));
+        let replaced = reply.mentions.iter().find(replaces).and_then(|old| {
+            let (old, halves) = (old.when?, certain_halves(reply, &old.when?)?);
+            Some(Moment { date: halves.date.filter(|_| !old.day.is_loose()), ..halves })
+        });
         let (mut is_placed, mut is_lost) = (false, false);
         let halves = [Measures::DATE, Measures::TIME].map(|half| (half, self.needs_field(when, half)));
         for (half, _) in halves.into_iter().filter(|(_, is_needed)| *is_needed) {

@@ -14,8 +14,8 @@ use crate::{
         Veto,
         found::{Found, covers},
         profile::{Measures, Roles},
-        reply::Target,
-        text::{Class::Duration, Run, TimeUnit},
+        reply::{Reply, Target},
+        text::{Class::*, Hours, Run, TimeUnit, Word},
         values::{
             clock::{Certainty, HOUR, time_of},
             day::add_days,
@@ -103,12 +103,12 @@ pub fn half_for(
     if when.crosses_clock_change(placing.reply.context.clock) {
         return Err(Veto::ClockChange);
     }
-    let held = replaced.unwrap_or(target.held_moment());
+    let (held, replaced) = (target.held_moment(), replaced.unwrap_or_default());
     if half == Measures::TIME {
-        return time_for(when, target, held.time, placing);
+        return time_for(when, target, replaced.time.or(held.time), placing);
     }
     let as_moment = |date| Moment { date: Some(date), time: None };
-    match date_for(when, target, held.date, placing) {
+    match date_for(when, target, replaced.date.or(held.date), placing) {
         Ok(date) => Ok(Found::Moment(as_moment(date))),
         Err(veto) => {
             let either = when.day.either(placing.reply.context.clock.now.date(), target.field.prefer);
@@ -175,6 +175,14 @@ fn date_for(
         .map_or_else(|| Some(from_today?).filter(is_near).ok_or(Veto::UnclearStart), Ok)
 }
 
+/// After "tomorrow evening", the hour that is asked for next is in the evening.
+fn remembered_period(reply: &Reply<'_>, target: &Target<'_>) -> Option<Hours> {
+    let previous = reply.reader.parsers.lexicon.words(reply.context.previous);
+    let is_open =
+        target.asked && target.held_moment().time.is_none() && !previous.has(&[Not, No, Or, Unavailable]);
+    previous.iter().find_map(Word::period).filter(|_| is_open)
+}
+
 fn time_for(
     when: &When,
     target: &Target<'_>,
@@ -185,11 +193,11 @@ fn time_for(
     let [written, other] = clock.readings();
     let as_moment = |seconds| Moment { date: None, time: time_of(seconds) };
     let is_possible = |seconds: u32| {
-        let (said, slots) =
-            (Moment { date: moment_of(target, placing).date, ..as_moment(seconds) }, target.field.choices());
-        Found::Moment(said).fits(target)
-            && (slots.is_empty()
-                || slots.iter().any(|slot| covers(Moment::in_value(&slot.value).unwrap_or_default(), said)))
+        let (said, slots) = (
+            Moment { date: moment_of(target, placing).date, ..as_moment(seconds) },
+            target.slots(placing.reply),
+        );
+        Found::Moment(said).fits(target) && (slots.is_empty() || slots.iter().any(|slot| covers(*slot, said)))
     };
     let distance = |seconds: u32| held.map(|held| seconds.abs_diff(held.num_seconds_from_midnight()));
     let is_close = |seconds: u32| distance(seconds).is_some_and(|distance| distance <= LARGEST_SLIP);
@@ -197,6 +205,11 @@ fn time_for(
     let seconds = match clock.certainty {
         _ if when.period.is_some() => clock.within(when.period).ok_or(Veto::NoSuchMoment)?,
         Certainty::Certain => written,
+        _ if let Some(seconds) =
+            remembered_period(placing.reply, target).and_then(|period| clock.within(Some(period))) =>
+        {
+            seconds
+        }
         Certainty::Open if is_possible(written) != is_possible(other) => {
             if is_possible(other) {
                 other
@@ -209,13 +222,12 @@ fn time_for(
         _ if is_close(written) => written,
         Certainty::Open => return Ok(either),
         Certainty::Presumed if distance(other) < distance(written) => return Ok(either),
-        // Where only the evening is open, "7:30" may well be meant for it.
-        Certainty::Presumed
-            if !is_possible(written)
-                && is_possible(other)
-                && placing.reply.reader.grammar.has_bare_hours() =>
-        {
-            other
+        // Where only the evening is open, "7:30" is meant for it. "7h30" may be a wish for the morning.
+        Certainty::Presumed if !is_possible(written) && is_possible(other) => {
+            match placing.reply.reader.parsers.grammar.has_bare_hours() {
+                true => other,
+                false => return Ok(either),
+            }
         }
         Certainty::Presumed => written,
     };

@@ -5,7 +5,7 @@ use crate::reading::{
     Veto,
     found::Found,
     mentions::Mention,
-    profile::Measures,
+    profile::{Measures, Roles},
     reply::{Reply, Target},
     text::{Class::*, Run, Strength},
     veto::Fired,
@@ -97,12 +97,11 @@ impl<'a> Offers<'a> {
         if target.field.multiple && !target.asked && target.held.is_some() {
             return Err(Veto::ListChange.at(span).on(target.id));
         }
-        placing.values.push(Placed {
-            target,
-            found,
-            span,
-            is_tied: sign != Sign::None || cues.naming(target) > 0,
-        });
+        // A day may come up in any sentence.
+        let is_mere_day = mention.when.is_some_and(|when| when.clock.is_none() && when.day.month.is_none());
+        let is_tied =
+            (sign != Sign::None && !is_mere_day) || cues.naming(target) > 0 || !cues.roles.is_empty();
+        placing.values.push(Placed { target, found, span, is_tied });
         Ok(Some(target))
     }
 
@@ -135,6 +134,11 @@ impl<'a> Offers<'a> {
         self.prefer(&|offer| (!offer.target.is_earlier).into());
         self.prefer(&|offer| offer.value.map_or(true, |value| value.fits(offer.target)).into());
         self.prefer(&|offer| question_weight(reply, offer.target));
+        // A day that comes with a length is the start.
+        self.prefer(&|offer| {
+            (offer.target.profile.roles.is_only(Roles::START) && mention.when.is_some() && has_length(reply))
+                .into()
+        });
         Ok(())
     }
 
@@ -173,11 +177,17 @@ impl<'a> Offers<'a> {
     }
 }
 
-/// Where any text could answer the question, a moment or a choice may be a part of it. A place or a name
-/// holds no time of day.
+/// Where any text could answer the question, a moment or a choice may be a part of it. A name ends before
+/// "at 8 pm" or "on Friday".
 fn may_be_free_text(reply: &Reply<'_>, mention: &Mention) -> bool {
-    let is_proper = reply.focus().is_some_and(|focus| focus.profile.label.has(&[Proper]));
-    reply.awaits_free_text() && mention.number.is_none() && !(is_proper && mention.has_clock())
+    let is_moment = mention.has_clock() || reply.words.of(mention.span).has(&[Weekday, Day]);
+    let follows_name = reply.focus().is_some_and(|focus| focus.profile.holds_a_name())
+        && reply.before(mention.span.start).is_any(&[Link, For]);
+    reply.awaits_free_text() && mention.number.is_none() && !(is_moment && follows_name)
+}
+
+fn has_length(reply: &Reply<'_>) -> bool {
+    reply.mentions.iter().any(|mention| mention.when.is_none() && reply.word(mention.span.end).is(Duration))
 }
 
 /// 2 for a field that the question names, and 1 for the one in focus if the question asks one thing.

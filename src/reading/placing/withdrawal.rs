@@ -30,6 +30,7 @@ pub fn withdrawn<'a>(reply: &'a Reply<'_>, mention: &Mention) -> Option<(usize, 
 fn negator_of(reply: &Reply<'_>, mention: &Mention) -> Option<usize> {
     let lead = reply.words.skip_back(mention.span.start, &[The, At, For, Copula]).checked_sub(1)?;
     // In "Paris is not Lyon", nothing is withdrawn.
-    let negates = reply.word(lead).not() == Some(NotUse::Whole) && !reply.before(lead).is(Copula);
+    let negates = reply.word(lead).not() == Some(NotUse::Whole)
+        && !(reply.before(lead).is(Copula) && reply.mention_at(lead.wrapping_sub(2)).is_some());
     (negates || reply.word(lead).is(Instead)).then_some(lead)
 }

@@ -92,6 +92,8 @@ classes! {
     Add,
     /// "for", as in "for two".
     For,
+    /// "pendant": what follows is a length of time, and no time of day.
+    During,
     /// "of".
     Of,
     /// "the", "my".

@@ -102,7 +102,20 @@ impl Lexicon {
             singular.filter(|entry| entry.senses.iter().any(|sense| INFLECTED.contains(&sense.class())))
         {
             entry.describe(word);
+        } else if let Some(entry) = self.drawn_out(spelling) {
+            entry.describe(word);
         }
+    }
+
+    /// The entry of "hmmm" or "ouiii".
+    fn drawn_out(&self, spelling: &str) -> Option<&Entry> {
+        let letters = spelling.as_bytes();
+        letters.windows(3).find(|run| run[0] == run[1] && run[1] == run[2])?;
+        [2, 1].into_iter().find_map(|most| {
+            let runs = letters.chunk_by(|one, other| one == other).flat_map(|run| run.iter().take(most));
+            let short: String = runs.map(|letter| char::from(*letter)).collect();
+            self.entry(mix(0, hash(&short))).filter(|entry| !entry.senses.is_empty())
+        })
     }
 
     fn index(language: &'static Language) -> Self {

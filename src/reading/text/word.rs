@@ -37,6 +37,25 @@ pub struct Word {
     pub senses: &'static [Sense],
 }
 
+/// Classes that count only within a pattern of their own. Elsewhere such a word is as unknown as any other.
+const OCCASIONAL: &[Class] = &[
+    Term,
+    Skip,
+    Back,
+    Human,
+    Talk,
+    Help,
+    Pause,
+    Remove,
+    Unavailable,
+    Unreal,
+    Moves,
+    NameLead,
+    Title,
+    Particle,
+    Extension,
+];
+
 static EDGE: Word = Word { start: 0, end: 0, shape: Shape::Edge, glued: false, key: 0, root: 0, senses: &[] };
 
 /// Words in a row. Past either end lies the edge, so that looking around needs no checks.
@@ -148,7 +167,8 @@ impl Word {
 
     /// Whether it is a word whose meaning the word lists do not give.
     pub fn is_unknown(&self) -> bool {
-        matches!(self.shape, Shape::Letters | Shape::Ideographs) && (self.senses.is_empty() || self.is(Term))
+        matches!(self.shape, Shape::Letters | Shape::Ideographs)
+            && (self.is(Term) || self.senses.iter().all(|sense| OCCASIONAL.contains(&sense.class())))
     }
 
     /// Whether it is grammar or politeness, and so names nothing.

@@ -2,9 +2,23 @@
 
 use super::Grammar;
 use crate::{
-    language::Language,
-    reading::text::{Class, Run, Word},
+    language::{DateOrder, Language},
+    reading::text::{Class, Lexicon, Run, Word},
 };
+
+/// All that the parsers need of a locale.
+#[derive(Debug, Clone, Copy)]
+pub struct Parsers {
+    pub lexicon: &'static Lexicon,
+    pub grammar: &'static dyn Grammar,
+    pub date_order: DateOrder,
+}
+
+impl Parsers {
+    pub fn cursor(self, words: &[Word], at: usize) -> Cursor<'_> {
+        Cursor { words, at, language: self.lexicon.language, grammar: self.grammar }
+    }
+}
 
 #[derive(Debug, Clone, Copy)]
 pub struct Cursor<'a> {

@@ -9,9 +9,10 @@ pub mod number;
 pub mod offset;
 pub mod position;
 pub mod shape;
+pub mod slots;
 pub mod spelling;
 pub mod when;
 mod written_date;
 
-pub use cursor::Cursor;
+pub use cursor::{Cursor, Parsers};
 pub use grammar::Grammar;

@@ -75,7 +75,8 @@ fn half_of_unit(cursor: &mut Cursor<'_>) -> Option<f64> {
 /// A dash is a minus only where it cannot be a range's or a list's.
 fn minus(cursor: &mut Cursor<'_>) -> bool {
     let (before, word) = (cursor.look(-1), cursor.peek());
-    let joins = before.is_numeral() || (word.glued && before.is_alphanumeric());
+    let joins =
+        before.is_numeral() || before.is_any(&[DayMark, Oclock]) || (word.glued && before.is_alphanumeric());
     cursor.skip_if(word.is(Minus) && !joins && (!word.is_sign(b"-") || cursor.look(1).glued))
 }
 

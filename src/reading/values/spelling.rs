@@ -1,16 +1,16 @@
 //! Digits and signs that are spelt out, as when a number or an address is dictated.
 
-use super::{Cursor, Grammar, number::small};
+use super::{Cursor, Parsers, number::small};
 use crate::{
     language::fold::fold,
-    reading::text::{Class::*, Lexicon, Shape, Word},
+    reading::text::{Class::*, Shape, Word},
 };
 
 /// The folded text, with each spelt-out digit or sign as its character. All else stays in place.
-pub fn spell_out(text: &str, lexicon: &'static Lexicon, grammar: &'static dyn Grammar) -> String {
+pub fn spell_out(text: &str, parsers: Parsers) -> String {
     let text = fold(text);
-    let words = lexicon.words(&text);
-    let mut cursor = Cursor { words: &words, at: 0, language: lexicon.language, grammar };
+    let words = parsers.lexicon.words(&text);
+    let mut cursor = parsers.cursor(&words, 0);
     let (mut spelt, mut copied) = (String::with_capacity(text.len()), 0);
     while cursor.peek().shape != Shape::Edge {
         let start = cursor.peek().start;

@@ -207,7 +207,9 @@ impl When {
         }
         let period = word.period().or(word.meridiem().filter(|_| self.clock.is_some()));
         let day = word.day();
-        if day.is_none() && period.is_none() {
+        // In "de 9h à midi", noon is where a range ends.
+        let ends_range = word.is(Noon) && self.clock.is_some() && cursor.look(-2).is(To);
+        if ends_range || (day.is_none() && period.is_none()) {
             return None;
         }
         if let Some(days) = day {

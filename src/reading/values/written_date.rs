@@ -67,7 +67,8 @@ fn day_first(cursor: &mut Cursor<'_>) -> Option<(Option<u32>, u32)> {
     let of_a_month = cursor.peek().is(Of) && cursor.look(1).is_any(&[Shift, Duration]);
     let announced = match nth {
         Some(_) => first.is_digits() || cursor.grammar.is_ordinal_day(day) && before.is_any(&[The, Weekday]),
-        None => before.is_any(&[OnThe, Weekday]) && !cursor.joins_digits(b":.,/"),
+        // "The Monday one" is not the first.
+        None => before.is_any(&[OnThe, Weekday]) && !first.is(Article) && !cursor.joins_digits(b":.,/"),
     };
     // "My first visit" and "2nd try" name no day.
     let describes = nth.is_some() && before.the() != Some(TheUse::Definite) && cursor.peek().is(Filler);
