@@ -100,8 +100,8 @@ test("any value can be changed in the summary", async (t) => {
     await chat.part("summary").nth(summaries).waitFor();
   };
   const enter = (text) => async (summary) => {
-    await summary.locator("input").fill(text);
-    await summary.locator("input").press("Enter");
+    await summary.locator("input, textarea").fill(text);
+    await summary.locator("input, textarea").press("Enter");
   };
   await chat.part("summary").waitFor();
   assert.equal((await chat.part("message").last().innerText()).match(/Bar|lines/g).length, 2);
@@ -226,3 +226,11 @@ for (const [locale, attributes, send] of [
     assert.equal(await chat.part("send").getAttribute("aria-label"), send);
   });
 }
+
+test("French punctuation stays on the line of its word", async (t) => {
+  const chat = await visit(t, {
+    flow: asking([AREA], { question: "Bonjour ! Le « bar » : oui ? :)" }, "fr"),
+  });
+  const text = await chat.part("assistant").textContent();
+  assert.equal(text.replaceAll("\u00a0", "~"), "Bonjour~! Le «~bar~»~: oui~? :)");
+});

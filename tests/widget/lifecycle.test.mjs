@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { AREA, asking, GUESTS, MENU, NOTE, TABLE } from "./flows.mjs";
 import { PHONE, visit } from "./visit.mjs";
@@ -122,6 +123,25 @@ test("another flow starts another conversation", async (t) => {
   await chat.pick("Dinner");
   assert.equal((await chat.output()).menu, "Dinner");
   assert.deepEqual(await chat.said(), ["Dinner"]);
+});
+
+test("a draft stays with its own flow", async (t) => {
+  const chat = await halfway(t);
+  await chat.part("input").fill("thr");
+  await chat.host.evaluate((host, flow) => Object.assign(host, { flow }), { ...asking([MENU]), id: "other" });
+  await chat.page.getByRole("button", { name: "Dinner" }).waitFor();
+  assert.equal(await chat.part("input").inputValue(), "");
+});
+
+test("a conversation that version 0.1.0 stored goes on, with its draft", async (t) => {
+  const kept = readFileSync("tests/widget/storage-1.json", "utf8");
+  const script = `for (const [key, value] of Object.entries(${kept})) sessionStorage.setItem(key, value);`;
+  const chat = await visit(t, { flow: TABLE, script, lateScript: true });
+  await chat.asked("Guests");
+  await chat.page.waitForFunction(() => window.events.length);
+  await chat.part("send").click();
+  assert.deepEqual(await chat.output(), { area: "Bar", guests: 3, STATUS: 0, USER_RESPONSE: "three" });
+  assert.deepEqual(await chat.said(), ["Bar", "three"]);
 });
 
 test("inputs and values that come before the first answer are used", async (t) => {

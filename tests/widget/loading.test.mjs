@@ -6,7 +6,7 @@ import { AREA, asking, GUESTS, TABLE } from "./flows.mjs";
 import { serveSite } from "./site.mjs";
 import { open, POLICY, visit } from "./visit.mjs";
 
-const BUDGET = { closed: 6000, opened: 180_000 };
+const BUDGET = { closed: 4000, opened: 220_000 };
 const FALLBACK = '<a href="/contact">Write to us</a>';
 const WASM = readFileSync("dist/lean.wasm");
 
@@ -18,7 +18,7 @@ for (const locale of ["en", "fr", "zh"]) {
     const chat = await visit(t, { flow: asking([AREA, GUESTS], {}, locale), attributes: "" });
     const origins = new Set();
     chat.page.on("request", (request) => origins.add(new URL(request.url()).origin));
-    await chat.part("launcher").hover();
+    await chat.part("launcher").waitFor();
     await chat.page.waitForLoadState("networkidle");
     const closed = gzipped(downloads(chat.site));
     await chat.part("launcher").click();
@@ -39,12 +39,16 @@ for (const locale of ["en", "fr", "zh"]) {
   });
 }
 
-test("interface text that could not be fetched falls back to English", async (t) => {
+test("interface text that could not be fetched falls back to English, until it can be", async (t) => {
   const french = readdirSync("dist").find((name) => name.startsWith("fr-"));
   const files = { [`/dist/${french}`]: (_, response) => response.writeHead(404).end() };
   const chat = await visit(t, { flow: asking([AREA], {}, "fr"), files });
   await chat.asked("First question");
   assert.equal(await chat.part("send").getAttribute("aria-label"), "Send");
+  await chat.page.waitForLoadState("networkidle");
+  delete chat.site.files[`/dist/${french}`];
+  await chat.pick("Bar");
+  await chat.page.getByRole("button", { name: "Envoyer" }).waitFor();
 });
 
 test("a flow with Jinja loads the full build", async (t) => {

@@ -2,36 +2,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ASK_CITY, ASK_DAY, helpdesk } from "../server/support/flows.mjs";
-import { calls, fails, says, scripted } from "../support/mocks.mjs";
-import { serve } from "../support/server.mjs";
+import { calls, fails, says } from "../support/mocks.mjs";
 import { AREA, asking, GUESTS, MENU, NOTE } from "./flows.mjs";
-import { serveSite } from "./site.mjs";
-import { visit } from "./visit.mjs";
+import { served, underToken } from "./served.mjs";
 
 const FORM = asking([AREA, NOTE, GUESTS], { mode: "speed" });
 const NOTED = says({ values: { note: "birthday" } });
-
-/** `prepare(server)` may return properties for the element. */
-async function served(t, flow, replies, { flags = [], allowed = true, prepare } = {}) {
-  const [site, llm] = [await serveSite(t), await scripted(t, ...replies)];
-  const server = await serve(t, [flow], {
-    llm,
-    flags: [...(allowed ? ["--allow-origin", site.url] : []), ...flags],
-  });
-  const properties = { endpoint: server.url, flowId: flow.id, ...(await prepare?.(server)) };
-  const chat = await visit(t, { site, properties, content: "<p>Call us</p>" });
-  const posts = [];
-  chat.page.on("request", (request) => request.method() === "POST" && posts.push(request));
-  /** Restarts the server with other flows, behind the address that the page knows. */
-  async function redeploy(flows) {
-    await server.crash(flows);
-    const moved = (url) => url.replace(properties.endpoint, server.url);
-    await chat.page.route(`${properties.endpoint}/**`, (route) =>
-      route.continue({ url: moved(route.request().url()) }),
-    );
-  }
-  return { chat, server, llm, posts, redeploy };
-}
 
 test("free text goes through the proxy to the model, and the rest is settled in the browser", async (t) => {
   const { chat, llm, posts } = await served(t, FORM, [NOTED]);
@@ -59,6 +35,7 @@ test("free text goes through the proxy to the model, and the rest is settled in 
 test("a lost connection is mended by a retry", async (t) => {
   const { chat } = await served(t, FORM, [NOTED]);
   await chat.pick("Bar");
+  await chat.asked("Note");
   await chat.page.context().setOffline(true);
   await chat.type("a birthday");
   assert.equal((await chat.error()).code, "unavailable");
@@ -90,6 +67,7 @@ test("a site that is not allowed shows its fallback", async (t) => {
 test("when the server's flow changes, the visitor goes on with their values and their text", async (t) => {
   const { chat, redeploy } = await served(t, FORM, [NOTED]);
   await chat.pick("Bar");
+  await chat.asked("Note");
   await redeploy([asking([AREA, NOTE, MENU], { mode: "speed", question: "New question?" })]);
   await chat.type("a birthday");
   assert.equal((await chat.error()).code, "flow_changed");
@@ -141,9 +119,7 @@ test("a run that the server has forgotten can be continued in a new one", async 
 });
 
 test("an answer that another tab has overtaken stays in the box", async (t) => {
-  const prepare = async (server) => ({
-    token: (await server.call(`${server.base}/sessions`, {})).json.token,
-  });
+  const prepare = underToken();
   const { chat } = await served(t, helpdesk(), [calls(ASK_DAY)], { prepare });
   await chat.asked("How can I help");
   const other = await chat.inNewTab();
@@ -156,11 +132,7 @@ test("an answer that another tab has overtaken stays in the box", async (t) => {
 });
 
 test("a held answer appears once it is approved", async (t) => {
-  let session;
-  async function prepare(server) {
-    session = (await server.call(`${server.base}/sessions`, { user_id: "member" })).json;
-    return { token: session.token };
-  }
+  const prepare = underToken();
   const { chat, server } = await served(
     t,
     helpdesk(undefined, { publish: "approval" }),
@@ -172,7 +144,8 @@ test("a held answer appears once it is approved", async (t) => {
   assert.equal(await chat.part("input").isEditable(), false);
   assert.equal(await chat.part("restart").isVisible(), false);
   assert.equal(
-    (await server.call(`${server.base}/sessions/${session.session_id}/approval`, { approved: true })).status,
+    (await server.call(`${server.base}/sessions/${prepare.session.session_id}/approval`, { approved: true }))
+      .status,
     200,
   );
   await chat.asked("Refund agreed.");

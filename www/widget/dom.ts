@@ -37,9 +37,9 @@ export function adopt(root: ShadowRoot, css: string): void {
   root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
 }
 
-/** The language tag of an element, or of the page around it. */
-export const languageAround = (element: Element): string =>
-  element.closest("[lang]")?.getAttribute("lang") ?? "";
+/** The language tag that a widget asks for: its `locale`, or else that of the page around it. */
+export const localeOf = (element: Element): string =>
+  element.getAttribute("locale") || (element.closest("[lang]")?.getAttribute("lang") ?? "");
 
 /** The language of a tag: `zh` for `zh-CN`. */
 export const languageOf = (tag: string): string => tag.toLowerCase().replace(/[-_].*/, "");

@@ -1,15 +1,18 @@
 import type { Chat, ConversationOptions, Transport, Values } from "../entries/index.js";
-import { adopt, BUBBLE, h, icon, languageAround, languageOf, set } from "./dom.js";
+import { adopt, BUBBLE, h, icon, languageOf, localeOf, set } from "./dom.js";
+import { fetchOpening } from "./opening.js";
 import type { Panel } from "./panel/panel.js";
+import { awaitsApproval } from "./session/place.js";
 import css from "./styles/launcher.css";
 import { type LauncherWords, launcherWords } from "./words/launcher.js";
 
 // Importing the widget on a server must work, and there is no HTMLElement there.
 const Base = globalThis.HTMLElement ?? (Object as unknown as typeof HTMLElement);
 
-const PROPERTIES = "endpoint flowId token inline flow inputs values transport connect".split(" ");
+const PROPERTIES = "endpoint flowId token locale inline flow inputs values transport connect".split(" ");
 type Given = Pick<ConversationOptions, "flow" | "inputs" | "values">;
 const CHEVRON = "m6 10 6 6 6-6";
+const ignore = (): void => {};
 
 /**
  * A chat that runs one askback flow: a launcher bubble, or with `inline` a panel.
@@ -23,6 +26,7 @@ const CHEVRON = "m6 10 6 6 6-6";
  * @attr {string} heading - The title of the panel.
  * @attr {"session" | "local" | "none"} persist - Where the conversation is kept. Default: `session`.
  * @attr {"auto" | "light" | "dark"} theme - The colours. Default: `auto`, the visitor's setting.
+ * @attr {string} locale - The language of a flow that has several. Default: the page's.
  * @attr {string} lang - The language of the interface. Default: the flow's.
  *
  * @slot - Shown when the chat cannot run, such as a link to a contact page.
@@ -30,7 +34,7 @@ const CHEVRON = "m6 10 6 6 6-6";
  * @slot avatar - The picture in the header.
  *
  * @fires {CustomEvent<Turn>} askback-turn - A turn was shown, also after a reload.
- * @fires {CustomEvent<Record<string, unknown>>} askback-done - The flow ended, with its output. Once a conversation.
+ * @fires {CustomEvent<Record<string, unknown>> & { conversationId?: string }} askback-done - The flow ended, with its output. Once a conversation.
  * @fires {CustomEvent<AskbackError>} askback-error - Something failed. The visitor has been told.
  *
  * @csspart launcher - The bubble that opens the panel.
@@ -41,13 +45,17 @@ const CHEVRON = "m6 10 6 6 6-6";
  * @csspart message - Any message.
  * @csspart assistant - A message of the flow.
  * @csspart user - A message of the visitor.
- * @csspart typing - The typing indicator.
+ * @csspart typing - The typing indicator, which also says that a tool is at work.
  * @csspart suggestion - A suggested answer.
  * @csspart filter - The search box over a long list of suggestions.
  * @csspart picker - A date or time picker.
  * @csspart submit - The button that sends a picker, toggles or a changed value.
  * @csspart summary - The values to confirm.
  * @csspart change - The button that edits one of them.
+ * @csspart action - Any of the three buttons below.
+ * @csspart back - The button that reopens the last answer.
+ * @csspart skip - The button that skips a question.
+ * @csspart handoff - The button that asks for a person.
  * @csspart ending - The mark at the end of a conversation.
  * @csspart error - What went wrong.
  * @csspart retry - The button that mends it.
@@ -73,7 +81,16 @@ const CHEVRON = "m6 10 6 6 6-6";
  */
 export class AskbackChat extends Base {
   /** @ignore */
-  static observedAttributes = ["endpoint", "flow-id", "token", "inline", "heading", "persist", "lang"];
+  static observedAttributes = [
+    "endpoint",
+    "flow-id",
+    "token",
+    "inline",
+    "heading",
+    "persist",
+    "locale",
+    "lang",
+  ];
 
   /** Runs model tasks on your own backend. The latest one set is used. */
   declare transport: Transport | undefined;
@@ -87,11 +104,16 @@ export class AskbackChat extends Base {
   #panel: Panel | undefined;
   #opened = false;
   #loading = false;
+  /** Whether a message arrived while the panel was closed. */
+  #unread = false;
 
   constructor() {
     super();
     adopt(this.#root, css);
     this.#launcher.addEventListener("click", () => (this.#opened ? this.close() : this.open()));
+    for (const type of ["pointerenter", "focus"]) {
+      this.#launcher.addEventListener(type, () => this.#preload());
+    }
     this.#root.append(this.#launcher);
     // A property set before the script ran would hide its accessor.
     for (const name of PROPERTIES) {
@@ -124,6 +146,14 @@ export class AskbackChat extends Base {
     set(this, { token });
   }
 
+  /** The `locale` attribute. */
+  get locale(): string | undefined {
+    return this.getAttribute("locale") ?? undefined;
+  }
+  set locale(locale) {
+    set(this, { locale });
+  }
+
   /** The `inline` attribute. */
   get inline(): boolean {
     return this.hasAttribute("inline");
@@ -148,7 +178,7 @@ export class AskbackChat extends Base {
     this.#give({ inputs });
   }
 
-  /** FieldView values already known. Once the visitor has answered, a change waits for the next conversation. */
+  /** Field values already known. Once the visitor has answered, a change waits for the next conversation. */
   get values(): Values | undefined {
     return this.#given.values;
   }
@@ -195,7 +225,7 @@ export class AskbackChat extends Base {
   }
 
   get #words(): LauncherWords {
-    return launcherWords(languageOf(languageAround(this)));
+    return launcherWords(languageOf(this.lang || localeOf(this)));
   }
 
   #give(options: Given): void {
@@ -204,8 +234,10 @@ export class AskbackChat extends Base {
   }
 
   #update(): void {
+    this.#unread &&= !this.opened;
     set(this.#launcher, {
-      "aria-label": this.#words.chat,
+      class: this.#unread && "unread",
+      "aria-label": this.#unread ? this.#words.unread : this.#words.chat,
       "aria-haspopup": "dialog",
       "aria-expanded": `${this.#opened}`,
       "aria-busy": this.#loading && "true",
@@ -214,16 +246,33 @@ export class AskbackChat extends Base {
     if (this.#panel) this.#panel.update();
     else if (this.opened && this.isConnected && !this.#loading && !this.#apology.parentNode) {
       void this.#load().then(() => this.#update());
+    } else if (!this.opened && awaitsApproval(this)) {
+      void this.#download().then((panel) => panel.update(), ignore);
     }
   }
 
-  /** Fetches everything but the launcher, or says that it could not. */
+  /** Fetches the panel and the first question side by side. */
+  async #download(): Promise<Panel> {
+    void fetchOpening(this);
+    const { Panel } = await import("./panel/panel.js");
+    this.#panel ??= new Panel(this, this.#root, this.#launcher, () => {
+      this.#unread = true;
+      this.#update();
+    });
+    return this.#panel;
+  }
+
+  /** Begins what a click would fetch. If that fails, the click tries again and tells the visitor. */
+  #preload(): void {
+    if (!this.#panel) void this.#download().then((panel) => panel.preload(), ignore);
+  }
+
+  /** Fetches the panel, or says that it could not. */
   async #load(): Promise<void> {
     this.#loading = true;
     this.#update();
     try {
-      const { Panel } = await import("./panel/panel.js");
-      this.#panel ??= new Panel(this, this.#root, this.#launcher);
+      await this.#download();
     } catch (cause) {
       this.#apology.replaceChildren(h("p", {}, this.#words.notLoaded), h("slot"));
       this.#root.append(this.#apology);

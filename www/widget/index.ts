@@ -9,7 +9,7 @@ declare global {
   }
   interface GlobalEventHandlersEventMap {
     "askback-turn": CustomEvent<Turn>;
-    "askback-done": CustomEvent<Record<string, unknown>>;
+    "askback-done": CustomEvent<Record<string, unknown>> & { conversationId?: string };
     "askback-error": CustomEvent<AskbackError>;
   }
 }

@@ -7,11 +7,11 @@ import { WARNING } from "./icons.js";
 interface Explanation {
   text: string;
   remedy?: "retry" | "carryOn";
-  /** The site must mend it: its fallback content and the cause are shown too. */
-  fatal?: true;
+  /** What else to show when only the site can help: its fallback content, or that and the cause. */
+  shows?: "fallback" | "cause";
 }
 
-export function explain({ code, retryAfterMs }: AskbackError, words: Words): Explanation {
+export function explain({ code, retryAfterMs }: AskbackError, hasToken: boolean, words: Words): Explanation {
   switch (code) {
     case "unavailable":
     case "busy":
@@ -25,17 +25,20 @@ export function explain({ code, retryAfterMs }: AskbackError, words: Words): Exp
     case "invalid_snapshot":
       return { text: words.changed, remedy: "carryOn" };
     case "unknown_run":
-      return { text: words.expired, remedy: "carryOn" };
+      // A token names one run, and only the site's backend can create another.
+      return hasToken
+        ? { text: words.expired, shows: "fallback" }
+        : { text: words.expired, remedy: "carryOn" };
     case "origin_not_allowed":
-      return { text: words.forbidden, remedy: "retry", fatal: true };
+      return { text: words.forbidden, remedy: "retry", shows: "cause" };
     case "wasm_blocked":
-      return { text: words.wasmBlocked, fatal: true };
+      return { text: words.wasmBlocked, shows: "cause" };
     default:
-      return { text: words.broken, remedy: "retry", fatal: true };
+      return { text: words.broken, remedy: "retry", shows: "cause" };
   }
 }
 
-type Action = [label: string, act: () => void];
+type Button = [label: string, act: () => void];
 
 /** The strip above the text box, for an error or a question about the chat itself. */
 export class Banner {
@@ -46,22 +49,27 @@ export class Banner {
   }
 
   /** `cause` is the engine's own message, which is in English and meant for the site's developer. */
-  error(text: string, action: Action | undefined, cause: string | undefined): void {
+  error({ text, shows }: Explanation, remedy: Button | undefined, cause?: string): void {
     const prose = h(
       "div",
       {},
       h("p", {}, text),
-      cause && h("slot"),
-      cause && h("small", { lang: "en" }, cause),
+      shows && h("slot"),
+      shows === "cause" && h("small", { lang: "en" }, cause),
     );
-    const retry = action && button(action, { part: "retry" });
+    const retry = remedy && button(remedy, { part: "retry" });
     this.element.replaceChildren(
       h("div", { class: "banner danger", part: "error" }, icon(WARNING), prose, retry),
     );
   }
 
+  /** Tells of something that needs nothing done. */
+  note(text: string): void {
+    this.element.replaceChildren(h("div", { class: "banner" }, h("div", {}, text)));
+  }
+
   /** Asks before something that cannot be undone, and puts the focus on the safe answer. */
-  confirm(question: string, yes: Action, no: Action): void {
+  confirm(question: string, yes: Button, no: Button): void {
     const safe = button(no);
     const main = button(yes, { class: "button main" });
     this.element.replaceChildren(h("div", { class: "banner question" }, h("div", {}, question), safe, main));
@@ -69,7 +77,7 @@ export class Banner {
   }
 }
 
-function button([label, act]: Action, attributes = {}): HTMLElement {
+function button([label, act]: Button, attributes = {}): HTMLElement {
   const element = h("button", { type: "button", class: "button", ...attributes }, label);
   element.onclick = act;
   return element;

@@ -1,34 +1,51 @@
 import type { FieldView, Turn } from "../../entries/index.js";
 import { h, icon, set } from "../dom.js";
+import { type Box, fieldInFocus } from "../session/answer.js";
 import type { Words } from "../words/index.js";
 import { keyboardFor } from "./controls/entry.js";
-import { SEND } from "./icons.js";
+import { EYE, SEND } from "./icons.js";
+import { isTouchScreen, submitOnEnter } from "./keys.js";
 
-/** Whether a key belongs to an input method. Safari ends the composition first, and leaves only keyCode 229. */
-export const isComposing = (event: KeyboardEvent): boolean => event.isComposing || event.keyCode === 229;
+/** The count of characters shows from this share of a field's limit. */
+const NEARLY_FULL = 0.8;
 
-/** The text box, in which any answer can be typed. */
+const iconButton = (name: string, content: Node | string): HTMLElement =>
+  h("button", { type: "button", class: `icon ${name}`, part: name === "send" && name }, content);
+
+/** The text box, in which any answer can be typed. A sensitive field has a masked box of its own, which is never stored. */
 export class Composer {
-  readonly input = h("textarea", { part: "input", rows: 1, enterkeyhint: "send", dir: "auto" });
-  readonly #letters = h("button", { type: "button", class: "icon letters" }, "Aa");
-  readonly #send = h("button", { type: "button", class: "icon send", part: "send" }, icon(SEND));
-  readonly element = h("div", { class: "composer" }, this.input, this.#letters, this.#send);
+  readonly #boxes = {
+    plain: h("textarea", { part: "input", dir: "auto" }),
+    masked: h("input", { part: "input", type: "password", spellcheck: "false" }),
+  };
+  readonly #count = h("small", { class: "count" });
+  readonly #reveal = iconButton("reveal", icon(EYE));
+  readonly #letters = iconButton("letters", "Aa");
+  readonly #send = iconButton("send", icon(SEND));
+  readonly element = h(
+    "div",
+    { class: "composer" },
+    this.#boxes.plain,
+    this.#count,
+    this.#reveal,
+    this.#letters,
+    this.#send,
+  );
   #field: FieldView | undefined;
   #wantsLetters = false;
 
   constructor(submit: () => void, edited: () => void) {
-    this.input.onkeydown = (event) => {
-      if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
-      event.preventDefault();
-      submit();
-    };
-    this.input.oninput = () => {
-      this.#fit();
-      edited();
-    };
+    for (const box of Object.values(this.#boxes)) {
+      submitOnEnter(box, submit, () => this.#isProse);
+      box.oninput = () => {
+        this.#fit();
+        edited();
+      };
+    }
     this.#send.onclick = submit;
     // Keeps the focus in the text box, and with it a phone's keyboard.
-    this.#send.onmousedown = (event) => event.preventDefault();
+    for (const button of [this.#send, this.#reveal]) button.onmousedown = (event) => event.preventDefault();
+    this.#reveal.onclick = () => this.#mask(this.#boxes.masked.type !== "password");
     this.#letters.onclick = () => {
       this.#wantsLetters = !this.#wantsLetters;
       this.#chooseKeyboard();
@@ -38,44 +55,92 @@ export class Composer {
     };
   }
 
-  get text(): string {
-    return this.input.value;
+  /** Which box is on show. */
+  get box(): Box {
+    return this.#field?.sensitive ? "masked" : "plain";
   }
 
-  set text(text: string) {
-    this.input.value = text;
+  get input(): HTMLInputElement | HTMLTextAreaElement {
+    return this.#boxes[this.box];
+  }
+
+  read(box: Box): string {
+    return this.#boxes[box].value;
+  }
+
+  write(box: Box, text: string): void {
+    this.#boxes[box].value = text;
     this.#fit();
   }
 
-  paint(turn: Turn | undefined, field: FieldView | undefined, words: Words): void {
-    const closed = turn?.held ? words.held : turn?.state === "done" && words.ended;
+  paint(turn: Turn | undefined, words: Words): void {
+    this.#turnTo(fieldInFocus(turn));
+    const closed = turn?.held ? words.held : turn?.state === "done" && !turn.error?.retryable && words.ended;
+    const open = this.#isProse
+      ? "placeholderLong"
+      : turn?.suggestions.length
+        ? "placeholderOrPick"
+        : "placeholder";
     set(this.input, {
       "aria-label": words.input,
-      placeholder: closed || (turn?.suggestions.length ? words.placeholderOrPick : words.placeholder),
+      placeholder: closed || words[open],
+      enterkeyhint: this.#isProse && isTouchScreen() ? "enter" : "send",
       // Not `disabled`, which would throw the focus out when the last message arrives.
       readonly: Boolean(closed),
     });
+    set(this.#boxes.plain, { rows: this.#isProse ? 4 : 1 });
+    this.element.classList.toggle("prose", this.#isProse);
     set(this.#send, { "aria-label": words.send });
+    set(this.#reveal, { "aria-label": words.reveal, title: words.reveal, hidden: this.box === "plain" });
     set(this.#letters, { "aria-label": `Aa, ${words.letters}` });
-    if (field?.name !== this.#field?.name) this.#wantsLetters = false;
-    this.#field = field;
     this.#chooseKeyboard();
     this.#fit();
+  }
+
+  get #isProse(): boolean {
+    return Boolean(this.#field?.verbatim) && this.box === "plain";
+  }
+
+  #turnTo(field: FieldView | undefined): void {
+    if (field?.name !== this.#field?.name) {
+      this.#wantsLetters = false;
+      // A secret is for its own question alone.
+      this.#boxes.masked.value = "";
+      this.#mask(true);
+    }
+    const before = this.input;
+    this.#field = field;
+    if (before === this.input) return;
+    const hadFocus = before.matches(":focus");
+    before.replaceWith(this.input);
+    if (hadFocus) this.input.focus({ preventScroll: true });
+  }
+
+  #mask(isMasked: boolean): void {
+    this.#boxes.masked.type = isMasked ? "password" : "text";
+    set(this.#reveal, { "aria-pressed": `${!isMasked}` });
   }
 
   /** A keypad has no letters, so it comes with a button that leaves it. */
   #chooseKeyboard(): void {
     const { inputmode, autocomplete, keypad } = keyboardFor(this.#field);
+    const isPlain = this.box === "plain";
     set(this.input, {
       inputmode: this.#wantsLetters ? "text" : inputmode,
-      autocomplete,
-      autocapitalize: inputmode === "text" ? "sentences" : "none",
+      autocomplete: isPlain ? autocomplete : "off",
+      autocapitalize: isPlain && inputmode === "text" ? "sentences" : "none",
     });
     set(this.#letters, { hidden: !keypad, "aria-pressed": `${this.#wantsLetters}` });
   }
 
   #fit(): void {
-    this.input.style.height = "";
-    if (this.text && this.input.scrollHeight) this.input.style.height = `${this.input.scrollHeight}px`;
+    const { plain } = this.#boxes;
+    plain.style.height = "";
+    if (plain.value && plain.scrollHeight) plain.style.height = `${plain.scrollHeight}px`;
+    const limit = this.#field?.maxLength ?? Infinity;
+    const length = [...plain.value.trim()].length;
+    this.#count.hidden = this.box === "masked" || length <= limit * (this.#isProse ? NEARLY_FULL : 1);
+    this.#count.textContent = `${length}/${limit}`;
+    this.#count.classList.toggle("over", length > limit);
   }
 }

@@ -22,13 +22,12 @@ export class Header {
 
   paint(heading: string, turn: Turn | undefined, words: Words): void {
     const required = turn?.fields.filter((field) => field.required) ?? [];
-    const filled = required.filter((field) => field.value != null).length;
+    const filled = required.filter((field) => field.display != null).length;
     const progress = words.progress(filled, required.length);
     const asking = filled ? progress : words.ready;
     this.#heading.textContent = heading;
-    this.#status.textContent = { asking, confirming: words.review, done: words.ended }[
-      turn?.state ?? "asking"
-    ];
+    const done = turn?.error?.retryable ? asking : words.ended;
+    this.#status.textContent = { asking, confirming: words.review, done }[turn?.state ?? "asking"];
     set(this.#progress, {
       hidden: !required.length,
       "aria-label": progress,

@@ -1,116 +1,118 @@
-import type { Message, Turn } from "../../entries/index.js";
+import type { Message } from "../../entries/index.js";
 import { h, set } from "../dom.js";
-import type { Answer } from "../session/session.js";
+import { Download } from "../download.js";
 import type { Words } from "../words/index.js";
-import { controlsFor, ending, showsSummary, spend } from "./controls/index.js";
-import { summary } from "./controls/summary.js";
+import { refuseSpent } from "./controls/question.js";
+import { linked } from "./text.js";
 
 /** Within this many pixels of the end, the visitor is following the conversation and not reading back. */
 const NEAR_END = 48;
 
-/** Downloaded with the first agent's answer, since a questioner has no use for it. */
-let renderMarkdown: ((text: string) => (Node | string)[]) | undefined;
+/** Only an agent writes Markdown. While it is missing, the text is shown as written. */
+export const markdown = new Download(() => import("./markdown.js"));
 
-/** The download that must end before these messages are painted, if any. If it fails, they are shown as written. */
-export function downloadMarkdown(messages: Message[]): Promise<unknown> | undefined {
-  if (renderMarkdown || !messages.some(({ markdown }) => markdown)) return undefined;
-  return import("./markdown.js").then(
-    (module) => (renderMarkdown = module.renderMarkdown),
-    () => (renderMarkdown = (text) => [text]),
-  );
+/** A message on show. */
+export interface Bubble {
+  message: Message;
+  node: HTMLElement;
+  /** Whether it is Markdown that is shown as written. */
+  isRaw: boolean;
 }
 
-function bubble({ role, text, markdown }: Message): HTMLElement {
-  const content = (markdown && renderMarkdown?.(text)) || [text];
-  return h("div", { class: `message ${role}`, part: `message ${role}`, dir: "auto" }, ...content);
-}
+/** What the visitor waits for. */
+export type Wait = "turn" | "tool";
 
 /** The transcript, with the open question's controls at its end. Nodes are kept, since one may hold the focus. */
 export class Log {
   readonly #list = h("div", { class: "list" });
-  readonly #typing = h("div", { class: "typing", part: "typing", role: "img" }, h("i"), h("i"), h("i"));
+  readonly #work = h("span");
+  readonly #typing = h(
+    "div",
+    { class: "typing", part: "typing", role: "img" },
+    h("i"),
+    h("i"),
+    h("i"),
+    this.#work,
+  );
   // The announcer speaks, so the role's own announcements are off.
   readonly element = h("div", { class: "log", part: "log", role: "log", "aria-live": "off", tabindex: 0 });
-  readonly #answer: (answer: Answer) => void;
-  #painted: { message: Message; node: HTMLElement }[] = [];
-  #controls: HTMLElement[] = [];
+  #bubbles: Bubble[] = [];
   #following = true;
+  /** The message whose top is kept in sight until the visitor scrolls. */
+  #revealed: { node: HTMLElement | undefined; scrollTop: number } | undefined;
 
-  constructor(answer: (answer: Answer) => void) {
-    this.#answer = answer;
+  constructor() {
     this.element.append(this.#list, this.#typing);
     this.element.addEventListener("click", refuseSpent, true);
     this.element.addEventListener("submit", refuseSpent, true);
     this.element.onscroll = () => {
       const { scrollHeight, scrollTop, clientHeight } = this.element;
       this.#following = scrollHeight - scrollTop - clientHeight < NEAR_END;
+      if (scrollTop !== this.#revealed?.scrollTop) this.#revealed = undefined;
     };
     // The log changes size when it is opened or moved, and under a keyboard or an error.
-    new ResizeObserver(() => this.#following && this.#scrollToEnd()).observe(this.element);
+    new ResizeObserver(() => {
+      if (this.#revealed) this.reveal(this.#revealed.node);
+      else if (this.#following) this.#scrollToEnd();
+    }).observe(this.element);
   }
 
   clear(): void {
     this.#list.replaceChildren();
-    this.#painted = [];
-    this.#controls = [];
+    this.#bubbles = [];
   }
 
-  /** Brings the bubbles in line with `messages`, and returns those that it added. */
-  paint(messages: Message[], waiting: boolean, words: Words): HTMLElement[] {
-    const differs = this.#painted.findIndex(
-      ({ message }, index) => message.role !== messages[index]?.role || message.text !== messages[index].text,
-    );
-    if (differs >= 0) for (const { node } of this.#painted.splice(differs)) node.remove();
-    const added = messages.slice(this.#painted.length).map((message) => ({ message, node: bubble(message) }));
-    for (const { message, node } of added) {
-      // Read aloud by screen readers, for whom the side of a bubble says nothing.
-      if (message.role === "user") set(node, { "data-speaker": words.you });
-      this.#list.append(node);
-    }
-    this.#painted.push(...added);
+  /** The last `count` messages. */
+  latest(count: number): Bubble[] {
+    return count ? this.#bubbles.slice(-count) : [];
+  }
+
+  /** Puts controls under the last message. */
+  append(controls: HTMLElement): void {
+    this.#list.append(controls);
+  }
+
+  /** Brings the bubbles in line with `messages`. One whose text has changed keeps its node, so a stream does not flicker. */
+  paint(messages: Message[], wait: Wait | undefined, words: Words): void {
+    const differs = this.#bubbles.findIndex(({ message }, index) => message.role !== messages[index]?.role);
+    if (differs >= 0) for (const { node } of this.#bubbles.splice(differs)) node.remove();
+    this.#bubbles = messages.map((message, index) => this.#bubble(message, this.#bubbles[index], words));
+
+    const label = wait === "tool" ? words.working : words.typing;
+    this.#work.textContent = wait === "tool" ? label : "";
     set(this.element, { "aria-label": words.log });
-    set(this.#typing, { "aria-label": words.typing, hidden: !waiting });
-    this.#list.classList.toggle("waiting", waiting);
-    if (waiting) this.#scrollToEnd();
-    return added.map(({ node }) => node);
+    set(this.#typing, { "aria-label": label, hidden: !wait });
+    const beginsToWait = !this.#list.classList.contains("waiting");
+    this.#list.classList.toggle("waiting", Boolean(wait));
+    // A visitor who scrolls back during a stream is left there.
+    if (wait && (beginsToWait || this.#following)) this.#scrollToEnd();
   }
 
-  /** Retires the last turn's controls, and shows this turn's. */
-  ask(turn: Turn | undefined, words: Words, restart: (() => void) | undefined): void {
-    for (const controls of this.#controls.splice(0)) spend(controls);
-    if (!turn || turn.held) return;
-    const last = this.#painted.at(-1);
-    if (showsSummary(turn) && last) {
-      last.node.replaceChildren(...summary(last.message.text, turn.fields, words, this.#answer));
-      last.node.classList.add("wide");
-      this.#controls.push(last.node);
-    }
-    const controls =
-      turn.state === "done" ? ending(turn, words, restart) : controlsFor(turn, words, this.#answer);
-    if (controls) this.#controls.push(this.#list.appendChild(controls));
-  }
-
-  /** Scrolls to what is new, stopping at the top of the last message if that would go out of sight. */
-  reveal(): void {
+  /** Scrolls to the end, but not so far that the top of `node` goes out of sight. */
+  reveal(node: HTMLElement | undefined): void {
     this.#scrollToEnd();
-    const top = (this.#painted.at(-1)?.node.offsetTop ?? 0) - 12;
-    if (top < this.element.scrollTop) this.element.scrollTop = top;
+    this.element.scrollTop = Math.min(this.element.scrollTop, (node?.offsetTop ?? Infinity) - 12);
+    this.#revealed = { node, scrollTop: this.element.scrollTop };
+  }
+
+  #bubble(message: Message, painted: Bubble | undefined, words: Words): Bubble {
+    const { role, text } = message;
+    const isRaw = Boolean(message.markdown && !markdown.part);
+    if (painted?.message.text === text && painted.isRaw === isRaw) return painted;
+    const attributes = { class: `message ${role}`, part: `message ${role}`, dir: "auto" };
+    const node = painted?.node ?? this.#list.appendChild(h("div", attributes));
+    if (role === "user") {
+      // Read aloud by screen readers, for whom the side of a bubble says nothing.
+      set(node, { "data-speaker": words.you });
+      node.textContent = text;
+    } else
+      node.replaceChildren(...((message.markdown && markdown.part?.renderMarkdown(text)) || linked(message)));
+    return { message, node, isRaw };
   }
 
   #scrollToEnd(): void {
+    this.#revealed = undefined;
+    this.#following = true;
     this.element.scrollTop = this.element.scrollHeight;
-  }
-}
-
-/**
- * Stops a press on a spent control or during a wait, and the second click of a double click: a reply
- * settled in the browser is instant, so that click could land on a button of the next question.
- */
-function refuseSpent(event: Event): void {
-  const control = (event.target as Element).closest("button, form");
-  const repeated = event instanceof MouseEvent && event.detail > 1 && !control?.hasAttribute("aria-pressed");
-  if (control && (repeated || control.closest(".spent, .waiting"))) {
-    event.preventDefault();
-    event.stopPropagation();
   }
 }

@@ -1,4 +1,5 @@
 import { h } from "../dom.js";
+import { anchor, unbroken } from "./text.js";
 
 // Each span is bounded and stops at its own delimiter, so no answer makes matching slow.
 const SPANS = new RegExp(
@@ -23,28 +24,22 @@ const RULE = /^ *[-*_]{3,} *$/;
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[ |:-]+$/;
 const MAX_DEPTH = 6;
 
-function link(target: string, ...label: (Node | string)[]): Node {
-  return /^(https?:\/\/|mailto:)/i.test(target)
-    ? h("a", { href: target, target: "_blank", rel: "noopener noreferrer nofollow" }, ...label)
-    : h("span", {}, ...label);
-}
-
 function spans(text: string): (Node | string)[] {
   const nodes: (Node | string)[] = [];
   let position = 0;
   for (const { 0: whole, index, groups = {} } of text.matchAll(SPANS)) {
     const { escaped, code, label, target, address, strong, starred, underlined } = groups;
-    nodes.push(text.slice(position, index));
+    nodes.push(unbroken(text.slice(position, index)));
     position = index + whole.length;
     if (escaped) nodes.push(escaped);
     else if (code) nodes.push(h("code", {}, code));
     // An image becomes a link: loading it would tell a third party about the conversation.
-    else if (target) nodes.push(link(target, label || target));
-    else if (address) nodes.push(link(address, address));
+    else if (target) nodes.push(anchor(target, label || target));
+    else if (address) nodes.push(anchor(address, address));
     else if (strong) nodes.push(h("strong", {}, ...spans(strong)));
     else nodes.push(h("em", {}, ...spans(starred ?? underlined ?? "")));
   }
-  return [...nodes, text.slice(position)];
+  return [...nodes, unbroken(text.slice(position))];
 }
 
 /** Removes and returns the leading lines that pass `test`. */
@@ -112,5 +107,5 @@ function blocks(lines: string[], depth: number): Node[] {
   return nodes;
 }
 
-/** An agent's answer as DOM nodes. HTML in it stays text. */
+/** An agent's text as DOM nodes. HTML in it stays text. */
 export const renderMarkdown = (text: string): Node[] => blocks(text.split(/\r?\n/), 0);

@@ -1,32 +1,47 @@
+import { loadFor, localeFor } from "../../engine/language.js";
 import { createConversation, type Turn } from "../../entries/index.js";
-import { adopt, h, languageAround, set } from "../dom.js";
+import { loadCore } from "../../entries/wasm/beside.js";
+import { adopt, h, localeOf, set } from "../dom.js";
 import type { AskbackChat } from "../element.js";
+import { fetchOpening } from "../opening.js";
+import { type Answer, type Box, typed } from "../session/answer.js";
+import { awaitsApproval } from "../session/place.js";
 import { Poller } from "../session/poller.js";
-import { type Answer, Session } from "../session/session.js";
+import { Session } from "../session/session.js";
 import { settingsOf } from "../session/settings.js";
 import css from "../styles/index.css";
-import { downloadWords, type Words, wordsFor } from "../words/index.js";
+import { downloadOfWords, type Words, wordsFor } from "../words/index.js";
+import { Actions } from "./actions.js";
 import { Announcer } from "./announcer.js";
 import { Banner, explain } from "./banner.js";
-import { Composer, isComposing } from "./composer.js";
+import { Composer } from "./composer.js";
 import { spoken } from "./controls/choices.js";
-import { fieldInFocus } from "./controls/index.js";
+import { endingText } from "./controls/ending.js";
 import { Frame } from "./frame.js";
 import { Header } from "./header.js";
-import { downloadMarkdown, Log } from "./log.js";
+import { isEscape, isTouchScreen } from "./keys.js";
+import { Log, markdown } from "./log.js";
+import { Prompt } from "./prompt.js";
 
 /** Everything that is downloaded when the widget is opened: joins a session to the parts that paint it. */
 export class Panel {
   readonly #host: AskbackChat;
   readonly #root: ShadowRoot;
   readonly #launcher: HTMLElement;
+  readonly #markUnread: () => void;
   readonly #frame = new Frame(() => this.#host.close());
   readonly #header = new Header();
-  readonly #log = new Log((answer) => this.#answer(answer));
+  readonly #log = new Log();
+  readonly #prompt = new Prompt(this.#log, {
+    answer: (answer) => this.#answer(answer),
+    change: (answers) => this.#send(answers),
+    focus: () => this.#focus(),
+  });
+  readonly #actions = new Actions((answer) => this.#send([answer]));
   readonly #banner = new Banner();
   readonly #announcer = new Announcer();
   readonly #composer = new Composer(
-    () => this.#answer({ text: this.#composer.text, typed: true }),
+    () => this.#submit(),
     () => this.#keepDraft(),
   );
   readonly #poller = new Poller(() => this.#session?.poll());
@@ -36,6 +51,7 @@ export class Panel {
     this.#header.element,
     this.#log.element,
     this.#banner.element,
+    this.#actions.element,
     this.#composer.element,
     h("slot", { name: "notice" }),
     this.#announcer.element,
@@ -44,13 +60,14 @@ export class Panel {
   /** The turn and the error on show, so that each is painted and announced once. */
   #turn: Turn | undefined;
   #error: Error | undefined;
-  /** The last answer given, for a retry. */
-  #attempted: Answer | undefined;
+  /** The answers that have not been taken yet, for a retry. */
+  #unsent: Answer[] = [];
 
-  constructor(host: AskbackChat, root: ShadowRoot, launcher: HTMLElement) {
+  constructor(host: AskbackChat, root: ShadowRoot, launcher: HTMLElement, markUnread: () => void) {
     this.#host = host;
     this.#root = root;
     this.#launcher = launcher;
+    this.#markUnread = markUnread;
     adopt(root, css);
     this.#header.close.onclick = () => host.close();
     this.#header.restart.onclick = () => this.#askToRestart();
@@ -59,11 +76,22 @@ export class Panel {
     }
   }
 
+  /** Begins the downloads that a conversation will need. It starts none, stores nothing and reports no failure. */
+  async preload(): Promise<void> {
+    const { flow, connect } = this.#host;
+    const needs = flow
+      ? { build: "lean" as const, locale: localeFor(flow, localeOf(this.#host)) }
+      : await fetchOpening(this.#host);
+    if (!needs || connect) return;
+    downloadOfWords(this.#host.lang || `${needs.locale}`)?.isAwaited(() => {});
+    await loadFor(loadCore, needs.build, needs.locale).catch(() => {});
+  }
+
   /** Follows the element's attributes and properties, once all that a framework sets together has been set. */
   update(): void {
     queueMicrotask(() => {
       this.#place();
-      if (this.#host.isConnected && this.#host.opened) this.#follow();
+      if (this.#host.isConnected && (this.#host.opened || awaitsApproval(this.#host))) this.#follow();
       this.#paint();
     });
   }
@@ -75,14 +103,14 @@ export class Panel {
   }
 
   reset(): void {
-    settingsOf(this.#host)?.shelf.clear();
+    settingsOf(this.#host)?.store.clear();
     this.#drop();
-    this.#composer.text = "";
+    this.#composer.write("plain", "");
     this.update();
   }
 
   get #language(): string {
-    return this.#host.lang || this.#session?.locale || languageAround(this.#host);
+    return this.#host.lang || this.#session?.locale || localeOf(this.#host);
   }
 
   get #words(): Words {
@@ -110,63 +138,88 @@ export class Panel {
 
   /** On a touch screen the text box would bring up the keyboard over the question. */
   #focus(): void {
-    const touch = matchMedia("(pointer: coarse)").matches;
-    (touch ? this.#element : this.#composer.input).focus({ preventScroll: true });
+    (isTouchScreen() ? this.#element : this.#composer.input).focus({ preventScroll: true });
   }
 
   /** Starts a session, or replaces one that the element's settings have left behind. */
   #follow(): void {
     const settings = settingsOf(this.#host);
     if (!settings || this.#session?.adopt(settings)) return;
+    // What was typed for one flow stays with it.
+    if (this.#session && !this.#session.isFor(settings)) this.#composer.write("plain", "");
     this.#drop();
     const session = new Session(settings, {
       connect: (options) => (this.#host.connect ?? createConversation)(options),
-      paint: () => this.#paint(),
-      fire: (type, detail) =>
-        this.#host.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true })),
+      paint: this.#paint,
+      giveBack: (text, box) => this.#giveBack(text, box),
+      fire: (type, detail, more) =>
+        this.#host.dispatchEvent(
+          Object.assign(new CustomEvent(type, { detail, bubbles: true, composed: true }), more),
+        ),
     });
     this.#session = session;
-    this.#composer.text ||= session.draft;
+    this.#composer.write("plain", this.#composer.read("plain") || session.draft);
     void session.start();
+    // The engine would fetch the wasm only after the flow. The opening has already told which build that is.
+    if (!this.#host.flow) void this.preload();
   }
 
   #drop(): void {
     this.#session?.dispose();
     this.#session = undefined;
-    this.#attempted = undefined;
+    this.#unsent = [];
     this.#log.clear();
     this.#banner.hide();
   }
 
-  async #answer(answer: Answer): Promise<void> {
+  #submit(): void {
+    const { box } = this.#composer;
+    const text = this.#composer.read(box);
+    if (text.trim()) this.#answer(typed(text, box));
+  }
+
+  /** Changes that stand unsaved in the summary go in an answer's place, so that nobody confirms the old values. */
+  #answer(answer: Answer): void {
+    const { summary } = this.#prompt;
+    const changes = summary ? summary.save() : [];
+    if (changes?.length !== 0) this.#prompt.untick();
+    if (changes) void this.#send(changes.length ? changes : [answer]);
+  }
+
+  /** Sends answers one after another, until one is not taken. */
+  async #send(answers: Answer[]): Promise<void> {
     const session = this.#session;
-    const typed = answer.typed ? answer.text : "";
-    if (!session?.accepts || (answer.typed && !typed.trim())) return;
-    if (typed) this.#composer.text = "";
-    this.#attempted = answer;
+    const [answer, ...later] = answers;
+    if (!answer || !session?.accepts) return;
+    this.#unsent = answers;
     this.#leaveBanner();
     // After a click the visitor can type at once. A keyboard keeps its place, just before the next options.
     if (this.#root.activeElement?.matches(":not(:focus-visible)")) this.#focus();
-    const taken = await session.answer(answer);
-    if (session !== this.#session) return;
-    if (typed && !taken) this.#composer.text = [typed, this.#composer.text].filter(Boolean).join("\n");
+    if (answer.box) this.#composer.write(answer.box, "");
+    this.#keepDraft();
+    if (!(await session.answer(answer))) return;
+    this.#unsent = [];
+    await this.#send(later);
+  }
+
+  #giveBack(text: string, box: Box): void {
+    // A secret goes back only to the box that masks it.
+    if (box === "masked" && this.#composer.box !== box) return;
+    const typedSince = box === "plain" && this.#composer.read(box);
+    this.#composer.write(box, typedSince ? `${text}\n${typedSince}` : text);
     this.#keepDraft();
   }
 
-  /** Text on its way counts too, since a reload would cut it off. */
   #keepDraft(): void {
-    const { awaiting } = this.#session ?? {};
-    const sent = typeof awaiting === "object" && awaiting.typed && awaiting.text;
-    if (this.#session) this.#session.draft = [sent, this.#composer.text].filter(Boolean).join("\n");
+    if (this.#session) this.#session.draft = this.#composer.read("plain");
   }
 
-  #paint(): void {
-    const { messages = [], turn, awaiting, error } = this.#session ?? {};
-    const download = downloadWords(this.#language) ?? downloadMarkdown(messages);
-    if (download) {
-      void download.then(() => this.#paint());
-      return;
-    }
+  readonly #paint = (): void => {
+    const { messages = [], turn, waiting, progress, error } = this.#session ?? {};
+    const hasMarkdown = messages.some((message) => message.markdown);
+    // A turn on the server may stream an agent's answer, whose first words should not wait for this download.
+    const lacksMarkdown = (hasMarkdown || progress) && markdown.isAwaited(this.#paint) && hasMarkdown;
+    if (downloadOfWords(this.#language)?.isAwaited(this.#paint) || lacksMarkdown) return;
     const words = this.#words;
     const heading = this.#host.getAttribute("heading") ?? words.heading;
     set(this.#element, { lang: words.lang, "aria-label": heading });
@@ -174,63 +227,71 @@ export class Panel {
     this.#header.paint(heading, turn, words);
     // A run that the site's backend created cannot be started again from here.
     this.#header.restart.hidden = Boolean(this.#host.token);
-    this.#composer.paint(turn, fieldInFocus(turn), words);
+    this.#composer.paint(turn, words);
+    if (this.#actions.paint(turn?.actions ?? [], words)) this.#focus();
+    this.#log.paint(messages, waiting ? (progress?.tool ? "tool" : "turn") : undefined, words);
 
-    const sent = typeof awaiting === "object" && awaiting.text;
-    const shown = sent ? [...messages, { role: "user" as const, text: sent }] : messages;
-    const added = this.#log.paint(shown, Boolean(awaiting || turn?.held), words);
-    if (turn !== this.#turn) {
-      this.#turn = turn;
-      if (turn) this.#announce(turn, added, words);
-      this.#log.ask(turn, words, this.#host.token ? undefined : () => this.#restart());
-      this.#log.reveal();
-    }
-    if (error !== this.#error) {
-      this.#error = error;
-      this.#paintError();
-    }
-    this.#poller.run(Boolean(turn?.held) && !error && this.#host.isConnected && this.#host.opened);
-  }
+    const isNews = turn !== this.#turn;
+    if (isNews || error !== this.#error) this.#paintBanner();
+    this.#turn = turn;
+    this.#error = error;
+    if (isNews) this.#paintTurn(turn, words);
+    this.#poller.run(Boolean(turn?.held) && !error && this.#host.isConnected);
+  };
 
-  #announce(turn: Turn, added: HTMLElement[], words: Words): void {
-    // After a reload the log is old, and only the open question is news.
+  #paintTurn(turn: Turn | undefined, words: Words): void {
+    const fresh = this.#log.latest(turn?.messages.length ?? 0).map(({ node }) => node);
     // biome-ignore lint/performance/useDomNodeTextContent: only innerText keeps rows and list items apart.
-    const fresh = added.filter((node) => node.part.contains("assistant")).map((node) => node.innerText);
-    const lines = fresh.length ? fresh : turn.messages.slice(-1);
-    if (turn.suggestions.length) lines.push(spoken(turn.suggestions, words));
-    if (turn.state === "done") lines.push(words.ended);
-    this.#announcer.say(lines.join("\n"));
+    const lines = fresh.map((node) => node.innerText);
+    if (turn?.suggestions.length) lines.push(spoken(turn.suggestions, words));
+    if (turn?.state === "done" && !turn.error?.retryable) lines.push(endingText(turn, words));
+    if (turn) this.#announcer.say(lines.join("\n"));
+    this.#prompt.show(turn, words, this.#host.token ? undefined : () => this.#restart());
+    this.#log.reveal(fresh[0]);
+    if (turn && !turn.held && !this.#host.opened) this.#markUnread();
   }
 
-  #paintError(): void {
+  #paintBanner(): void {
     const session = this.#session;
-    this.#banner.hide();
-    if (!session?.error) return;
     const words = this.#words;
-    const { text, remedy, fatal } = explain(session.error, words);
-    const mend = () => {
-      this.#leaveBanner();
-      const answer = this.#attempted;
-      if (remedy === "carryOn") void session.carryOn();
-      else if (!session.accepts || !answer) void session.start();
-      else
-        void this.#answer(answer.typed ? { text: this.#composer.text || answer.text, typed: true } : answer);
-    };
-    this.#banner.error(text, remedy && [words[remedy], mend], fatal && session.error.message);
+    this.#leaveBanner();
+    if (session?.error) {
+      const explanation = explain(session.error, Boolean(this.#host.token), words);
+      const { remedy } = explanation;
+      const mend = () => (remedy === "carryOn" ? void session.carryOn() : this.#retry());
+      this.#banner.error(explanation, remedy && [words[remedy], mend], session.error.message);
+    } else if (session?.waiting) return;
+    else if (session?.turn?.error?.retryable) {
+      this.#banner.error({ text: words.interrupted }, [words.retry, () => this.#retry()]);
+    } else if (session?.turn?.ignored) this.#banner.note(words.ignored);
+  }
+
+  /** Repeats whatever failed: the run's last call, the visitor's answer, or the start. */
+  #retry(): void {
+    const session = this.#session;
+    const [answer] = this.#unsent;
+    this.#leaveBanner();
+    if (session?.turn?.error?.retryable) void session.retry();
+    else if (!session?.accepts || !answer) void session?.start();
+    // The text is back in its box, where the visitor may have changed it.
+    else if (answer.box && this.#composer.read(answer.box).trim()) this.#submit();
+    else void this.#send(this.#unsent);
   }
 
   #askToRestart(): void {
-    if (!this.#session?.answered || this.#session.turn?.state === "done") {
+    const { answered, sending, progress, turn } = this.#session ?? {};
+    const isBusy = sending || progress?.tool;
+    if (!isBusy && (!answered || (turn?.state === "done" && !turn.error?.retryable))) {
       this.#restart();
       return;
     }
     const words = this.#words;
     const cancel = () => {
       this.#header.restart.focus();
-      this.#paintError();
+      this.#paintBanner();
     };
     this.#banner.confirm(
-      words.restartQuestion,
+      isBusy ? `${words.restartWhileBusy} ${words.restartQuestion}` : words.restartQuestion,
       [words.restart, () => this.#restart()],
       [words.cancel, cancel],
     );
@@ -249,7 +310,7 @@ export class Panel {
 
   /** Keeps typing from the page's shortcuts. Tab, and Escape when inline, are for a dialog around the widget. */
   #guardKey(event: KeyboardEvent): void {
-    const escapes = event.key === "Escape" && !isComposing(event);
+    const escapes = isEscape(event);
     if (event.key === "Tab" || (escapes && this.#host.inline)) return;
     event.stopPropagation();
     if (escapes && event.type === "keydown") this.#host.close();

@@ -2,67 +2,89 @@ import {
   AskbackError,
   type Chat,
   type ConversationOptions,
+  type Listeners,
   type Message,
+  type RepliedTurn,
   type Turn,
+  type TurnProgress,
 } from "../../entries/index.js";
+import { type Answer, type Box, wasTooLong } from "./answer.js";
 import type { Settings } from "./settings.js";
 import type { Kept } from "./storage.js";
-
-/** What the visitor gives for a turn. */
-export interface Answer {
-  /** The reply; with `values`, only what the log shows until the core has worded them. */
-  text: string;
-  /** From a control that belongs to a field. */
-  values?: ConversationOptions["values"];
-  /** It came from the text box, and goes back there if it is not taken. */
-  typed?: true;
-}
 
 /** What a session needs of the page. */
 export interface Surroundings {
   connect(options: ConversationOptions): Promise<Chat>;
   /** Called after each change of the session's public state. */
   paint(): void;
-  fire(type: "askback-turn" | "askback-done" | "askback-error", detail: unknown): void;
+  /** Puts text that the conversation did not take back in its box. */
+  giveBack(text: string, box: Box): void;
+  fire(type: "askback-turn" | "askback-done" | "askback-error", detail: unknown, more?: object): void;
 }
 
-/** One visitor's conversation: drives a chat, and keeps it on the shelf. It touches no DOM. */
+/** One visitor's conversation: drives a chat, and keeps it in storage. It touches no DOM. */
 export class Session {
-  turn: Turn | undefined;
-  /** What it waits for: the first turn, or the turn after an answer. */
-  awaiting: "start" | Answer | undefined;
+  turn: RepliedTurn | undefined;
+  /** What the turn under way has brought so far. */
+  progress: TurnProgress | undefined;
   error: AskbackError | undefined;
   readonly #page: Surroundings;
   #settings: Settings;
   #kept: Kept;
   #chat: Chat | undefined;
+  /** The call to the chat that is under way. */
+  #call: Promise<void> | undefined;
+  /** The answer on its way. */
+  #answer: Answer | undefined;
+  /** The first turn as the server worded it, while it is shown in place of the chat's own. */
+  #early: Turn | undefined;
   #disposed = false;
 
   constructor(settings: Settings, page: Surroundings) {
     this.#settings = settings;
     this.#page = page;
-    const { identity, basis, shelf } = settings;
-    this.#kept = shelf.read();
-    const resumes = this.#kept.identity === identity && (this.answered || this.#kept.basis === basis);
-    if (!resumes) this.#kept = { identity, basis };
+    const { identity, basis, store } = settings;
+    this.#kept = store.read();
+    if (this.#kept.identity !== identity) this.#kept = { identity, basis };
+    else if (this.#kept.basis !== basis && !this.answered) this.#forget();
   }
 
+  /** The log: the finished turns, and what there is of the one under way. */
   get messages(): Message[] {
-    return this.#kept.messages ?? [];
+    // A stored first question that nobody answered may be out of date, so it waits to be confirmed.
+    const { messages = [], sent }: Kept = this.turn || this.answered ? this.#kept : {};
+    const label = this.#answer?.label ?? (this.#call && sent);
+    const { messages: said = [], draft } = this.progress ?? {};
+    return [
+      ...(this.#early ? messagesOf(this.#early) : messages),
+      ...(label ? [{ role: "user" as const, text: label }] : []),
+      ...said,
+      ...(draft ? [{ role: "assistant" as const, text: draft, markdown: true }] : []),
+    ];
   }
 
   /** Whether the visitor has said anything that starting again would lose. */
   get answered(): boolean {
-    return typeof this.awaiting === "object" || this.messages.some(({ role }) => role === "user");
+    return this.sending || Boolean(this.#kept.messages?.some(({ role }) => role === "user"));
+  }
+
+  /** Whether an answer is on its way, perhaps since before a reload. */
+  get sending(): boolean {
+    return Boolean(this.#answer || this.#kept.sent);
+  }
+
+  /** Whether the visitor has to wait for a turn. */
+  get waiting(): boolean {
+    return Boolean(this.#answer || (this.#call && !this.#early));
   }
 
   /** Whether an answer can be given now. */
   get accepts(): boolean {
-    return Boolean(this.turn && this.turn.state !== "done" && !this.turn.held && !this.awaiting);
+    return Boolean(this.turn && this.turn.state !== "done" && !this.turn.held && !this.waiting);
   }
 
   get locale(): string | undefined {
-    return this.#kept.locale;
+    return this.turn?.locale ?? this.#kept.locale;
   }
 
   get draft(): string {
@@ -73,28 +95,33 @@ export class Session {
     this.#keep({ draft });
   }
 
+  /** Whether these settings name the flow and the run that it was made for. */
+  isFor({ identity, content }: Settings): boolean {
+    return identity === this.#settings.identity && content === this.#settings.content;
+  }
+
   /** Takes the element's present settings, unless they ask for another conversation. */
   adopt(settings: Settings): boolean {
-    const { identity, content, basis, shelf } = this.#settings;
+    const { content, basis, store } = this.#settings;
     // The site has replaced its flow on purpose, so there is nothing to carry on.
-    if (content !== settings.content) shelf.clear();
-    if (identity !== settings.identity || content !== settings.content) return false;
-    if (basis !== settings.basis && !this.answered) return false;
+    if (content !== settings.content) store.clear();
+    if (!this.isFor(settings) || (basis !== settings.basis && !this.answered)) return false;
     this.#settings = settings;
-    if (shelf.area !== settings.shelf.area) {
-      shelf.clear();
-      this.#keep({}, this.turn && !this.awaiting ? this.#chat : undefined);
+    if (store.area !== settings.store.area) {
+      store.clear();
+      this.#keep({}, this.turn && !this.#call ? this.#chat : undefined);
     }
     return true;
   }
 
   /** Fetches the first turn, or the waiting one. */
   async start(): Promise<void> {
-    await this.#attempt("start", async () => (await this.#connected()).start());
+    if (!this.answered && !this.#kept.inherited) void this.#showEarly();
+    await this.#attempt(async (listeners) => (await this.#connected()).start(undefined, listeners));
     const stale = this.error?.code === "invalid_snapshot" || this.error?.code === "unknown_run";
     if (stale && this.#kept.snapshot && (this.#kept.done || !this.answered)) {
       // Nothing in it is worth troubling the visitor for.
-      this.#kept = { identity: this.#settings.identity, basis: this.#settings.basis, draft: this.draft };
+      this.#forget();
       return this.#startAnew();
     }
     this.#report();
@@ -102,15 +129,36 @@ export class Session {
 
   /** Resolves to whether the conversation took the answer. */
   async answer(answer: Answer): Promise<boolean> {
+    const asked = this.turn;
+    if (!asked) return false;
+    const { reply, box } = answer;
+    this.#answer = answer;
+    this.error = undefined;
+    this.#keep({ sent: box === "plain" ? answer.label : undefined });
+    this.#page.paint();
+    if (this.#early) await (this.#call ?? this.start());
     const chat = this.#chat;
-    if (!chat || !this.turn) return false;
-    const to = this.turn.id;
-    const reply = answer.values ? { values: answer.values } : answer.text;
-    await this.#attempt(answer, () => chat.reply(reply, { to }));
+    // If the chat's own first question is not the one that was shown, the answer was not meant for it.
+    const isSent = chat && !this.error && this.turn === asked;
+    if (isSent) await this.#attempt((listeners) => chat.reply(reply, { ...listeners, to: asked.id }), answer);
+    else this.#settle();
+    if (this.#disposed) return false;
+    const next = this.turn;
+    const isTaken = Boolean(isSent && !this.error && !next?.ignored);
+    if (box && typeof reply === "string" && (!isTaken || (next && wasTooLong(reply, asked, next)))) {
+      this.#page.giveBack(reply, box);
+    }
+    if (isSent) this.#report();
+    else this.#page.paint();
+    return isTaken;
+  }
+
+  /** Goes on with a run that failed on a passing fault. */
+  async retry(): Promise<void> {
+    const chat = this.#chat;
+    if (!chat || this.#call) return;
+    await this.#attempt((listeners) => chat.retry(listeners));
     this.#report();
-    // Another tab may have answered first, and then this answer is ignored.
-    const last = this.messages.findLast(({ role }) => role === "user");
-    return !this.error && (typeof reply !== "string" || last?.text.trim() === reply.trim());
   }
 
   /** Looks whether a held answer has been released. Being offline for one look is not worth a word. */
@@ -120,14 +168,14 @@ export class Session {
       if (turn && JSON.stringify(turn) !== JSON.stringify(this.turn)) this.#accept(turn);
     } catch (error) {
       if (error instanceof AskbackError && error.code === "unavailable") return;
-      this.error = asAskbackError(error);
+      this.#fail(error);
       this.#report();
     }
   }
 
   /** Replaces a conversation that cannot go on by a new one, with the same log and the values so far. */
   carryOn(): Promise<void> {
-    this.#keep({ snapshot: undefined, inherited: this.messages.length, done: false });
+    this.#keep({ snapshot: undefined, inherited: this.#kept.messages?.length, done: false });
     return this.#startAnew();
   }
 
@@ -136,10 +184,25 @@ export class Session {
     this.#chat?.dispose();
   }
 
+  /** Shows the server's wording of the first turn, unless the chat has been quicker or began with another. */
+  async #showEarly(): Promise<void> {
+    const turn = await this.#settings.firstTurn();
+    if (!turn || this.turn || !this.#call || this.#disposed) return;
+    if (this.#kept.messages?.some(({ text }, index) => text !== turn.messages[index])) return;
+    // A copy, since the chat's own turn is merged into it.
+    this.turn = this.#early = { ...turn };
+    this.#page.paint();
+  }
+
+  /** Drops all that is stored but the visitor's text. */
+  #forget(): void {
+    const { identity, basis } = this.#settings;
+    this.#kept = { identity, basis, draft: this.draft };
+  }
+
   #startAnew(): Promise<void> {
     this.#chat?.dispose();
-    this.#chat = undefined;
-    this.turn = undefined;
+    this.#chat = this.turn = this.#early = undefined;
     return this.start();
   }
 
@@ -157,35 +220,74 @@ export class Session {
     return this.#page.connect({ ...options, values: { ...options.values, ...values } });
   }
 
-  async #attempt(awaiting: "start" | Answer, next: () => Promise<Turn>): Promise<void> {
-    this.awaiting = awaiting;
+  /** Makes one call to the chat, which carries `answer` if there is one, and takes its turn or its error. */
+  #attempt(call: (listeners: Listeners) => Promise<Turn>, answer?: Answer): Promise<void> {
+    const onProgress = (progress: TurnProgress): void => {
+      // The first comes as a request leaves. With this snapshot, a reload finds the run that it creates.
+      if (!this.progress) this.#keep({}, this.#chat);
+      this.progress = progress;
+      this.#page.paint();
+    };
+    const finish = (): void => {
+      this.#call = this.progress = undefined;
+      if (answer) this.#settle();
+    };
     this.error = undefined;
+    this.#call = (async () => {
+      try {
+        // Deferred, so that `#call` is set before anything is painted, even if the call throws at once.
+        const turn = await Promise.resolve({ onProgress }).then(call);
+        finish();
+        this.#accept(turn);
+      } catch (error) {
+        finish();
+        this.#fail(error);
+      }
+    })();
     this.#page.paint();
-    try {
-      const turn = await next();
-      this.awaiting = undefined;
-      this.#accept(turn);
-    } catch (error) {
-      this.awaiting = undefined;
-      this.error = asAskbackError(error);
-    }
+    return this.#call;
+  }
+
+  /** The answer is no longer on its way. */
+  #settle(): void {
+    this.#answer = undefined;
+    this.#keep({ sent: undefined });
   }
 
   #accept(turn: Turn): void {
     if (this.#disposed || !this.#chat) return;
-    const { inherited = 0, done } = this.#kept;
-    const messages = [...this.messages.slice(0, inherited), ...this.#chat.transcript()];
-    this.turn = turn;
+    const { inherited = 0, done, sent, messages: before = [] } = this.#kept;
+    const messages = [...before.slice(0, inherited), ...this.#chat.transcript()];
+    // The same object, so that buttons that the visitor is already using are not painted anew.
+    this.turn = this.#early && looksAlike(this.#early, turn) ? Object.assign(this.#early, turn) : turn;
+    this.#early = undefined;
+    const isOver = turn.state === "done" && !turn.error?.retryable;
     // Kept before it is fired: a listener may leave the page, and the result must not be reported twice.
     this.#keep(
-      { messages, values: turn.values, locale: turn.locale, done: turn.state === "done" },
+      { messages, values: turn.values, locale: turn.locale, held: turn.held, done: isOver },
       this.#chat,
     );
+    // A reload cut this text off. A server may have taken it all the same.
+    if (sent && !this.#answer) {
+      this.#settle();
+      if (!messages.slice(before.length).some(({ role }) => role === "user"))
+        this.#page.giveBack(sent, "plain");
+    }
     this.#page.paint();
     this.#page.fire("askback-turn", turn);
     if (turn.state !== "done" || done) return;
     if (turn.error) this.#page.fire("askback-error", new AskbackError(turn.error.code, turn.error.message));
-    else this.#page.fire("askback-done", turn.output);
+    else this.#page.fire("askback-done", turn.output, { conversationId: turn.conversationId });
+  }
+
+  #fail(error: unknown): void {
+    this.error = asAskbackError(error);
+    const { code } = this.error;
+    const cannotStart = this.#early && code !== "unavailable";
+    // No answer to the open question can ever be taken, so it is not left open.
+    if (cannotStart || (code === "unknown_run" && this.#settings.options.token)) {
+      this.turn = this.#early = undefined;
+    }
   }
 
   #report(): void {
@@ -197,8 +299,17 @@ export class Session {
   #keep(change: Kept, chat?: Chat): void {
     if (this.#disposed) return;
     Object.assign(this.#kept, change);
-    this.#settings.shelf.write(() => Object.assign(this.#kept, chat && { snapshot: chat.snapshot() }));
+    this.#settings.store.write(() => Object.assign(this.#kept, chat && { snapshot: chat.snapshot() }));
   }
+}
+
+const messagesOf = ({ messages, links }: Turn): Message[] =>
+  messages.map((text, index) => ({ role: "assistant", text, links: links[index] }));
+
+function looksAlike(one: Turn, other: Turn): boolean {
+  const look = ({ id, messages, suggestions }: Turn): string =>
+    JSON.stringify([id, messages, suggestions.map(({ label, value }) => [label, value])]);
+  return look(one) === look(other);
 }
 
 /** A `connect` may come with another copy of the engine, so an error is known by its code, not by its class. */

@@ -1,6 +1,9 @@
-import type { ConversationOptions } from "../../entries/index.js";
+import type { ConversationOptions, Turn } from "../../entries/index.js";
+import { localeOf } from "../dom.js";
 import type { AskbackChat } from "../element.js";
-import { Shelf } from "./storage.js";
+import { fetchOpening } from "../opening.js";
+import { placeOf } from "./place.js";
+import { Store } from "./storage.js";
 
 /** What the element asks for at one moment. */
 export interface Settings {
@@ -11,7 +14,9 @@ export interface Settings {
   content: string;
   /** Differs when a conversation would begin in another way, as with other `inputs`. */
   basis: string;
-  shelf: Shelf;
+  store: Store;
+  /** The first turn of a new conversation, if the server can word it. */
+  firstTurn(): Promise<Turn | undefined>;
 }
 
 /** FNV-1a of a value's JSON. Comparing content lets a framework set an equal object on each render. */
@@ -29,13 +34,16 @@ export function settingsOf(element: AskbackChat): Settings | undefined {
   if (!(flow || flowId || endpoint || element.connect)) return undefined;
   const transport: ConversationOptions["transport"] =
     element.transport && ((task, context) => element.transport?.(task, context) ?? Promise.reject());
-  const given = Object.entries({ endpoint, flowId, token, flow, inputs, values, transport });
+  const locale = localeOf(element) || undefined;
+  const given = Object.entries({ endpoint, flowId, token, flow, inputs, values, locale, transport });
   const name = flowId ?? Object(flow).id ?? digest([flow]);
   return {
     options: Object.fromEntries(given.filter(([, value]) => value != null)),
     identity: digest([endpoint, flowId, token]),
     content: digest([flow]),
-    basis: digest([inputs, values, !transport, !element.connect]),
-    shelf: new Shelf(element.getAttribute("persist"), [endpoint, name, element.id].join(" ")),
+    basis: digest([inputs, values, locale, !transport, !element.connect]),
+    store: new Store(placeOf(element, name)),
+    // A token's run has inputs of its own, and the server cannot know what a transport's model would ask.
+    firstTurn: async () => (token || transport ? undefined : (await fetchOpening(element))?.turn),
   };
 }

@@ -1,4 +1,5 @@
 import type { ConversationOptions, Message } from "../../entries/index.js";
+import type { Place } from "./place.js";
 
 /** What is kept of a conversation. Every key is optional, since storage may hold anything. */
 export interface Kept {
@@ -16,21 +17,25 @@ export interface Kept {
   locale?: string;
   /** Whether `askback-done` has been fired. */
   done?: boolean;
-  /** Typed text that no turn has acknowledged. */
+  /** Whether an answer awaits approval. */
+  held?: boolean;
+  /** The text in the box. */
   draft?: string;
+  /** Typed text that is on its way, for which no turn has come yet. */
+  sent?: string;
 }
 
 /** Stands in for blocked or full storage, so that a remounted element still finds its conversation. */
 const memory = new Map<string, string>();
 
-/** One conversation's place in the browser's storage. */
-export class Shelf {
+/** Reads and writes one conversation in the browser's storage. */
+export class Store {
   readonly #key: string;
-  readonly area: "localStorage" | "sessionStorage" | undefined;
+  readonly area: Place["area"];
 
-  constructor(persist: string | null, name: string) {
-    this.#key = `askback:1:${name}`;
-    if (persist !== "none") this.area = persist === "local" ? "localStorage" : "sessionStorage";
+  constructor({ area, key }: Place) {
+    this.#key = key;
+    this.area = area;
   }
 
   read(): Kept {

@@ -1,6 +1,7 @@
 import { h, icon, set } from "../../dom.js";
 import type { Words } from "../../words/index.js";
 import { TICK } from "../icons.js";
+import { unbroken } from "../text.js";
 
 /** Past this many choices, a filter comes first. */
 const MANY = 10;
@@ -10,6 +11,7 @@ const SHOWN = 50;
 export interface Choice {
   label: string;
   value: unknown;
+  note?: string | null;
 }
 
 export interface Choices<Item extends Choice> {
@@ -20,7 +22,12 @@ export interface Choices<Item extends Choice> {
   /** Marks the first choice as the expected one. */
   leading?: boolean;
   choose(picked: [Item, ...Item[]]): void;
+  /** Called when a toggle is switched, with all that are on. */
+  onToggle?(picked: Item[]): void;
 }
+
+/** Labels this long, such as dates with times, are easier to compare in a column. */
+const LONG_LABEL = 20;
 
 const fold = (text: string): string => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
@@ -31,20 +38,25 @@ export function choices<Item extends Choice>(list: Choices<Item>, words: Words):
   const submit =
     toggled && h("button", { type: "button", class: "button main", part: "submit" }, words.submit);
   const paintSubmit = () => submit?.classList.toggle("idle", !picked.size);
-  const buttons = h("div", { class: "chips" });
+  const switchedOn = () => items.filter((item) => picked.has(item));
+  const inColumn = items.some(({ note }) => note) || items.every(({ label }) => label.length >= LONG_LABEL);
+  const buttons = h("div", { class: inColumn && !list.leading ? "chips column" : "chips" });
 
   function button(item: Item): HTMLElement {
     const leads = list.leading && item === items[0];
     const chip = h("button", { type: "button", class: leads ? "chip main" : "chip", part: "suggestion" });
-    chip.append(icon(TICK), item.label);
+    chip.append(icon(TICK), unbroken(item.label));
+    if (item.note) chip.append(" ", h("span", { class: "note" }, item.note));
+    chip.dataset.label = item.label;
     if (toggled) set(chip, { "aria-pressed": `${picked.has(item)}` });
     chip.onclick = () => {
       if (toggled) {
         if (!picked.delete(item)) picked.add(item);
         set(chip, { "aria-pressed": `${picked.has(item)}` });
         paintSubmit();
+        list.onToggle?.(switchedOn());
       } else {
-        for (const other of buttons.children) other.classList.toggle("chosen", other === chip);
+        tick(buttons, item.label);
         list.choose([item]);
       }
     };
@@ -52,7 +64,7 @@ export function choices<Item extends Choice>(list: Choices<Item>, words: Words):
   }
 
   submit?.addEventListener("click", () => {
-    const [first, ...others] = items.filter((item) => picked.has(item));
+    const [first, ...others] = switchedOn();
     if (first) list.choose([first, ...others]);
   });
   paintSubmit();
@@ -82,7 +94,14 @@ export function choices<Item extends Choice>(list: Choices<Item>, words: Words):
   return group;
 }
 
+/** Marks the choice of this label as the one that was taken, and no other. */
+export function tick(controls: HTMLElement, label: string | undefined): void {
+  for (const chip of controls.querySelectorAll<HTMLElement>(".chip")) {
+    chip.classList.toggle("chosen", chip.dataset.label === label);
+  }
+}
+
 /** The choices that a screen reader hears with the question. */
 export const spoken = (items: Choice[], words: Words): string =>
-  words.listed(items.slice(0, MANY).map(({ label }) => label)) +
+  words.listed(items.slice(0, MANY).map(({ label, note }) => (note ? `${label} (${note})` : label))) +
   (items.length > MANY ? `. ${words.more(items.length - MANY)}` : "");

@@ -1,6 +1,7 @@
 import type { FieldView } from "../../../entries/index.js";
 import { h } from "../../dom.js";
 import type { Words } from "../../words/index.js";
+import { submitOnEnter } from "../keys.js";
 
 /** The native picker of each type that has one. */
 const PICKERS: Partial<Record<FieldView["type"], string>> = {
@@ -23,6 +24,7 @@ const KEYBOARDS: Record<string, Keyboard> = {
   phone: { inputmode: "tel", autocomplete: "tel", keypad: true },
   email: { inputmode: "email", autocomplete: "email" },
   url: { inputmode: "url", autocomplete: "url" },
+  name: { inputmode: "text", autocomplete: "name" },
 };
 
 export const hasPicker = (field: FieldView): boolean => field.type in PICKERS;
@@ -30,42 +32,90 @@ export const hasPicker = (field: FieldView): boolean => field.type in PICKERS;
 export const keyboardFor = (field: FieldView | undefined): Keyboard =>
   KEYBOARDS[field?.format ?? field?.type ?? ""] ?? { inputmode: "text", autocomplete: "off" };
 
-/** A value as an `<input>` takes it. Seconds are left out, or the picker would ask for them. */
-function toControl(field: FieldView, value: unknown): string | undefined {
-  if (value == null) return undefined;
-  // An input drops line breaks, which would join the words around them.
-  if (!hasPicker(field)) return `${value}`.replace(/[\r\n]+/g, " ");
-  return `${value}`.replace(" ", "T").replace(/(\d\d:\d\d):\d\d$/, "$1");
+/** Past this many characters, a text is easier to edit on several lines. */
+const LONG_TEXT = 40;
+
+/** A value as a control takes it. Seconds are left out, or the picker would ask for them. */
+function toControl(field: FieldView, value: unknown): string {
+  const text = `${value ?? ""}`;
+  return hasPicker(field) ? text.replace(" ", "T").replace(/(\d\d:\d\d):\d\d$/, "$1") : text;
 }
 
-function fromControl(field: FieldView, input: HTMLInputElement): string | number {
-  if (input.type === "number") return input.valueAsNumber;
-  if (!hasPicker(field)) return input.value;
-  return input.value.replace("T", " ").replace(/(?<!:)\d\d:\d\d$/, "$&:00");
+function fromControl(field: FieldView, { type, value }: Control): string | number | null {
+  if (!value.trim()) return null;
+  if (type === "number") return Number(value);
+  return hasPicker(field) ? value.replace("T", " ").replace(/(?<!:)\d\d:\d\d$/, "$&:00") : value;
 }
 
-/** A native control for one field, with a button. The core judges the value, and words any refusal. */
-export function entry(field: FieldView, words: Words, choose: (value: unknown) => void): HTMLElement {
-  const numeric = field.type === "integer" || field.type === "number";
+type Control = HTMLInputElement | HTMLTextAreaElement;
+
+function controlFor(field: FieldView, text: string): Control {
   const { inputmode, autocomplete } = keyboardFor(field);
-  const input = h("input", {
-    class: "box",
+  const common = { class: "box", "aria-label": field.label, required: field.required };
+  const isNumeric = field.type === "integer" || field.type === "number";
+  const isProse = field.verbatim || (!field.format && (text.length > LONG_TEXT || /[\r\n]/.test(text)));
+  if (field.sensitive && !hasPicker(field)) {
+    return h("input", { ...common, type: "password", inputmode, autocomplete: "off" });
+  }
+  if (isProse) return h("textarea", { ...common, rows: 4, dir: "auto" });
+  return h("input", {
+    ...common,
     part: hasPicker(field) && "picker",
-    type: PICKERS[field.type] ?? (numeric ? "number" : "text"),
-    step: numeric && "any",
+    type: PICKERS[field.type] ?? (isNumeric ? "number" : "text"),
+    step: isNumeric && "any",
     inputmode: field.type === "string" && inputmode,
     autocomplete,
-    "aria-label": field.label,
-    value: toControl(field, field.value),
-    min: toControl(field, field.min),
-    max: toControl(field, field.max),
+    min: toControl(field, field.min) || undefined,
+    max: toControl(field, field.max) || undefined,
   });
+}
+
+/** Controls that take a field's value. */
+export interface Editor {
+  element: HTMLElement;
+  /** What it holds, or `undefined` if that is still the field's value. `null` removes the value. */
+  changedValue(): unknown;
+  /** Whether what it holds can be sent. If not, it tells the visitor why. */
+  check(): boolean;
+}
+
+/**
+ * A native control for one field, which starts at `initial`, with a button. The core judges the value, and words any
+ * refusal.
+ */
+export function entry(
+  field: FieldView,
+  initial: unknown,
+  words: Words,
+  choose: (value: unknown) => void,
+): Editor {
+  const control = controlFor(field, toControl(field, initial));
+  // Read back from the control, which has its own way to write line breaks.
+  control.value = toControl(field, field.value);
+  const held = control.value;
+  control.value = toControl(field, initial);
+  const isChanged = () => control.value !== held || control.validity.badInput;
+  const isUnusable = () => control.validity.badInput || control.validity.valueMissing;
+  const check = () => !(isChanged() && isUnusable()) || control.reportValidity();
+
   const submit = h("button", { class: "button main", part: "submit" }, words.submit);
-  const form = h("form", { class: "entry", novalidate: true }, input, submit);
+  const form = h("form", { class: "entry", novalidate: true }, control, submit);
   form.onsubmit = (event) => {
     event.preventDefault();
-    if (input.value.trim()) choose(fromControl(field, input));
-    else input.focus();
+    const value = fromControl(field, control);
+    if (!check()) return;
+    if (value === null && !isChanged()) control.focus();
+    else choose(value);
   };
-  return form;
+  if (control instanceof HTMLTextAreaElement)
+    submitOnEnter(
+      control,
+      () => form.requestSubmit(),
+      () => true,
+    );
+  return {
+    element: form,
+    check,
+    changedValue: () => (isChanged() ? fromControl(field, control) : undefined),
+  };
 }

@@ -1,0 +1,40 @@
+// The first question, as the server words it. The launcher asks for it while the panel is still on its way.
+import type { Turn } from "../entries/index.js";
+import type { Description } from "../generated/types.js";
+import { localeOf } from "./dom.js";
+import type { AskbackChat } from "./element.js";
+
+/** What `/opening` answers. */
+export interface Opening {
+  build: Description["build"];
+  locale: string;
+  /** Missing if only the conversation itself can word it. */
+  turn?: Turn;
+}
+
+/** How long an answer may be shown. The server gives no question that would change within this time. */
+const FRESH_MS = 60_000;
+
+const latest = new WeakMap<
+  AskbackChat,
+  { request: string; at: number; answer: Promise<Opening | undefined> }
+>();
+
+/** The opening for the element's present settings. A failure is not reported: the engine meets it too. */
+export function fetchOpening(element: AskbackChat): Promise<Opening | undefined> | undefined {
+  const { endpoint, flowId, inputs, values } = element;
+  if (endpoint === undefined || !flowId || element.flow || element.connect) return undefined;
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  const query = new URLSearchParams({ locale: localeOf(element), timeZone });
+  const url = `${endpoint.replace(/\/+$/, "")}/v1/flows/${encodeURIComponent(flowId)}/opening?${query}`;
+  // In a body, which stays out of access logs; and as plain text, which needs no preflight.
+  const body = inputs || values ? JSON.stringify({ inputs, values }) : undefined;
+  const request = url + body;
+  const last = latest.get(element);
+  if (last?.request === request && Date.now() - last.at < FRESH_MS) return last.answer;
+  const answer = fetch(url, { method: body ? "POST" : "GET", body })
+    .then((response) => (response.ok ? response.json() : undefined))
+    .catch(() => undefined);
+  latest.set(element, { request, at: Date.now(), answer });
+  return answer;
+}

@@ -1,0 +1,78 @@
+import type { RepliedTurn, Turn } from "../../entries/index.js";
+import type { Answer } from "../session/answer.js";
+import type { Words } from "../words/index.js";
+import { tick } from "./controls/choices.js";
+import { ending } from "./controls/ending.js";
+import { controlsFor, spend } from "./controls/question.js";
+import { SummaryForm } from "./controls/summary.js";
+import type { Log } from "./log.js";
+
+/** What the panel does for a prompt. */
+export interface PromptHandlers {
+  /** An answer to the question. */
+  answer(answer: Answer): void;
+  /** Changes to the summary's rows, in the order in which to send them. */
+  change(answers: Answer[]): void;
+  /** Puts the focus on the text box. */
+  focus(): void;
+}
+
+/** The controls of the open turn, at the end of the log. */
+export class Prompt {
+  /** The open summary, if the turn is one. */
+  summary: SummaryForm | undefined;
+  readonly #log: Log;
+  readonly #handlers: PromptHandlers;
+  #controls: HTMLElement[] = [];
+
+  constructor(log: Log, handlers: PromptHandlers) {
+    this.#log = log;
+    this.#handlers = handlers;
+  }
+
+  /** Retires the last turn's controls, and shows this turn's. */
+  show(turn: RepliedTurn | undefined, words: Words, restart: (() => void) | undefined): void {
+    const before = this.summary;
+    const wasEditing = this.#controls.some((controls) => controls.querySelector(".summary:focus-within"));
+    for (const controls of this.#controls.splice(0)) {
+      if (turn?.ignored) tick(controls, this.#answerAfter(controls));
+      spend(controls);
+    }
+    this.summary = undefined;
+    const [last] = this.#log.latest(1);
+    if (turn?.summary && last) {
+      this.summary = new SummaryForm(turn.summary, last.message, before, words, this.#handlers.change);
+      last.node.replaceChildren(...this.summary.nodes);
+      last.node.classList.add("wide");
+      last.node.classList.remove("spent");
+      this.#controls.push(last.node);
+    }
+    const controls = turn && this.#controlsOf(turn, words, restart);
+    if (controls) {
+      this.#log.append(controls);
+      this.#controls.push(controls);
+    }
+    if (!wasEditing) return;
+    const sameRow = this.summary?.buttonOfLastEdit;
+    if (sameRow) sameRow.focus({ preventScroll: true });
+    else this.#handlers.focus();
+  }
+
+  /** Takes back the mark of a button whose answer was not sent. */
+  untick(): void {
+    for (const controls of this.#controls) tick(controls, undefined);
+  }
+
+  #controlsOf(turn: Turn, words: Words, restart: (() => void) | undefined): HTMLElement | undefined {
+    if (turn.held || turn.error?.retryable) return undefined;
+    return turn.state === "done"
+      ? ending(turn, words, restart)
+      : controlsFor(turn, words, this.#handlers.answer);
+  }
+
+  /** The answer that the log has for these controls' question. */
+  #answerAfter(controls: HTMLElement): string | undefined {
+    const bubble = this.#log.latest(Infinity).find(({ node }) => node === controls.nextSibling);
+    return bubble?.message.accepted ?? bubble?.message.text;
+  }
+}
