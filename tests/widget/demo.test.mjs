@@ -8,7 +8,7 @@ import { assertAccessible, open } from "./visit.mjs";
 
 test("the demo switches between the examples, and shows each one's typed values", async (t) => {
   const server = await serve(t, await examples(t, "meeting-room"), { flags: ["--static", resolve("site")] });
-  const chat = await open(t, server.url);
+  const chat = await open(t, server.url, { locale: "zh-CN" });
   const values = async () => JSON.parse(await chat.page.locator("#values").textContent());
   await chat.type("明天下午两点半，A102，六个人");
   await chat.page.locator("#values").getByText("14:30:00").waitFor();

@@ -1,45 +1,53 @@
 import type { Turn } from "../entries/index.js";
-import { h, set } from "../widget/dom.js";
+import { h, languageOf, set } from "../widget/dom.js";
 import type {} from "../widget/index.js";
-import { EXAMPLES, type Example } from "./examples.js";
+import { EXAMPLES, type Example, PAGES } from "./examples.js";
 
-const FIRST = "meeting-room";
-
-const chosenId = (): string =>
-  Object.hasOwn(EXAMPLES, location.hash.slice(1)) ? location.hash.slice(1) : FIRST;
+/** The example that the address names, or else any; in the language that the browser likes best. */
+function chosenExample(): Example {
+  const named = EXAMPLES.filter(({ id }) => id === location.hash.slice(1));
+  const candidates = named.length ? named : EXAMPLES;
+  const liked = navigator.languages.flatMap((tag) =>
+    candidates.filter(({ lang }) => lang === languageOf(tag)),
+  );
+  return liked[0] ?? named[0] ?? EXAMPLES[0];
+}
 
 /** Shows the output, or until then each field with its type and the value so far. */
 function showResult(turn?: Turn): void {
-  const entries = Object.entries(
-    turn?.output ?? Object.fromEntries(turn?.fields.map(({ name, value }) => [name, value ?? null]) ?? []),
-  );
+  const fields = turn?.summary?.rows ?? turn?.fields ?? [];
+  const entries = turn?.output
+    ? Object.entries(turn.output)
+    : fields.map(({ name, value, sensitive, display }) => [name, sensitive ? display : value] as const);
   const lines = entries.flatMap(([name, value], index) => {
-    const field = turn?.fields.find((candidate) => candidate.name === name);
+    const field = fields.find((candidate) => candidate.name === name);
     return [
       `  ${JSON.stringify(name)}: `,
-      h("span", { class: value === null ? "empty" : typeof value }, JSON.stringify(value)),
+      h("span", { class: value == null ? "empty" : typeof value }, JSON.stringify(value ?? null)),
       index < entries.length - 1 ? "," : "",
       h("i", { "data-type": field && `${field.format ?? field.type}${field.multiple ? "[]" : ""}` }),
       "\n",
     ];
   });
+  const { calls } = PAGES[chosenExample().lang];
   document.querySelector("#values")?.replaceChildren("{\n", ...lines, "}");
-  document.querySelector("#calls")?.replaceChildren(`${EXAMPLES[chosenId()]?.calls}${turn?.modelCalls ?? 0}`);
+  document.querySelector("#calls")?.replaceChildren(`${calls}${turn?.modelCalls ?? 0}`);
 }
 
 function showExample(): void {
-  const id = chosenId();
-  const example = EXAMPLES[id];
-  const chat = document.querySelector("askback-chat");
-  if (!example || !chat) return;
+  const example = chosenExample();
+  const texts: Record<string, string> = { ...PAGES[example.lang], ...example };
   document.documentElement.lang = example.lang;
   for (const element of document.querySelectorAll<HTMLElement>("[data-text]")) {
-    element.textContent = example[element.dataset.text as keyof Example];
+    element.textContent = texts[element.dataset.text ?? ""] ?? "";
   }
   for (const link of document.querySelectorAll<HTMLAnchorElement>("nav a")) {
-    set(link, { "aria-current": link.hash === `#${id}` && "page" });
+    set(link, { "aria-current": link.hash === `#${example.id}` && "page" });
   }
-  set(chat, { endpoint: location.origin, "flow-id": id, heading: example.heading });
+  // On a phone the examples are one row, which scrolls sideways.
+  document.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+  const chat = document.querySelector("askback-chat");
+  if (chat) set(chat, { endpoint: location.origin, "flow-id": example.id, heading: example.heading });
   showResult();
 }
 
