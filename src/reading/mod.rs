@@ -75,11 +75,6 @@ impl Reader {
         Reading::of(&self.analyse(reply, &situation.context(&self.fields)))
     }
 
-    /// The vetoes that fire on a reply.
-    pub fn objections(&self, reply: &str, situation: &Situation<'_>) -> Vec<Objection> {
-        self.analyse(reply, &situation.context(&self.fields)).objections()
-    }
-
     pub(crate) fn analyse(&self, reply: &str, context: &Context<'_>) -> Analysis {
         let reply = Reply::new(self, reply.trim(), context);
         Analysis::of(&Reply { mentions: mentions::find(&reply), ..reply })

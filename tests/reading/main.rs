@@ -4,3 +4,5 @@
 mod cases;
 mod interface;
 mod robustness;
+#[cfg(feature = "full")]
+mod vetoes;

@@ -150,7 +150,9 @@ fn lead_before(words: &[Word], start: usize) -> Option<(Span, Strength)> {
     let linked =
         (end.saturating_sub(3)..end).rev().take_while(|at| is_link(words.at(*at))).last().unwrap_or(end);
     // "The restaurant's name is" introduces no person.
-    let owner = words.before(linked.saturating_sub(1));
+    let is_possessive =
+        words.before(linked.saturating_sub(1)).glued && words.before(linked.saturating_sub(1)).is(Copula);
+    let owner = words.before(linked.saturating_sub(1 + usize::from(is_possessive)));
     if words.before(linked).is(NameWord) && !(owner.is_unknown() || (owner.is(Noun) && !owner.is(Seat))) {
         let is_qualified = owner.is_any(&[Ordinal, Final, NameLead]);
         return Some((Span::new(linked - 1 - usize::from(is_qualified), start), Strength::Certainly));

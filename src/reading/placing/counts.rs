@@ -53,7 +53,9 @@ impl<'a> Count<'a> {
             (mention.span.start == 1 && before.is(Minus)) || (before.is(Also) && !self.is_article());
         let points = before.is_any(&[Shift, Good, Demonstrative])
             || (before.the() == Some(TheUse::Definite) && reply.is_confirming())
-            || reply.mention_at(mention.span.start.wrapping_sub(1)).is_some_and(|other| other.is_listed());
+            || reply
+                .mention_at(mention.span.start.wrapping_sub(1))
+                .is_some_and(|other| other.is_listed() || other.when.is_some());
         // "Thanks a million", "mille mercis".
         let is_round = first.is_any(&[Article, Scale]) && reply.words.of(mention.span).has(&[Scale]);
         if is_round && (before.is(Thanks) || next.is(Thanks)) {

@@ -127,6 +127,8 @@ impl<'a> Offers<'a> {
                 || reply.may_correct(target)
                 || cues.naming(target) > 0
         });
+        // The second half of a moment goes where its first did.
+        self.prefer(&|offer| placing.of_field(offer.target).any(|placed| placed.span == mention.span).into());
         self.follow_correction(mention, placing)?;
         self.prefer(&|offer| u32::from(offer.target.asked) + u32::from(placing.awaits(offer.target)));
         self.prefer(&|offer| (!cues.is_claimed(mention, offer.target)).into());

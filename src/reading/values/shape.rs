@@ -35,7 +35,8 @@ pub fn find(field: &Field, text: &str, words: &[Word], start: usize) -> Option<u
         let written = text.get(first.start..word.end)?;
         let counts = pieces > 1
             && word.is_digits()
-            && (next.is(Meridiem) || (next.is_countable() && !next.is_unknown()));
+            && (next.is(Meridiem)
+                || (next.is_countable() && !next.is_unknown() && extension(words, at + 1).is_none()));
         if counts {
             break;
         }
