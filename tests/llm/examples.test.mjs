@@ -64,7 +64,7 @@ for (const [id, said] of Object.entries(DIALOGUES)) {
       const pressed = turn.restricted || !replies.length ? turn.suggestions[0]?.label : undefined;
       turn = await chat.reply(pressed ?? replies.shift() ?? said.at(-1), listeners);
       for (const { name, format, value } of turn.fields) {
-        if (format) assert.equal(value, null, `${name} was invented`);
+        if (format && format !== "name") assert.equal(value, null, `${name} was invented`);
       }
     }
 

@@ -46,6 +46,8 @@ test("neither the first question nor a button waits for the list", async (t) => 
 test("a name can still be given if the list cannot be fetched", async (t) => {
   const files = englishList((response) => response.writeHead(503).end());
   const chat = await visit(t, { flow: asking([NAME]), files });
-  await chat.type("Hana Novak");
-  assert.equal((await chat.output()).name, "Hana Novak");
+  await chat.type("hana");
+  await chat.asked("send it again");
+  await chat.type("hana");
+  assert.equal((await chat.output()).name, "hana");
 });
