@@ -101,7 +101,14 @@ impl Analysis {
                 commands.push(command.clone());
             }
         }
-        if commands.is_empty() { vec![Command::NotUnderstood] } else { commands }
+        // "I'd like a table" asks for what the flow does anyway.
+        let says_nothing = self.vetoes.iter().all(|fired| fired.veto == Veto::MayBeFreeText);
+        commands.extend(commands.is_empty().then_some(if says_nothing {
+            Command::SmallTalk
+        } else {
+            Command::NotUnderstood
+        }));
+        commands
     }
 
     /// Whether [`Self::without_model`] takes all of the reply as one text.
@@ -137,7 +144,13 @@ impl Analysis {
             // An answer that was given is changed only by a clause that is clear.
             (Reach::Loose, _) if candidate.standing == Standing::Changed => Trust::None,
             // What no field takes may be a part of the moment: "a week today".
-            (Reach::Loose, _) if candidate.is_moment && fired.veto == Veto::NoField => if_asked,
+            (Reach::Loose, _)
+                if candidate.is_moment
+                    && fired.veto == Veto::NoField
+                    && candidate.overlaps(fired.span.widened()) =>
+            {
+                if_asked
+            }
             (Reach::Loose, _) if candidate.is_tied => Trust::Take,
             (Reach::Loose, _) => if_asked,
         };

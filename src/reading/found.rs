@@ -6,7 +6,7 @@ use super::{
     values::shape,
 };
 use crate::{
-    flow::Format,
+    flow::{FieldType, Format},
     json::{self, Value},
     moment::Moment,
 };
@@ -60,7 +60,8 @@ impl Found {
         match self {
             Self::Number(number) => {
                 let size = |bound: Option<&Value>| bound.and_then(Value::as_f64).unwrap_or(number);
-                size(min) <= number && number <= size(max)
+                let is_whole = target.field.kind != FieldType::Integer || number.fract() == 0.0;
+                is_whole && size(min) <= number && number <= size(max)
             }
             Self::Moment(moment) => !is_later(moment_in(min), moment) && !is_later(moment, moment_in(max)),
             _ => true,

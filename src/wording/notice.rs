@@ -43,10 +43,11 @@ fn word(messages: &Messages, form: &Form, progress: &Progress, notice: &Notice) 
             let field = form.field(*id)?;
             let opening =
                 if progress.violation(*id).is_some() { "stillRefused" } else { "stillNotUnderstood" };
-            let is_out_of_bounds = progress
+            // Any other reason says by itself what would do.
+            let is_explained = progress
                 .violation(*id)
-                .is_some_and(|violation| !matches!(violation.rule, Rule::Type | Rule::Enum | Rule::Format));
-            let example = if is_out_of_bounds { "" } else { hint(messages, field) };
+                .is_some_and(|violation| !matches!(violation.rule, Rule::Enum | Rule::Format));
+            let example = if is_explained { "" } else { hint(messages, field) };
             let help = field.help.as_deref().unwrap_or_default();
             let skip = if field.may_be_empty() { messages.get("hintSkip") } else { "" };
             let person = if form.has_handoff { messages.get("hintHandoff") } else { "" };

@@ -188,7 +188,7 @@ fn moments(reply: &Reply<'_>, target: &Target<'_>, found: &[Found]) -> (Vec<Valu
     (slots, veto)
 }
 
-/// The choices in focus that the reply's one run of unknown words nearly spells.
+/// The choices in focus that the reply's one run of unknown words nearly spells, or is a part of.
 pub fn slip(reply: &Reply<'_>, candidates: &[Candidate], leftovers: &[Span]) -> Option<Candidate> {
     let focus = reply
         .focus()
@@ -216,7 +216,14 @@ pub fn slip(reply: &Reply<'_>, candidates: &[Candidate], leftovers: &[Span]) -> 
         let is_slip = |typed: &String| {
             typed.len().abs_diff(name.len()) <= 2 * allowed && strsim::osa_distance(typed, &name) <= allowed
         };
-        allowed > 0 && !reply.words.of(*span).iter().any(|word| word.is_digits()) && typed.iter().any(is_slip)
+        let is_part = typed[0].len() > 3
+            && if name.is_ascii() {
+                name.split(' ').any(|word| word == typed[0])
+            } else {
+                name.contains(&typed[0])
+            };
+        !reply.words.of(*span).iter().any(|word| word.is_digits())
+            && (is_part || (allowed > 0 && typed.iter().any(is_slip)))
     };
     let near = focus
         .field

@@ -3,6 +3,7 @@
 use super::Rest;
 use crate::reading::{
     Veto,
+    found::Found,
     mentions::is_everyday_choice,
     placing::{Placed, counts_people},
     profile::{Measures, echoes},
@@ -106,7 +107,8 @@ pub(super) fn beside_values(rest: &Rest<'_>, clauses: &[Span], leftovers: &[Fire
         let predicate = words.skip(placed.span.end, &[Placed, Neutral]);
         let is_described =
             words.part(placed.span.end, predicate).has(&[Copula]) && (predicate..clause.end).any(is_left);
-        if qualifies(start.wrapping_sub(1)) || qualifies(end) {
+        let is_text = matches!(placed.found, Found::Shaped(_) | Found::Name(..));
+        if !is_text && (qualifies(start.wrapping_sub(1)) || qualifies(end)) {
             vetoes.push(Veto::Qualified.at(placed.span));
         } else if is_described {
             vetoes.push(Veto::Described.at(placed.span));
@@ -137,9 +139,10 @@ fn other_people(
 ) -> Option<Span> {
     let reply = rest.reply;
     let is_other_count = |at: &usize| {
-        let is_placed = rest.values.iter().any(|placed| placed.span.contains(at - 1));
+        let number = reply.words.skip_back(*at, &[Counter]).wrapping_sub(1);
+        let is_placed = rest.values.iter().any(|placed| placed.span.contains(number));
         reply.word(*at).is(Person)
-            && reply.mention_at(at - 1).is_some_and(|mention| mention.number.is_some())
+            && reply.mention_at(number).is_some_and(|mention| mention.number.is_some())
             && !is_placed
     };
     let index = clauses.iter().position(|clause| clause.contains(count.span.start))?;

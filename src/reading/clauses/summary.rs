@@ -9,7 +9,7 @@ use crate::reading::{
     reply::Target,
     text::{
         Class::{self, *},
-        Run,
+        Run, Strength,
     },
 };
 
@@ -21,7 +21,9 @@ const REFUSING: &[Class] =
 pub(super) fn conclude(rest: &Rest<'_>, stance: &Stance<'_>) -> Result<Option<Command>, Veto> {
     let (reply, words) = (rest.reply, &rest.words);
     if !reply.is_confirming() {
-        let asks_for_change = rest.values.is_empty() && words.has(&[Change, Bad]) && !reply.is_opening();
+        let asks_for_change = rest.values.is_empty()
+            && (words.has(&[Change, Bad]) || reply.corrects == Some(Strength::Certainly))
+            && !reply.is_opening();
         let named = asks_for_change.then(|| refusal(rest, stance).ok().flatten()).flatten();
         return Ok(named.map(Command::Revise));
     }

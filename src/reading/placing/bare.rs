@@ -8,6 +8,7 @@ use super::{
     offers::{Offers, Sign},
     units::counts_people,
 };
+use crate::flow::FieldType;
 use crate::reading::{
     Veto,
     mentions::loose_period,
@@ -49,7 +50,10 @@ pub fn offer<'a>(count: &Count<'_>, placing: &Placing<'a>, offers: &mut Offers<'
         if !is_spent && suits(count, setting, target, placing) {
             let bare = !matches!(setting, Setting::Seated | Setting::Party | Setting::Aged);
             offers.add(target, count.value_for(target, 1.0), if bare { Sign::None } else { Sign::Unit });
-            counts |= (!bare || target.asked || reply.is_confirming()) && !(is_position && target.in_focus);
+            let is_whole = target.field.kind != FieldType::Integer || count.number.fract() == 0.0;
+            counts |= is_whole
+                && (!bare || target.asked || reply.is_confirming())
+                && !(is_position && target.in_focus);
         }
     }
     let before = offers.all().len();
@@ -145,11 +149,21 @@ fn offer_moments<'a>(count: &Count<'_>, placing: &Placing<'a>, offers: &mut Offe
     let (reply, whole) = (placing.reply, count.number as u32);
     let after_for = reply.before(count.mention.span.start).is(For);
     let bare_hours = reply.reader.parsers.grammar.has_bare_hours();
-    if f64::from(whole) != count.number || (after_for && !bare_hours) {
+    // "8.30"
+    let minutes = match reply.words.of(count.mention.span) {
+        [_, mark, minutes] if mark.is_sign(b".") => {
+            minutes.digits().filter(|(minutes, width)| *width == 2 && *minutes < 60)
+        }
+        _ => None,
+    };
+    if (f64::from(whole) != count.number && minutes.is_none()) || (after_for && !bare_hours) {
         return;
     }
     let mut when = When { period: loose_period(reply, &reply.mentions), ..When::default() };
     match reply.word(count.mention.span.start).shape {
+        _ if let Some((minutes, _)) = minutes => {
+            when.clock = ClockTime::new(whole, minutes as i32 * 60, Certainty::Presumed)
+        }
         Shape::Digits { count: 8, .. } if (1900..2200).contains(&(whole / 10_000)) => {
             (when.day.year, when.day.month, when.day.day) =
                 (Some(whole as i32 / 10_000), Some(whole / 100 % 100), Some(whole % 100));
@@ -171,7 +185,10 @@ fn offer_moments<'a>(count: &Count<'_>, placing: &Placing<'a>, offers: &mut Offe
             || ((reply.is_confirming() || reply.may_correct(target)) && bare_hours);
         let as_time =
             target.holds(Measures::TIME) && is_awaited && when.clock.is_some() && !reply.has_clock();
-        let as_day = target.holds(Measures::DATE) && target.in_focus && day_is_free;
+        let as_day = target.holds(Measures::DATE)
+            && target.in_focus
+            && day_is_free
+            && reply.context.offered.is_empty();
         // A datetime that has one half is waiting for the other.
         let held = target.held_moment();
         let (as_time, as_day) = match (as_time && as_day, held.date, held.time) {

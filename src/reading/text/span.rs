@@ -33,6 +33,11 @@ impl Span {
         self.start < other.end && other.start < self.end
     }
 
+    /// With the two words on either side of it.
+    pub fn widened(self) -> Self {
+        Self::new(self.start.saturating_sub(2), self.end + 2)
+    }
+
     /// Both, with what lies between them.
     pub fn through(self, other: Self) -> Self {
         Self::new(self.start.min(other.start), self.end.max(other.end))
