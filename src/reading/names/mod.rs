@@ -24,6 +24,8 @@ pub struct Name {
     /// "is my name".
     pub trail: Span,
     pub has_several_parts: bool,
+    /// Whether the everyday word after it may be its last part, which no capital tells: "dante crow".
+    pub may_go_on: bool,
 }
 
 impl Name {
@@ -97,6 +99,7 @@ pub fn find(reply: &Reply<'_>, start: usize, is_listed: bool) -> Option<Name> {
                 && (is_first_thing_said(reply, start) || (is_capitalised && candidate.has_several_parts))
         }
     };
+    let next = reply.word(candidate.end);
     (is_meant && candidate.needs <= strength).then(|| Name {
         words: Span::new(start, candidate.end),
         start: reply.word(start).start,
@@ -104,6 +107,10 @@ pub fn find(reply: &Reply<'_>, start: usize, is_listed: bool) -> Option<Name> {
         lead: lead.map_or(Span::default(), |(span, _)| span),
         trail: trail.unwrap_or_default(),
         has_several_parts: candidate.has_several_parts,
+        may_go_on: !is_capitalised
+            && next.is_unknown()
+            && next.shape == Shape::Letters
+            && is_closing(reply.word(candidate.end + 1)),
     })
 }
 

@@ -140,7 +140,14 @@ impl<'a> Placing<'a> {
         let unit = count.and_then(|count| count.unit).filter(|at| !reply.word(*at).is_unknown());
         self.uses.extend(unit.map(|at| (Span::word(at), Use::Value)));
         match (self.values.last().copied(), mention.name) {
-            (Some(Placed { found: Found::Name(..), .. }), Some(name)) => {
+            (Some(placed @ Placed { found: Found::Name(..), .. }), Some(name)) => {
+                if name.may_go_on {
+                    let span = Span::new(placed.span.start, placed.span.end + 1);
+                    let longer =
+                        Placed { found: Found::Name(name.start, reply.before(span.end).end), span, ..placed };
+                    self.values.insert(self.values.len() - 1, longer);
+                    self.uses.push((span, Use::Value));
+                }
                 self.uses.extend([(name.lead, Use::Value), (name.trail, Use::Value)]);
             }
             (Some(Placed { found: Found::Shaped(span), target, .. }), _) => {

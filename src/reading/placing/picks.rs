@@ -1,5 +1,7 @@
 //! What a mention is as a choice, a shaped text, a name or a place in the list.
 
+use chrono::Datelike;
+
 use super::offers::{Offers, Sign};
 use crate::{
     flow::Format,
@@ -114,9 +116,18 @@ fn by_ordinal(reply: &Reply<'_>, mention: &Mention, focus: &Target<'_>) -> Optio
     let next = reply.word(mention.span.end);
     let counts_other = (next.is_countable() || next.is(Filler))
         && !focus.profile.is_named_by(&reply.words, mention.span.end);
-    let confusable =
-        focus.profile.choices.has_ordinals || (focus.holds(Measures::DATE) && mention.when.is_some());
+    let confusable = focus.profile.choices.has_ordinals
+        || (focus.holds(Measures::DATE) && may_be_day(reply, mention, focus));
     (!counts_other && (position.explicit || !confusable)).then_some(position)
+}
+
+/// "The 2nd" is how a day is written. "The second" is one only if a choice falls on it.
+fn may_be_day(reply: &Reply<'_>, mention: &Mention, focus: &Target<'_>) -> bool {
+    let is_listed =
+        |day| focus.slots(reply).iter().any(|slot| slot.date.is_some_and(|date| date.day() == day));
+    mention
+        .when
+        .is_some_and(|when| reply.word(mention.span.start).is_digits() || when.day.day.is_none_or(is_listed))
 }
 
 /// "2", "number 2", "le 2"; but "I want 2" is a quantity.
