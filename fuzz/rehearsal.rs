@@ -34,7 +34,7 @@ pub fn play(conversation: &mut Conversation, inputs: usize, reply: &str, written
             Some(Effect::Task { task }) => {
                 // A forged snapshot may hold a task that is refused.
                 task::prompt_for(conversation.flow(), &task).ok();
-                match task::parse_result(&task, written) {
+                match task::parse_output(&task, written) {
                     Ok(result) => Input::TaskDone { result: serde_json::json!(result), tokens: 1 },
                     Err(_) => Input::TaskFailed,
                 }

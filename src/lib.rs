@@ -43,6 +43,7 @@ pub mod json;
 pub mod language;
 pub mod limits;
 mod load;
+mod model_view;
 pub mod moment;
 mod questioner;
 pub mod reading;

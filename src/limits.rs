@@ -42,6 +42,8 @@ pub const FREE_RETRIES: u32 = 20;
 pub const INTEGER: i64 = (1 << 53) - 1;
 /// The most hints in a task.
 pub const HINTS: usize = 32;
+/// The most links in a message that can be clicked.
+pub const LINKS: usize = 100;
 /// The most earlier messages in a task.
 pub const TASK_HISTORY: usize = 12;
 /// The most text that `say` and `end` steps may bring a conversation to.

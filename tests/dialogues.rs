@@ -6,6 +6,7 @@
 //! | `at TIME` | Sets the clock. |
 //! | `start [TEXT]` | A new conversation, with its opening message. |
 //! | `> TEXT`, `pick JSON` | A reply. |
+//! | `press ACTION`, `change STEP JSON` | One of the turn's actions, or new values for a step. |
 //! | `< TEXT` | The next message; `\| TEXT` goes on with it. Every message must be written out. |
 //! | `extract JSON`, `reflect JSON`, `ask JSON` | That task is awaited, and this is its result, or `fails`. |
 //! | `model JSON`, `model fails` | The agent's model replies with a text, with calls as `[name, arguments]`, or with `{ text, calls }`. |
@@ -88,6 +89,11 @@ impl Player {
             }
             ">" => json!({ "type": "reply", "text": rest }),
             "pick" => json!({ "type": "values", "values": parse::<Value>(rest)? }),
+            "press" => json!({ "type": "action", "action": rest }),
+            "change" => {
+                let (step, values) = rest.split_once(' ').ok_or("no values")?;
+                json!({ "type": "change", "step": step, "values": parse::<Value>(values)? })
+            }
             "extract" | "reflect" | "ask" => {
                 expect(subject["kind"] == verb, self.effect.to_string())?;
                 if rest == "fails" {

@@ -1,8 +1,10 @@
 // The tools of the example flows, in memory. usage: node examples/tools/serve.mjs [PORT]
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
+import { fileClaim, findPolicy } from "./claims.mjs";
 import { bookSlot, freeSlots } from "./clinic.mjs";
 import { documents, makeDocument } from "./documents.mjs";
+import { bookStay, findRooms } from "./hotel.mjs";
 import { bookRoom, freeRooms } from "./rooms.mjs";
 
 /** @typedef {{ status: number, body: object }} Reply */
@@ -12,6 +14,10 @@ import { bookRoom, freeRooms } from "./rooms.mjs";
 const tools = [
   ["POST", /^\/clinic\/slots$/, freeSlots],
   ["POST", /^\/clinic\/book$/, bookSlot],
+  ["POST", /^\/claims\/policy$/, findPolicy],
+  ["POST", /^\/claims$/, fileClaim],
+  ["POST", /^\/hotel\/rooms$/, findRooms],
+  ["POST", /^\/hotel\/book$/, bookStay],
   ["POST", /^\/documents$/, makeDocument],
   ["GET", /^\/sites\/(?<site>\w+)\/rooms$/, freeRooms],
   ["POST", /^\/sites\/(?<site>\w+)\/bookings$/, bookRoom],

@@ -1,6 +1,7 @@
 //! The wall clock that the core is given. The instant is always the server's; only the zone may be a visitor's.
 
-use chrono::{DateTime, Local, NaiveDateTime, TimeDelta, Utc};
+use askback::moment::Clock;
+use chrono::{DateTime, DurationRound, Local, NaiveDateTime, Offset, TimeDelta, TimeZone, Utc};
 use chrono_tz::Tz;
 
 /// The zone of an IANA name.
@@ -14,9 +15,35 @@ pub fn now(zone: Option<Tz>) -> NaiveDateTime {
     Utc::now().with_timezone(&zone.unwrap_or(Tz::UTC)).naive_local()
 }
 
-/// The time now in a zone, or in this machine's.
-pub fn now_here(zone: Option<Tz>) -> NaiveDateTime {
-    zone.map_or_else(|| Local::now().naive_local(), |zone| now(Some(zone)))
+/// The clock of a zone, or of UTC.
+pub fn of(zone: Option<Tz>) -> Clock {
+    around(Utc::now(), &zone.unwrap_or(Tz::UTC))
+}
+
+/// The clock of a zone, or of this machine's.
+pub fn here(zone: Option<Tz>) -> Clock {
+    zone.map_or_else(|| around(Utc::now(), &Local), |zone| of(Some(zone)))
+}
+
+/// A zone's clock at an instant, with the changes of its offset within half a year.
+fn around(instant: DateTime<Utc>, zone: &impl TimeZone) -> Clock {
+    const QUARTER: TimeDelta = TimeDelta::minutes(15);
+    // In quarters of an hour. No zone changes its clocks twice within these three weeks.
+    const STRIDE: i32 = 2048;
+    let start = instant.duration_trunc(QUARTER).unwrap_or(instant).naive_utc();
+    let offset_at = |quarters: i32| zone.offset_from_utc_datetime(&(start + QUARTER * quarters)).fix();
+    let offset = offset_at(0);
+    let change = |direction: i32| {
+        let outside =
+            (1..=9).map(|strides| strides * STRIDE).find(|far| offset_at(direction * far) != offset)?;
+        let halve = |inside: i32, power: u32| {
+            let farther = inside + (STRIDE >> power);
+            if offset_at(direction * farther) == offset { farther } else { inside }
+        };
+        let inside = direction * (1..=STRIDE.ilog2()).fold(outside - STRIDE, halve);
+        Some(start + QUARTER * (inside + direction.max(0)) + offset)
+    };
+    Clock { now: instant.naive_utc() + offset, last_change: change(-1), next_change: change(1) }
 }
 
 /// The time now in a zone, or else at the UTC offset that a browser's clock suggests.
@@ -38,6 +65,17 @@ mod tests {
 
     fn believed(claimed: &str) -> String {
         at_claimed_offset("2026-03-08T12:00:00Z".parse().unwrap(), claimed.parse().unwrap()).to_string()
+    }
+
+    #[test]
+    fn the_changes_of_the_clocks_are_found() {
+        let changes = |zone: Tz| {
+            let clock = around("2026-03-28T22:37:00Z".parse().unwrap(), &zone);
+            [Some(clock.now), clock.last_change, clock.next_change].map(|time| Some(time?.to_string()))
+        };
+        let paris = ["2026-03-28 23:37:00", "2025-10-26 02:00:00", "2026-03-29 02:00:00"];
+        assert_eq!(changes(Tz::Europe__Paris), paris.map(|time| Some(time.to_owned())));
+        assert_eq!(changes(Tz::Asia__Shanghai), [Some("2026-03-29 06:37:00".to_owned()), None, None]);
     }
 
     #[test]

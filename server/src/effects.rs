@@ -2,12 +2,13 @@
 
 use askback::agent::{AssistantMessage, ModelRequest};
 use askback::flow::{Flow, OnModelError};
-use askback::task::{self, Task, TaskResult};
+use askback::task::{self, Task, TaskOutput};
 use askback::{Conversation, Effect, Input, limits};
 use clap::{Args, value_parser};
 use serde_json::json;
 
 use crate::guards::Payer;
+use crate::metrics::wire_name;
 use crate::model::{self, Model};
 use crate::outbound;
 use crate::progress::{NOBODY, Watcher};
@@ -61,7 +62,7 @@ impl Effects {
     }
 
     /// Runs a task with the flow's own prompt. The result is grounded, and has only known keys.
-    pub async fn task(&self, flow: &Flow, task: &Task, payer: &Payer) -> Result<(TaskResult, u64), Refusal> {
+    pub async fn task(&self, flow: &Flow, task: &Task, payer: &Payer) -> Result<(TaskOutput, u64), Refusal> {
         let prompt = task::prompt_for(flow, task)?;
         let can_go_on =
             flow.questioner(&task.step).is_some_and(|step| step.on_model_error == OnModelError::Ask);
@@ -98,11 +99,13 @@ impl Effects {
     ) -> Result<Input, Refusal> {
         let flow = conversation.flow();
         match effect {
-            Effect::Task { task } => {
-                let answer = self.task(flow, task, payer).await;
-                let done = answer.map(|(result, tokens)| Input::TaskDone { result: json!(result), tokens });
-                or_failure(done, Input::TaskFailed)
-            }
+            Effect::Task { task } => match self.task(flow, task, payer).await {
+                Ok((result, tokens)) => Ok(Input::TaskDone { result: json!(result), tokens }),
+                Err(refusal) if task.is_given_up(Some(&wire_name(&refusal.code)), refusal.retryable) => {
+                    Ok(Input::TaskFailed)
+                }
+                Err(refusal) => Err(refusal),
+            },
             Effect::Model { request } => {
                 let Some(model) = &self.model else { return Ok(Input::ModelFailed) };
                 let watcher = if conversation.may_stream() { watcher } else { &NOBODY };

@@ -10,5 +10,5 @@ mod validation;
 pub use chat::{AssistantMessage, Call, ChatMessage, ModelRequest, ToolSpec};
 pub(crate) use context::system_prompt;
 pub(crate) use question::Question;
-pub(crate) use quit::is_quit;
+pub(crate) use quit::{is_handoff, is_quit};
 pub(crate) use state::{AgentError, AgentLoop, AgentState, Waiting};

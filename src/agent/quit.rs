@@ -7,7 +7,8 @@ use chrono::NaiveDateTime;
 use crate::{
     json::Map,
     language::Locale,
-    reading::{self, Intent, Phase, Reader, Reading, Situation},
+    moment::Clock,
+    reading::{self, Command, Context, Intent, Phase, Reader, Reading, Situation},
 };
 
 /// Whether a message does nothing but quit. After "Shall I keep it or cancel?", "cancel" is an answer.
@@ -24,6 +25,19 @@ pub(crate) fn is_quit(message: &str, last_said: &str, locale: &Locale, now: Naiv
     let words = reading::fold(message.trim_matches(|letter: char| !letter.is_alphanumeric()));
     matches!(reading, Reading::Settled(settled) if settled.intent == Intent::Exit)
         && !closing_question(last_said).is_some_and(|question| reading::fold(question).contains(&words))
+}
+
+/// Whether a message does nothing but ask for a person.
+pub(crate) fn is_handoff(message: &str, locale: &Locale, clock: Clock) -> bool {
+    let context = Context {
+        clock,
+        phase: Phase::Asking,
+        question: "",
+        fields: Vec::new(),
+        asked: Vec::new(),
+        offered: &[],
+    };
+    Reader::new(locale, Arc::new([])).analyse(message, &context).certain() == Some(vec![Command::Handoff])
 }
 
 /// The last sentence of a text, if it is a question.

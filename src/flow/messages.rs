@@ -50,6 +50,11 @@ impl Messages {
         self.built_in.iter().map(|(key, _)| *key).collect()
     }
 
+    /// Whether the flow has its own text for a key.
+    pub(crate) fn is_replaced(&self, key: &str) -> bool {
+        self.replaced.contains_key(key)
+    }
+
     /// The text of a key.
     pub fn get(&self, key: &str) -> &str {
         let built_in = || Some(self.built_in.iter().find(|(known, _)| *known == key)?.1);

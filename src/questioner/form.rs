@@ -40,6 +40,10 @@ pub(crate) struct Surroundings {
 pub(crate) struct Earlier {
     /// The run's name for the pass through that step.
     pub step: String,
+    /// Which pass it is, from 1, if the step has had several.
+    pub pass: Option<usize>,
+    /// The values of the references in that step's rules.
+    pub refs: Arc<Map>,
     /// The field, with its references resolved.
     pub field: Field,
     /// Its value, or `null`.
@@ -50,11 +54,27 @@ pub(crate) struct Earlier {
     pub is_open: bool,
 }
 
+impl Earlier {
+    /// Its field, under a label that tells it from the other passes.
+    pub fn numbered_field(&self) -> Field {
+        let mut field = self.field.clone();
+        field.label.extend(self.pass.map(|pass| format!(" ({pass})")));
+        field
+    }
+}
+
 impl Form {
-    pub fn new(step: &Arc<Questioner>, flow: &Flow, refs: &Map, surroundings: Surroundings) -> Result<Self> {
+    pub fn new(
+        step: &Arc<Questioner>,
+        flow: &Flow,
+        refs: &Map,
+        mut surroundings: Surroundings,
+    ) -> Result<Self> {
         let fields = step.resolve(refs)?;
         let earlier = surroundings.earlier.iter().map(|earlier| &earlier.field);
         let all = fields.iter().chain(earlier).cloned().collect();
+        // The reader has the plain labels, since a number in one would be taken for a value.
+        surroundings.earlier.iter_mut().for_each(|earlier| earlier.field = earlier.numbered_field());
         Ok(Self {
             step: Arc::clone(step),
             fields,
@@ -89,12 +109,6 @@ impl Form {
     /// Its own field of this name.
     pub fn find(&self, name: &str) -> Option<FieldId> {
         self.own().find(|(_, field)| field.name == name).map(|(id, _)| id)
-    }
-
-    /// An earlier step's field of this name.
-    pub fn find_earlier(&self, step: &str, name: &str) -> Option<FieldId> {
-        let is_it = |earlier: &Earlier| earlier.step == step && earlier.field.name == name;
-        self.all_earlier().find(|(_, earlier)| is_it(earlier)).map(|(id, _)| id)
     }
 
     /// The values of one earlier step, by name.

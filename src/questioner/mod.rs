@@ -10,7 +10,6 @@
 //! The sentences are left to `wording`, and what a model is sent to `task`.
 
 mod dialogue;
-#[allow(dead_code, reason = "the run does not use all of it yet")]
 mod form;
 mod migration;
 mod next;
@@ -20,7 +19,6 @@ mod reducer;
 mod relay;
 mod rounds;
 mod slot;
-#[allow(dead_code, reason = "the run does not use all of it yet")]
 mod start;
 
 pub(crate) use dialogue::Dialogue;
@@ -33,4 +31,4 @@ pub(crate) use progress::{Progress, Stage};
 pub(crate) use relay::{Proposal, Relay};
 pub use slot::Origin;
 pub(crate) use slot::SlotState;
-pub(crate) use start::Start;
+pub(crate) use start::{Revisit, Start};

@@ -101,6 +101,16 @@ pub enum Status {
 }
 
 impl Status {
+    #[cfg(feature = "full")]
+    pub(crate) const ALL: [Self; 6] = [
+        Self::Filled,
+        Self::Confirmed,
+        Self::Exited,
+        Self::OutOfRounds,
+        Self::ExtractFailed,
+        Self::ReflectFailed,
+    ];
+
     /// The number that is output as `STATUS`.
     pub fn code(self) -> u16 {
         self as u16
@@ -266,6 +276,14 @@ impl Progress {
             Notice::Refused(id, violation) if *id == field => Some(violation),
             _ => None,
         })
+    }
+
+    /// Who found a field's value, which once the step has ended may be its default.
+    pub fn origin(&self, field: FieldId, value: &Value) -> Option<super::Origin> {
+        let slot = self.slot(field);
+        let origin =
+            if slot.held().as_ref() == Some(value) { slot.origin() } else { Some(super::Origin::Default) };
+        origin.filter(|_| !value.is_null())
     }
 
     /// The step's output, once it has ended.

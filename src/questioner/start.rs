@@ -62,6 +62,15 @@ impl Dialogue<'_> {
         }
     }
 
+    /// Ends the step with answers that were given elsewhere. Those that break a rule are among the notices.
+    #[cfg(feature = "full")]
+    pub fn end_with(&mut self, values: &Map, status: Status, reply: Option<&str>) {
+        self.progress.slots = vec![Slot::default(); self.form.fields.len()];
+        reply.into_iter().for_each(|text| self.receive(text));
+        self.put(values, Origin::Browser);
+        self.progress.stage = super::Stage::Ended(status);
+    }
+
     /// Takes this step's values from an earlier message. Says whether that leaves nothing for a model.
     fn recall(&mut self, text: &str) -> bool {
         let analysis = self.analyse(text);

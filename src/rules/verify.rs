@@ -4,7 +4,7 @@ use chrono::NaiveDateTime;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Rule, Violation, check_bounds, normalise};
+use super::{Rule, Violation, applicable, check_bounds, normalise};
 use crate::{
     Error, ErrorCode, Result,
     flow::{Field, Flow, Reference},
@@ -17,7 +17,7 @@ use crate::{
 pub struct Verdict {
     /// Whether there is no error.
     pub ok: bool,
-    /// Each field's value in normal form, or `null` if it has no valid one. Other names are left out.
+    /// Each field's value in normal form, or `null` if it has no valid one or its `when` does not hold. Other names are left out.
     pub values: Map,
     /// What is wrong, at most once for each field.
     pub errors: Vec<FieldError>,
@@ -51,7 +51,7 @@ pub fn verify(flow: &Flow, step_id: &str, values: &Map, inputs: &Map, now: Naive
 
     let read = |(field, written): (&Field, &Field)| {
         let Some(value) = values.get(&field.name).filter(|value| !json::is_empty(value)) else {
-            return if field.required {
+            return if !field.may_be_empty() {
                 Err(Violation::new(field, Rule::Required, Value::Null))
             } else {
                 Ok(Value::Null)
@@ -70,8 +70,15 @@ pub fn verify(flow: &Flow, step_id: &str, values: &Map, inputs: &Map, now: Naive
         .filter_map(|(field, value)| Some((field.name.clone(), value.clone().ok()?)));
     let others: Map = others.collect();
 
+    // A condition on what only a run knows may hold, so its field's value cannot be vouched for.
+    let is_verifiable = |written: &Field| written.references().all(|reference| lookup(reference).is_some());
+    let applies = applicable(&fields, &others).into_iter().zip(step.fields.iter());
+    let given = |field: &Field| values.get(&field.name).is_some_and(|value| !json::is_empty(value));
+    let applies = applies.map(|(applies, written)| applies || (given(written) && !is_verifiable(written)));
+
     let mut verdict = Verdict { ok: true, values: Map::new(), errors: Vec::new() };
-    for (field, value) in fields.iter().zip(normal) {
+    for ((field, value), applies) in fields.iter().zip(normal).zip(applies) {
+        let value = if applies { value } else { Ok(Value::Null) };
         let value = value.and_then(|value| check_bounds(field, &value, &others, Some(now)).map(|()| value));
         if let Err(violation) = &value {
             let message = format!("{} {}", field.name, violation.describe(field));

@@ -12,10 +12,9 @@ use super::{
 use crate::{
     Error, ErrorCode, Message, Result, Said,
     flow::Flow,
-    history,
     json::{self, Map, Value},
     limits,
-    moment::{Clock, Moment},
+    moment::Clock,
     questioner::Form,
     task::Task,
 };
@@ -28,9 +27,8 @@ pub struct Conversation {
     /// What is prepared for [`State::questioner`].
     pub(super) form: Option<Arc<Form>>,
     model_calls_per_turn: u32,
-    /// The last questioner before the one that began in this turn. It is for inspection, and is not stored.
     #[cfg(feature = "full")]
-    pub(super) ended: Option<super::inspection::EndedQuestioner>,
+    pub(super) trace: super::inspection::Trace,
 }
 
 impl Conversation {
@@ -50,7 +48,7 @@ impl Conversation {
             form,
             model_calls_per_turn: limits::MODEL_CALLS_PER_TURN,
             #[cfg(feature = "full")]
-            ended: None,
+            trace: Default::default(),
         }
     }
 
@@ -62,29 +60,20 @@ impl Conversation {
 
     /// The same, for a host that knows when the clocks change.
     pub fn handle_at(&mut self, input: Input, clock: Clock) -> Result<Effect> {
-        let input = match input {
-            Input::Change { step, values } if self.waiting_step() == Some(&step) => Input::Values { values },
-            Input::Change { .. } => return Err(Error::new(ErrorCode::InvalidInput, "that step is not open")),
-            Input::Action { action } if !self.turn().actions.contains(&action) => {
-                return Err(Error::new(ErrorCode::InvalidInput, "that action is not open"));
-            }
-            input => input,
-        };
         self.admit(&input)?;
         #[cfg(feature = "full")]
-        if matches!(input, Input::Reply { .. } | Input::Values { .. }) {
-            self.ended = None;
+        if matches!(
+            input,
+            Input::Reply { .. } | Input::Values { .. } | Input::Change { .. } | Input::Action { .. }
+        ) {
+            self.trace = Default::default();
         }
-        let flow = Arc::clone(&self.flow);
-        self.state.now = Moment::from(clock.now).text();
-        let mut runner = Runner {
-            flow: &flow,
-            state: &mut self.state,
-            form: &mut self.form,
-            #[cfg(feature = "full")]
-            ended: &mut self.ended,
-            clock,
-        };
+        let (flow, known_secrets) = (Arc::clone(&self.flow), self.state.secrets.count());
+        if let Input::Start { message: Some(text) } | Input::Reply { text } = &input {
+            self.state.secrets.add_matches(&flow, text);
+        }
+        let limit = self.model_calls_per_turn;
+        let mut runner = self.runner(&flow, clock);
         let result = match input {
             Input::Start { message } => Ok(runner.start(message)),
             input if matches!(runner.state.activity, Activity::Questioning) => {
@@ -96,14 +85,29 @@ impl Conversation {
             _ => Ok(super::steps::StepResult::Waiting),
         };
         runner.run(result);
-        let limit = self.model_calls_per_turn;
         if runner.state.counts.turn_model_calls >= limit && runner.state.waits_for_model() {
             runner.run(Err((
                 FailureCode::LimitExceeded,
                 format!("one turn makes at most {limit} model calls"),
             )));
         }
+        self.state.finish_messages(&flow, self.state.secrets.count() > known_secrets);
         self.effect().ok_or_else(not_started)
+    }
+
+    pub(super) fn runner<'a>(&'a mut self, flow: &'a Flow, clock: Clock) -> Runner<'a> {
+        let mut runner = Runner {
+            flow,
+            state: &mut self.state,
+            form: &mut self.form,
+            #[cfg(feature = "full")]
+            trace: &mut self.trace,
+            clock,
+            reopened: None,
+            is_following_log: false,
+        };
+        runner.set_clock(clock);
+        runner
     }
 
     /// Sets how many model calls one turn may make, in place of [`limits::MODEL_CALLS_PER_TURN`]. It is not stored.
@@ -141,9 +145,9 @@ impl Conversation {
         self.state.turn_messages()
     }
 
-    /// The messages so far, without refused answers.
+    /// The messages so far, without refused answers and sensitive values.
     pub fn history(&self) -> Vec<Said> {
-        history::history(&self.state.transcript)
+        self.state.model_view(&self.flow).history()
     }
 
     /// The model calls and tokens so far.
@@ -154,10 +158,6 @@ impl Conversation {
     /// Why it failed, if it did.
     pub fn failure(&self) -> Option<&Failure> {
         if let Activity::Failed(failure) = &self.state.activity { Some(failure) } else { None }
-    }
-
-    fn waiting_step(&self) -> Option<&String> {
-        self.state.position.step(&self.flow).map(|step| &step.id)
     }
 
     fn task(&self) -> Option<Task> {
@@ -175,10 +175,11 @@ impl Conversation {
             }
             (Activity::NotStarted, Input::Start { .. }) => true,
             (Activity::NotStarted, _) => return Err(not_started()),
-            (Activity::Questioning, Input::Reply { .. } | Input::Values { .. } | Input::Action { .. }) => {
-                !relaying
-            }
             (Activity::Questioning, Input::TaskDone { .. } | Input::TaskFailed) => relaying,
+            (
+                Activity::Questioning,
+                Input::Reply { .. } | Input::Values { .. } | Input::Change { .. } | Input::Action { .. },
+            ) => !relaying,
             #[cfg(feature = "full")]
             _ => super::acting::expects(&self.state, input),
             #[cfg(not(feature = "full"))]
@@ -189,22 +190,33 @@ impl Conversation {
         }
         match input {
             Input::Start { message: Some(text) } | Input::Reply { text } => limits::check_reply(text),
-            Input::Values { values } => self.admit_values(values),
+            Input::Values { values } => self.admit_values(None, values),
+            Input::Change { step, values } => self.admit_values(Some(step), values),
+            Input::Action { action } if self.questioner_form().is_none() => {
+                let is_open = self.turn().actions.contains(action);
+                is_open
+                    .then_some(())
+                    .ok_or_else(|| Error::new(ErrorCode::InvalidInput, "that action is not open"))
+            }
             _ => Ok(()),
         }
     }
 
-    fn admit_values(&self, values: &Map) -> Result<()> {
+    fn admit_values(&self, step: Option<&str>, values: &Map) -> Result<()> {
         check_depth(values)?;
-        let form = self.form.as_ref().filter(|_| matches!(self.state.activity, Activity::Questioning));
-        for (name, value) in values {
-            limits::check_reply(&json::text(value, ""))?;
-            if let Some(form) = form.filter(|form| form.find(name).is_none()) {
-                let names: Vec<&str> = form.fields.iter().map(|field| field.name.as_str()).collect();
-                return Err(Error::new(ErrorCode::InvalidInput, crate::flow::unknown("field", name, &names)));
+        values.values().try_for_each(|value| limits::check_reply(&json::text(value, "")))?;
+        match (self.questioner_form(), step) {
+            (Some(form), _) => self.state.picked_fields(form, step, values).map(drop),
+            (None, Some(_)) => {
+                Err(Error::new(ErrorCode::InvalidInput, "the answers from before an agent are closed"))
             }
+            (None, None) => Ok(()),
         }
-        Ok(())
+    }
+
+    /// The form of the step that waits, if that is a questioner.
+    fn questioner_form(&self) -> Option<&Form> {
+        self.form.as_deref().filter(|_| matches!(self.state.activity, Activity::Questioning))
     }
 }
 
@@ -225,7 +237,7 @@ fn not_started() -> Error {
     Error::new(ErrorCode::NotStarted, "the conversation has not started; start it first")
 }
 
-fn check_depth(values: &Map) -> Result<()> {
+pub(super) fn check_depth(values: &Map) -> Result<()> {
     if values.values().any(|value: &Value| json::deeper_than(value, limits::JSON_DEPTH)) {
         return Err(Error::new(
             ErrorCode::InvalidInput,

@@ -108,6 +108,17 @@ pub enum Action {
     Handoff,
 }
 
+impl Action {
+    /// The key of the built-in text that stands for it in the transcript.
+    pub(super) fn message_key(self) -> &'static str {
+        match self {
+            Self::Skip => "skip",
+            Self::Back => "back",
+            Self::Handoff => "handoff",
+        }
+    }
+}
+
 /// What a conversation waits for.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "camelCase")]

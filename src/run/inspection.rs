@@ -13,6 +13,7 @@ use crate::{
     questioner::{Form, Origin},
     reading::{Objection, Reason},
     rules::Rule,
+    task::{DroppedValue, TaskOutput},
 };
 
 /// Where a run, or one of its steps, stands.
@@ -44,6 +45,8 @@ pub struct StepRecord {
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Inspection {
+    /// The conversation's id.
+    pub id: String,
     /// Where the run stands.
     pub state: RunState,
     /// The id of the running step.
@@ -64,6 +67,8 @@ pub struct Inspection {
     pub status: Option<u16>,
     /// The questioner before this one, if this one began in this turn.
     pub ended: Option<EndedQuestioner>,
+    /// The model's values that were not believed in this turn.
+    pub dropped: Vec<DroppedValue>,
     /// The latest output of each step, by id.
     pub outputs: Map,
     /// The memory.
@@ -87,8 +92,32 @@ pub struct EndedQuestioner {
     pub vetoes: Vec<Objection>,
 }
 
+/// What happened in this turn that the state no longer shows. It is not stored.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Trace {
+    ended: Option<EndedQuestioner>,
+    dropped: Vec<DroppedValue>,
+}
+
+impl Trace {
+    /// Notes the questioner that is giving way to another, if it is the first to in this turn.
+    pub fn note_ended(&mut self, state: &State, form: Option<&Form>) {
+        if self.ended.is_none() {
+            self.ended = EndedQuestioner::of(state, form);
+        }
+    }
+
+    /// Notes what grounding took out of a task's result: on a preview server, and then here.
+    pub fn note_dropped(&mut self, result: Option<&Value>, grounded: Option<&TaskOutput>) {
+        let on_server =
+            result.and_then(|result| super::stored::read::<Vec<DroppedValue>>(&result["dropped"]));
+        self.dropped.extend(on_server.into_iter().flatten());
+        self.dropped.extend(grounded.into_iter().flat_map(|output| output.dropped.clone()));
+    }
+}
+
 impl EndedQuestioner {
-    pub(super) fn of(state: &State, form: Option<&Form>) -> Option<Self> {
+    fn of(state: &State, form: Option<&Form>) -> Option<Self> {
         let progress = state.questioner.as_ref()?;
         Some(Self {
             step: progress.step.clone(),
@@ -150,10 +179,12 @@ impl Conversation {
         let reply = progress.and_then(|progress| progress.reply.as_ref());
         let open = self.form.as_deref().zip(progress).filter(|_| self.status().is_none());
         Inspection {
+            id: self.state.setup.id.clone(),
             state: self.state(),
             step: self.active_steps().pop(),
             steps: self.steps(),
-            ended: self.ended.clone(),
+            ended: self.trace.ended.clone(),
+            dropped: self.trace.dropped.clone(),
             values: inspected_values(&self.state, self.form.as_deref()).unwrap_or_default(),
             unsettled: reply.and_then(|reply| reply.unsettled),
             vetoes: reply.map(|reply| reply.objections.clone()).unwrap_or_default(),
@@ -181,10 +212,8 @@ fn inspected_values(state: &State, form: Option<&Form>) -> Option<Vec<InspectedV
     let values = if progress.status().is_some() { state.questioner_output() } else { progress.held(form) };
     let inspect = |(id, field): (_, &crate::flow::Field)| {
         let value = values.get(&field.name).cloned().unwrap_or_default();
-        let slot = progress.slot(id);
-        let origin = if slot.held().as_ref() == Some(&value) { slot.origin() } else { Some(Origin::Default) };
         let (origin, broke) =
-            (origin.filter(|_| !value.is_null()), progress.violation(id).map(|violation| violation.rule));
+            (progress.origin(id, &value), progress.violation(id).map(|violation| violation.rule));
         InspectedValue { name: field.name.clone(), value, origin, broke }
     };
     Some(form.own().map(inspect).collect())

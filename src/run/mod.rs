@@ -2,22 +2,34 @@
 
 #[cfg(feature = "full")]
 mod acting;
+mod answers;
 mod conversation;
+mod earlier;
 mod effect;
 #[cfg(feature = "full")]
 mod ending;
 #[cfg(feature = "full")]
 mod inspection;
+mod journal;
 mod known;
+mod links;
+mod migration;
 mod position;
+mod privacy;
 mod questioning;
+mod relaying;
+mod repeat;
+#[cfg(feature = "full")]
+mod results;
 mod screen;
 mod snapshot;
 mod state;
 mod steps;
+mod stopping;
 mod stored;
 mod turn;
 
+pub use answers::{AnswerLog, EndedStep};
 pub use conversation::Conversation;
 #[cfg(feature = "full")]
 pub use effect::ToolCall;

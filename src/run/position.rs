@@ -24,6 +24,14 @@ pub(super) struct Frame {
     pub items: Vec<Value>,
 }
 
+/// One time that a step runs.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Visit {
+    pub step: String,
+    /// The item of each repeat around it. An answer stays with its item if the list changes.
+    pub items: Vec<Value>,
+}
+
 impl Default for Position {
     fn default() -> Self {
         Self(vec![Frame::default()])
@@ -41,18 +49,29 @@ impl Position {
         self.path(flow).get(self.0.len().checked_sub(1)?).copied()
     }
 
-    /// Whether a `branch` comes next, here or after the branches that end here. The end of a repeat's pass
-    /// leads to no such thing: a branch at its top was not written to catch what happens at its bottom.
-    pub fn is_before_branch(&self, flow: &Flow) -> bool {
-        let is_branch = |step: &Step| matches!(step.kind, StepKind::Branch(_));
+    /// The step that follows the present one, here or after the branches that end here. There is none at the end
+    /// of a repeat's pass: a branch at its top was not written to catch what happens at its bottom.
+    pub fn next_step<'a>(&self, flow: &'a Flow) -> Option<&'a Step> {
         for (depth, (steps, index)) in self.lists(flow).into_iter().rev().enumerate() {
             match steps.get(index..) {
-                Some([parent, ..]) if depth > 0 && !is_branch(parent) => break,
-                Some([_, next, ..]) => return is_branch(next),
+                Some([parent, ..]) if depth > 0 && !matches!(parent.kind, StepKind::Branch(_)) => break,
+                Some([_, next, ..]) => return Some(next),
                 _ => {}
             }
         }
-        false
+        None
+    }
+
+    /// Which time of which step this is.
+    pub fn visit(&self, flow: &Flow) -> Visit {
+        let path = self.path(flow);
+        let in_repeats = path.iter().zip(self.0.iter().skip(1));
+        let in_repeats = in_repeats.filter(|(outer, _)| matches!(outer.kind, StepKind::Repeat(_)));
+        let item = |frame: &Frame| frame.items.get(frame.pass).cloned().unwrap_or(frame.pass.into());
+        Visit {
+            step: path.last().map(|step| step.id.clone()).unwrap_or_default(),
+            items: in_repeats.map(|(_, frame)| item(frame)).collect(),
+        }
     }
 
     pub fn frame(&mut self) -> Option<&mut Frame> {

@@ -1,20 +1,20 @@
-//! Running a questioner step: it joins the questioner to the transcript, the wording and the tasks.
+//! Running a questioner step: it joins the questioner to the journal, the transcript and the wording.
 
 use std::sync::Arc;
 
 use super::{
-    Action, FailureCode, Input,
+    Action, FailureCode, Input, Outcome,
+    journal::Kept,
     state::{Activity, State, bump},
     steps::{Runner, StepError, StepResult},
 };
 use crate::{
-    flow::{Flow, Questioner, Step},
-    history,
+    Error, ErrorCode,
+    flow::{FieldType, Questioner, Step},
     json::{Map, Value},
-    questioner::{Cue, Departure, Dialogue, Form, Next, Progress, Proposal, Start, Status, Surroundings},
-    reading::Command,
-    task::{self, Task, TaskResult},
-    wording,
+    questioner::{Cue, Departure, Dialogue, Form, Next, Progress, Revisit, Stage, Start, Status},
+    reading::{Command, FieldId},
+    wording::{self, MASK},
 };
 
 impl Runner<'_> {
@@ -24,35 +24,82 @@ impl Runner<'_> {
         questioner: &Arc<Questioner>,
     ) -> Result<StepResult, StepError> {
         let refs = questioner.refs(&|reference| self.state.lookup(reference));
-        let form = Form::new(questioner, self.flow, &refs, Surroundings::default());
+        let form = Form::new(questioner, self.flow, &refs, self.state.surroundings(self.flow));
         let form = Arc::new(form.map_err(|error| (FailureCode::InvalidValue, error.to_string()))?);
         let opening = self.state.query.clone().filter(|_| self.state.questioner.is_none());
-        let earlier_runs = usize::from(self.state.outputs.contains_key(&step.id));
-        let known = super::known::for_step(&self.state.setup.values, &step.id, earlier_runs);
         #[cfg(feature = "full")]
-        if self.ended.is_none() {
-            *self.ended = super::inspection::EndedQuestioner::of(self.state, self.form.as_deref());
-        }
-        let inputs = self.resolve(&questioner.inputs);
-        self.state.questioner = Some(Progress::new(&step.id, inputs, refs, self.state.setup.has_model));
+        self.trace.note_ended(self.state, self.form.as_deref());
+        let progress =
+            Progress::new(&step.id, self.resolve(&questioner.inputs), refs, self.state.setup.has_model);
+        self.state.questioner = Some(progress);
         self.state.activity = Activity::Questioning;
         *self.form = Some(form);
-        let start = Start { known: Some(&known), opening: opening.as_deref(), ..Start::default() };
-        let next = self.dialogue().map(|mut dialogue| dialogue.begin(start));
+        if self.is_following_log {
+            return Ok(StepResult::Waiting);
+        }
+        let next = match self.state.journal.take_kept(&self.state.position.visit(self.flow)) {
+            Some(kept) => self.begin_again(kept),
+            None => self.begin_anew(step, questioner, opening),
+        };
         self.follow(next)
+    }
+
+    fn begin_anew(&mut self, step: &Step, questioner: &Questioner, opening: Option<String>) -> Option<Next> {
+        let in_journal =
+            self.state.journal.entries.iter().filter(|entry| entry.visit.step == step.id).count();
+        let earlier_runs = in_journal.max(self.state.outputs.contains_key(&step.id).into());
+        let known = super::known::for_step(&self.state.setup.values, &step.id, earlier_runs);
+        // A step that runs again does so to get other answers.
+        let recalls = questioner.recall && earlier_runs == 0;
+        let recalled = self.state.recallable.iter().filter(|_| recalls);
+        let recalled: Vec<String> = recalled.map(|text| self.state.secrets.mask_typed(text)).collect();
+        let start =
+            Start { known: Some(&known), opening: opening.as_deref(), recalled: &recalled, before: None };
+        let next = self.dialogue()?.begin(start);
+        match opening {
+            Some(_) if self.state.has_sensitive_reply() => self.state.mask_last_reply(),
+            Some(opening) => self.keep_for_recall(opening),
+            None => {}
+        }
+        Some(next)
+    }
+
+    /// Begins a step that the run has gone back past, with the answers that it had.
+    fn begin_again(&mut self, Kept { progress: before, changes, .. }: Kept) -> Option<Next> {
+        let (reopened, has_review) = (self.reopened.take(), self.state.journal.leads_to_review(self.flow));
+        // The user once waited a turn here, so the limits of one turn do not reach across it.
+        (self.state.counts.turn_steps, self.state.counts.turn_tool_calls) = (0, 0);
+        let mut dialogue = self.dialogue()?;
+        // A yes to "That makes €330, shall I book?" is no yes to another price.
+        let is_yes_or_no = matches!(&*dialogue.form.fields, [field] if field.kind == FieldType::Boolean);
+        let revisit = match reopened {
+            Some(reopened) => reopened,
+            None if !changes.is_empty() => Revisit::Change(changes),
+            None if is_yes_or_no && dialogue.progress.inputs != before.inputs => Revisit::Reopen(None),
+            None => Revisit::Keep,
+        };
+        let is_change = matches!(revisit, Revisit::Change(_));
+        let next = dialogue.begin(Start { before: Some((&before, revisit)), ..Start::default() });
+        // The review will show the change, so the step's own summary need not.
+        if is_change && has_review && dialogue.progress.stage == Stage::Confirming {
+            dialogue.progress.stage = Stage::Ended(Status::Confirmed);
+            return Some(Next::End(Status::Confirmed));
+        }
+        Some(next)
     }
 
     pub fn answer_questioner(&mut self, input: Input) -> Result<StepResult, StepError> {
         let next = match input {
-            Input::Reply { text } => self.hear(&text, |dialogue| dialogue.reply(&text)),
-            Input::Values { values } | Input::Change { values, .. } => self.pick(values),
+            Input::Reply { text } => self.hear_typed(text),
+            Input::Values { values } => self.pick(None, values),
+            Input::Change { step, values } => self.pick(Some(&step), values),
             Input::Action { action } => {
-                let (command, key) = match action {
-                    Action::Skip => (Command::Skip, "skip"),
-                    Action::Back => (Command::Back, "back"),
-                    Action::Handoff => (Command::Handoff, "handoff"),
+                let command = match action {
+                    Action::Skip => Command::Skip,
+                    Action::Back => Command::Back,
+                    Action::Handoff => Command::Handoff,
                 };
-                let shown = self.flow.messages.get(key);
+                let shown = self.flow.messages.get(action.message_key());
                 self.hear(shown, |dialogue| dialogue.act(command, shown))
             }
             Input::TaskDone { result, tokens } => self.resume(Some(&result), tokens),
@@ -61,22 +108,37 @@ impl Runner<'_> {
         self.follow(next)
     }
 
-    fn pick(&mut self, mut values: Map) -> Option<Next> {
+    fn hear_typed(&mut self, text: String) -> Option<Next> {
+        let Dialogue { form, progress, .. } = self.dialogue()?;
+        let focus = progress.focus(form).map(|(_, field)| field);
+        let is_whole_value = focus.map_or(form.takes_any_reply(), |field| field.verbatim);
+        let is_hidden = focus.is_some_and(|field| field.is_closed_list());
+        let next = self.hear(&text, |dialogue| dialogue.reply(&text));
+        // A reply that the reader accounted for holds nothing more, and its "4" is no other step's.
+        let has_more = self.state.questioner.as_ref()?.reply.as_ref()?.unsettled.is_some() || is_whole_value;
+        if self.state.has_sensitive_reply() {
+            self.state.mask_last_reply();
+        } else if has_more && !is_hidden {
+            self.keep_for_recall(text);
+        }
+        next
+    }
+
+    fn pick(&mut self, step: Option<&str>, values: Map) -> Option<Next> {
         let form = self.form.clone()?;
-        let values: Vec<_> =
-            form.own().filter_map(|(id, field)| Some((id, values.swap_remove(&field.name)?))).collect();
+        let values = self.state.picked_fields(&form, step, &values).ok()?;
         let shown = wording::picked(&self.flow.messages, &form, &values);
         self.hear(&shown, |dialogue| dialogue.pick(values, &shown))
     }
 
     /// Records a reply and has the step take it. A reply to a restricted field enters the history only as the
     /// choice that it picked, since the model is not to see it.
-    fn hear(&mut self, text: &str, play: impl FnOnce(&mut Dialogue<'_>) -> Next) -> Option<Next> {
+    fn hear(&mut self, text: &str, take: impl FnOnce(&mut Dialogue<'_>) -> Next) -> Option<Next> {
         self.state.hear(text);
         let flow = self.flow;
         let mut dialogue = self.dialogue()?;
         let restricted = dialogue.progress.focus(dialogue.form).filter(|(_, field)| field.is_closed_list());
-        let next = play(&mut dialogue);
+        let next = take(&mut dialogue);
         let picked = restricted.and_then(|(id, field)| {
             Some(wording::display(&flow.messages, field, dialogue.progress.slot(id).value()?))
         });
@@ -88,20 +150,7 @@ impl Runner<'_> {
         Some(next)
     }
 
-    fn resume(&mut self, result: Option<&Value>, tokens: u64) -> Option<Next> {
-        let form = self.form.clone()?;
-        let task = self.state.task(self.flow, &form)?;
-        self.state.spend(tokens);
-        let proposal = result.and_then(|result| TaskResult::read(task.kind, result)).map(|result| {
-            let TaskResult { values, quotes, intent, question } =
-                task::ground(&self.flow.locale, &form.fields, &task, result);
-            let (values, quotes) = (values.unwrap_or_default(), quotes.unwrap_or_default());
-            Proposal { values, quotes, intent: intent.unwrap_or_default(), question, ..Proposal::default() }
-        });
-        Some(self.dialogue()?.resume(proposal))
-    }
-
-    fn dialogue(&mut self) -> Option<Dialogue<'_>> {
+    pub(super) fn dialogue(&mut self) -> Option<Dialogue<'_>> {
         Some(Dialogue {
             form: self.form.as_deref()?,
             progress: self.state.questioner.as_mut()?,
@@ -109,70 +158,117 @@ impl Runner<'_> {
         })
     }
 
+    /// Does what the questioner says comes next.
     fn follow(&mut self, next: Option<Next>) -> Result<StepResult, StepError> {
-        let flow = self.flow;
-        let (Some(next), Some(Dialogue { form, progress, clock })) = (next, self.dialogue()) else {
-            return Ok(StepResult::Waiting);
-        };
+        self.note_secrets();
         match next {
-            Next::Relay => {}
-            Next::Ask(cue) => {
-                let again = cue == Cue::Again;
-                let texts = wording::question(&flow.messages, form, progress, cue)
-                    .map_err(|cause| (FailureCode::TemplateFailed, cause))?;
-                let question = texts.last().cloned().unwrap_or_default();
-                if again {
-                    self.state.refuse(&question);
-                } else {
-                    progress.question = question;
-                    bump(&mut self.state.counts.questions);
-                    texts.iter().for_each(|text| self.state.say(text));
-                }
+            None | Some(Next::Relay) => Ok(StepResult::Waiting),
+            Some(Next::Ask(cue)) => self.ask(cue),
+            Some(Next::End(_)) => Ok(self.end_questioner(None)),
+            Some(Next::Leave(Departure::Handoff)) => Ok(self.end_questioner(Some(Outcome::Handoff))),
+            Some(Next::Leave(departure)) => {
+                self.say_notices();
+                self.go_back(departure)
             }
-            Next::End(status) => {
-                let (output, notices) =
-                    (progress.output(form, clock.now), wording::notices(&flow.messages, form, progress));
-                notices.iter().for_each(|text| self.state.say(text));
-                return Ok(self.end_questioner(output, status));
-            }
-            Next::Leave(Departure::Handoff) => return self.follow(Some(Next::End(Status::Exited))),
-            Next::Leave(_) => return self.follow(Some(Next::Ask(Cue::New))),
         }
+    }
+
+    fn ask(&mut self, cue: Cue) -> Result<StepResult, StepError> {
+        let flow = self.flow;
+        let Some(Dialogue { form, progress, .. }) = self.dialogue() else { return Ok(StepResult::Waiting) };
+        let is_again = cue == Cue::Again;
+        let texts = wording::question(&flow.messages, form, progress, cue)
+            .map_err(|cause| (FailureCode::TemplateFailed, cause))?;
+        let question = texts.last().cloned().unwrap_or_default();
+        if is_again {
+            self.state.refuse(&question);
+            return Ok(StepResult::Waiting);
+        }
+        progress.question = question;
+        // With one of its choices masked, a question would tell which that is.
+        let is_private = progress.focus(form).is_some_and(|(_, field)| field.sensitive);
+        let step = Arc::clone(&form.step);
+        let is_private = is_private || self.state.model_view(flow).refers_to_sensitive(&step.inputs);
+        bump(&mut self.state.counts.questions);
+        texts.iter().for_each(|text| self.state.say_privately_if(is_private, text));
         Ok(StepResult::Waiting)
     }
 
-    /// Goes on, or stops the flow so that no later step acts on what the user did not agree to.
-    fn end_questioner(&mut self, output: Map, status: Status) -> StepResult {
-        self.record(self.state.position.step(self.flow), output);
-        if self.is_complete() || self.state.position.is_before_branch(self.flow) {
-            self.state.position.advance();
-            return StepResult::Moved;
+    fn say_notices(&mut self) {
+        let (Some(form), Some(progress)) = (self.form.as_deref(), &self.state.questioner) else { return };
+        for notice in wording::notices(&self.flow.messages, form, progress) {
+            self.state.say(&notice);
+            bump(&mut self.state.counts.turn_notices);
         }
-        self.state.say(wording::closing(&self.flow.messages, status));
-        self.state.activity = Activity::Done(self.state.questioner_output());
-        StepResult::Waiting
     }
 
-    /// Whether the last questioner ended with values that may be acted on.
-    pub fn is_complete(&self) -> bool {
-        let (Some(form), Some(progress)) = (self.form.as_deref(), &self.state.questioner) else {
-            return false;
+    /// Enters the questioner that has ended in the journal, and goes on or stops. Without an `outcome`, its
+    /// status tells which.
+    pub(super) fn end_questioner(&mut self, outcome: Option<Outcome>) -> StepResult {
+        self.say_notices();
+        let (Some(form), Some(progress)) = (self.form.as_deref(), self.state.questioner.clone()) else {
+            return StepResult::Waiting;
         };
-        progress.is_complete(form, &self.state.questioner_output())
+        let mut output = progress.output(form, self.clock.now);
+        if let Some(Value::String(reply)) = output.get_mut("USER_RESPONSE") {
+            *reply = if self.state.has_sensitive_reply() {
+                MASK.to_owned()
+            } else {
+                self.state.secrets.mask_typed(reply)
+            };
+        }
+        let outcome = outcome.unwrap_or(match progress.status() {
+            _ if progress.is_complete(form, &output) => Outcome::Completed,
+            Some(Status::Exited) => Outcome::Exited,
+            Some(Status::OutOfRounds) => Outcome::Incomplete,
+            _ => Outcome::Failed,
+        });
+        let State { journal, position, now, .. } = self.state;
+        journal.add(position.visit(self.flow), progress, output.clone(), now.clone(), position.clone());
+        if outcome == Outcome::Completed {
+            self.state.outcome = outcome;
+            return StepResult::Finished(output);
+        }
+        self.stop_step(outcome, output)
     }
 }
 
 impl State {
-    /// The task that the questioner waits for.
-    pub fn task(&self, flow: &Flow, form: &Form) -> Option<Task> {
-        let progress = self.questioner.as_ref().filter(|progress| progress.relay.is_some())?;
-        Task::new(flow, form, progress, history::history(&self.transcript), &self.now)
-    }
-
     /// The last questioner's output, which is empty if none has ended.
     pub fn questioner_output(&self) -> Map {
         let output =
             self.questioner.as_ref().and_then(|progress| self.outputs.get(&progress.step)?.as_object());
         output.cloned().unwrap_or_default()
+    }
+
+    /// The fields that picked values are for: those of `step`, or else of the waiting step or review.
+    pub(super) fn picked_fields(
+        &self,
+        form: &Form,
+        step: Option<&str>,
+        values: &Map,
+    ) -> crate::Result<Vec<(FieldId, Value)>> {
+        let invalid = |message: String| Error::new(ErrorCode::InvalidInput, message);
+        let step = step.filter(|step| self.questioner.as_ref().is_none_or(|progress| progress.step != *step));
+        let earlier = form.all_earlier();
+        let candidates: Vec<FieldId> = match step {
+            Some(step) => {
+                let name = self.journal.find(step).map(|index| self.journal.name(index));
+                let name =
+                    name.ok_or_else(|| invalid(format!("the step \"{step}\" has no answers to change")))?;
+                earlier.filter(|(_, earlier)| earlier.step == name).map(|(id, _)| id).collect()
+            }
+            None if form.step.review => earlier.rev().map(|(id, _)| id).collect(),
+            None => form.own().map(|(id, _)| id).collect(),
+        };
+        let names: Vec<&str> =
+            candidates.iter().filter_map(|id| Some(form.field(*id)?.name.as_str())).collect();
+        let mut picked = Vec::new();
+        for (name, value) in values {
+            let place = names.iter().position(|known| known == name);
+            let id = candidates[place.ok_or_else(|| invalid(crate::flow::unknown("field", name, &names)))?];
+            picked.insert(picked.iter().filter(|(other, _)| *other < id).count(), (id, value.clone()));
+        }
+        Ok(picked)
     }
 }

@@ -11,7 +11,7 @@ use crate::{
     flow::{Flow, StepKind},
     json::{self, Map, Value},
     limits,
-    questioner::{self, Form},
+    questioner::Form,
 };
 
 /// The format that is written. Every earlier one must still open, so a new one comes with a migration.
@@ -41,12 +41,12 @@ impl Conversation {
     pub fn restore(flow: Arc<Flow>, snapshot: &Value) -> Result<Self> {
         let refuse = |cause: &str| Error::new(ErrorCode::InvalidSnapshot, format!("the snapshot {cause}"));
         let corrupt = || refuse("is corrupt");
-        match snapshot["format"].as_u64().filter(|_| !json::deeper_than(snapshot, limits::SNAPSHOT_DEPTH)) {
+        let format =
+            snapshot["format"].as_u64().filter(|_| !json::deeper_than(snapshot, limits::SNAPSHOT_DEPTH));
+        match format {
             Some(1..=FORMAT) => {}
-            Some(format) if format > FORMAT => {
-                return Err(refuse("was written by a later version of askback"));
-            }
-            _ => return Err(corrupt()),
+            Some(0) | None => return Err(corrupt()),
+            Some(_) => return Err(refuse("was written by a later version of askback")),
         }
         if snapshot["flowVersion"].as_str() != Some(flow.version()) {
             return Err(refuse("belongs to another version of the flow"));
@@ -55,21 +55,21 @@ impl Conversation {
         if snapshot["checksum"].as_str() != Some(&json::fingerprint(&snapshot["state"])) {
             return Err(corrupt());
         }
-        let mut state = snapshot["state"].clone();
-        if let Some(old) = state.get_mut("questioner").filter(|old| snapshot["format"] == 1 && !old.is_null())
-        {
-            *old = questioner::migrate(old, &flow).ok_or_else(corrupt)?;
-        }
-        let state: State = super::stored::read(&state).ok_or_else(corrupt)?;
+        let state = match format {
+            Some(1) => &super::migration::from_format_1(&snapshot["state"], &flow).ok_or_else(corrupt)?,
+            _ => &snapshot["state"],
+        };
+        let state: State = super::stored::read(state).ok_or_else(corrupt)?;
         if !fits(&state, &flow) {
             return Err(corrupt());
         }
         let mut form = None;
         if let Some(progress) = &state.questioner {
             let step = flow.questioner(&progress.step).ok_or_else(corrupt)?;
-            form = Some(Arc::new(
-                Form::new(step, &flow, &progress.refs, Default::default()).map_err(|_| corrupt())?,
-            ));
+            let surroundings =
+                if progress.status().is_none() { state.surroundings(&flow) } else { Default::default() };
+            form =
+                Some(Arc::new(Form::new(step, &flow, &progress.refs, surroundings).map_err(|_| corrupt())?));
         }
         Ok(Self::from_parts(flow, state, form))
     }

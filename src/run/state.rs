@@ -3,12 +3,13 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::position::Position;
+use super::{Outcome, journal::Journal, position::Position};
 use crate::{
     Message, Role,
     flow::Reference,
     history,
     json::{Map, Value},
+    model_view::{self, Secrets},
     questioner::Progress,
 };
 
@@ -78,7 +79,7 @@ pub enum FailureCode {
     TemplateFailed,
     /// A referenced value is not what the step needs.
     InvalidValue,
-    /// A tool step failed, and no branch follows it.
+    /// A tool step failed, and no branch asks how it went.
     ToolFailed,
     /// An agent has no model, or its model failed.
     ModelFailed,
@@ -104,7 +105,16 @@ pub(crate) struct State {
     pub(super) interrupted: Option<Activity>,
     /// The current questioner, or else the last.
     pub questioner: Option<Progress>,
+    #[serde(default)]
+    pub(super) journal: Journal,
+    /// How the flow would end if it ended now, or has ended.
+    pub outcome: Outcome,
     pub transcript: Vec<Message>,
+    /// The user's latest messages that may hold values for a later step.
+    #[serde(default)]
+    pub recallable: Vec<String>,
+    #[serde(default)]
+    pub secrets: Secrets,
     pub usage: Usage,
     pub(super) counts: Counts,
 }
@@ -121,6 +131,9 @@ pub(super) struct Counts {
     pub turn_messages: u32,
     pub turn_steps: u32,
     pub turn_tool_calls: u32,
+    /// Those of its messages that are a questioner's remarks on the reply.
+    #[serde(default)]
+    pub turn_notices: u32,
     /// The model calls of this turn. A turn that another request resumes counts them anew.
     #[serde(skip)]
     pub turn_model_calls: u32,
@@ -172,7 +185,7 @@ impl State {
         match name {
             "query" => self.query.clone().into(),
             "conversation_history" => {
-                history::history(&self.transcript).into_iter().map(Value::from).collect()
+                model_view::history(&self.transcript, &self.secrets).into_iter().map(Value::from).collect()
             }
             "current_time" => self.now.clone().into(),
             "user_id" => self.setup.user_id.clone().into(),
@@ -183,13 +196,8 @@ impl State {
     }
 
     pub fn begin_turn(&mut self) {
-        self.counts = Counts {
-            turn_messages: 0,
-            turn_steps: 0,
-            turn_tool_calls: 0,
-            turn_model_calls: 0,
-            ..self.counts
-        };
+        let Counts { questions, replies, activations, .. } = self.counts;
+        self.counts = Counts { questions, replies, activations, ..Counts::default() };
     }
 
     /// What the flow has said in this turn.

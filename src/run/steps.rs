@@ -8,13 +8,12 @@ use super::{
 };
 use crate::{
     Message, Role,
-    flow::{Bindings, Extent, Flow, Repeat, Step, StepKind},
-    json::{Map, Value},
+    flow::{Binding, Bindings, Flow, Source, Step, StepKind},
+    json::Map,
     limits,
-    moment::Clock,
-    questioner::{Form, Stage, Status},
+    moment::{Clock, Moment},
+    questioner::{Form, Revisit},
     template::{Style, Template},
-    wording,
 };
 
 /// A conversation's state, with what it takes to move it.
@@ -23,8 +22,12 @@ pub(super) struct Runner<'a> {
     pub state: &'a mut State,
     pub form: &'a mut Option<Arc<Form>>,
     #[cfg(feature = "full")]
-    pub ended: &'a mut Option<super::inspection::EndedQuestioner>,
+    pub trace: &'a mut super::inspection::Trace,
     pub clock: Clock,
+    /// Why the run has just gone back to the step at the position, unless it is for changed values.
+    pub reopened: Option<Revisit>,
+    /// Whether each questioner waits to be ended from an [`super::AnswerLog`], instead of asking.
+    pub is_following_log: bool,
 }
 
 /// What became of a step.
@@ -61,7 +64,7 @@ impl Runner<'_> {
                     Ok(StepResult::Moved)
                 }
                 (Ok(StepResult::Moved), Some(step)) => self.begin(step),
-                (Ok(StepResult::Moved), None) => Ok(self.end_list()),
+                (Ok(StepResult::Moved), None) => self.end_list(),
                 (Err((code, message)), _) => {
                     let step = step.map(|step| step.id.clone()).unwrap_or_default();
                     let key = if code == FailureCode::Rejected { "declined" } else { "failed" };
@@ -93,11 +96,11 @@ impl Runner<'_> {
                     self.say(text, inputs)?;
                 }
                 self.record(Some(step), Map::new());
-                Ok(self.finish(outputs.as_ref().map(|outputs| self.resolve(outputs))))
+                Ok(self.finish(outputs.as_ref().map(|outputs| self.resolve(outputs)), step.ending))
             }
             StepKind::Set { memory } => {
                 for (name, value) in self.resolve(memory) {
-                    self.state.memory.insert(name, value);
+                    self.state.write_memory(name, value);
                 }
                 Ok(StepResult::Finished(Map::new()))
             }
@@ -125,7 +128,11 @@ impl Runner<'_> {
         let text = text
             .render(&self.resolve(inputs), style)
             .map_err(|cause| (FailureCode::TemplateFailed, cause))?;
-        self.state.say(&text);
+        if !self.state.journal.note_message(self.state.position.visit(self.flow), &text) {
+            return Ok(());
+        }
+        let is_private = self.state.model_view(self.flow).refers_to_sensitive(inputs);
+        self.state.say_privately_if(is_private, &text);
         // A loop that repeats the history back would otherwise grow it without bound.
         if self.state.transcript.iter().map(|message| message.text.len()).sum::<usize>()
             > limits::TRANSCRIPT_BYTES
@@ -139,87 +146,35 @@ impl Runner<'_> {
         Ok(())
     }
 
-    fn begin_repeat(&mut self, step: &Step, repeat: &Repeat) -> Result<StepResult, StepError> {
-        let items = match &repeat.extent {
-            Extent::Times(_) => Vec::new(),
-            Extent::TimesOf(count) => match self.state.lookup(count) {
-                Value::Null => Vec::new(),
-                times => match times.as_u64().filter(|times| *times <= limits::STEPS_PER_TURN.into()) {
-                    Some(times) => (0..times).map(Value::from).collect(),
-                    None => {
-                        let most = limits::STEPS_PER_TURN;
-                        let cause = format!("{} must be a whole number from 0 to {most}", count.text());
-                        return Err((FailureCode::InvalidValue, cause));
-                    }
-                },
-            },
-            Extent::Over(list) => match self.state.lookup(list) {
-                Value::Array(items) => items,
-                Value::Null => Vec::new(),
-                _ => return Err((FailureCode::InvalidValue, format!("{} must be a list", list.text()))),
-            },
+    /// Goes on from the end of a list of steps.
+    fn end_list(&mut self) -> Result<StepResult, StepError> {
+        let Some(parent) = self.state.position.path(self.flow).pop() else {
+            return Ok(self.finish(None, None));
         };
-        self.record(Some(step), Map::new());
-        self.state.position.enter(0, items);
-        self.begin_pass(step, repeat);
+        if let StepKind::Repeat(repeat) = &parent.kind {
+            return self.end_pass(parent, repeat);
+        }
+        self.state.position.leave();
         Ok(StepResult::Moved)
-    }
-
-    /// Starts a repeat's next pass, or leaves it if there is none.
-    fn begin_pass(&mut self, step: &Step, repeat: &Repeat) {
-        let Some(frame) = self.state.position.frame() else { return };
-        let item = match repeat.extent {
-            Extent::Times(times) => (frame.pass < times as usize).then(|| frame.pass.into()),
-            Extent::TimesOf(_) | Extent::Over(_) => frame.items.get(frame.pass).cloned(),
-        };
-        let Some(item) = item else { return self.state.position.leave() };
-        frame.index = 0;
-        let mut output = Map::new();
-        output.insert("item".to_owned(), item);
-        output.insert("index".to_owned(), frame.pass.into());
-        self.record(Some(step), output);
-    }
-
-    fn end_list(&mut self) -> StepResult {
-        let Some(parent) = self.state.position.path(self.flow).pop() else { return self.finish(None) };
-        match &parent.kind {
-            StepKind::Repeat(repeat)
-                if !repeat
-                    .until
-                    .as_ref()
-                    .is_some_and(|until| until.holds(&self.state.lookup(&until.reference))) =>
-            {
-                if let Some(frame) = self.state.position.frame() {
-                    frame.pass = frame.pass.saturating_add(1);
-                }
-                self.begin_pass(parent, repeat);
-            }
-            _ => self.state.position.leave(),
-        }
-        StepResult::Moved
-    }
-
-    /// Ends the flow with an `end` step's outputs, or else the last questioner's.
-    fn finish(&mut self, outputs: Option<Map>) -> StepResult {
-        // A last reply that is met with silence would look lost.
-        if let Some(progress) =
-            self.state.questioner.as_ref().filter(|_| self.state.counts.turn_messages == 0)
-            && let Stage::Ended(status) = progress.stage
-        {
-            let status = if self.is_complete() { Status::Filled } else { status };
-            self.state.say(wording::closing(&self.flow.messages, status));
-        }
-        self.state.activity = Activity::Done(outputs.unwrap_or_else(|| self.state.questioner_output()));
-        StepResult::Waiting
     }
 
     pub fn record(&mut self, step: Option<&Step>, output: Map) {
         if let Some(step) = step {
-            self.state.outputs.insert(step.id.clone(), output.into());
+            self.state.write_output(&step.id, output);
         }
     }
 
+    /// The value of each bound name.
     pub fn resolve(&self, bindings: &Bindings) -> Map {
-        bindings.resolve(&|reference| self.state.lookup(reference))
+        let value = |binding: &Binding| match &binding.source {
+            Source::Value(value) => value.clone(),
+            Source::Ref(reference) if binding.display => self.display(reference),
+            Source::Ref(reference) => self.state.lookup(reference),
+        };
+        bindings.iter().map(|binding| (binding.name.clone(), value(binding))).collect()
+    }
+
+    pub fn set_clock(&mut self, clock: Clock) {
+        (self.clock, self.state.now) = (clock, Moment::from(clock.now).text());
     }
 }

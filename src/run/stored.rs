@@ -1,8 +1,7 @@
-//! Reading stored state from JSON, in as little code as serde allows.
+//! Reading stored state from JSON.
 //!
-//! `serde_json::from_value` would add a tenth to the download: it keeps a name-matching visitor for every
-//! struct and a message for every fault. This one hands a struct its fields in order, hands an enum the
-//! index of its variant, and has one fault.
+//! This does what `serde_json::from_value` does, which would add a tenth to the download with its error
+//! messages and its matching of names. Here fields and variants go by their index, and there is one error.
 
 use std::fmt;
 
@@ -14,9 +13,9 @@ use serde::{
     forward_to_deserialize_any,
 };
 
-use crate::json::Value;
+use crate::json::{Map, Value};
 
-/// A value of the type `T`, if the JSON is one. An absent field reads as `null`, and that as `false`.
+/// A value of the type `T`, if the JSON is one.
 pub(super) fn read<T: DeserializeOwned>(value: &Value) -> Option<T> {
     T::deserialize(Stored(value)).ok()
 }
@@ -53,7 +52,7 @@ impl<'de> Deserializer<'de> for Stored<'_> {
     type Error = Corrupt;
 
     forward_to_deserialize_any!(i8 i16 i32 i64 u8 u16 f32 f64 char bytes byte_buf unit unit_struct);
-    forward_to_deserialize_any!(newtype_struct tuple tuple_struct identifier ignored_any);
+    forward_to_deserialize_any!(tuple tuple_struct identifier ignored_any);
     unsigned!(deserialize_u32 deserialize_u64);
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Corrupt> {
@@ -72,7 +71,7 @@ impl<'de> Deserializer<'de> for Stored<'_> {
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Corrupt> {
-        visitor.visit_bool(self.0.as_bool().unwrap_or_default())
+        visitor.visit_bool(self.0.as_bool().ok_or(Corrupt)?)
     }
 
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Corrupt> {
@@ -88,11 +87,15 @@ impl<'de> Deserializer<'de> for Stored<'_> {
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Corrupt> {
-        visitor.visit_seq(Items(&mut self.0.as_array().into_iter().flatten()))
+        visitor.visit_seq(Items(self.0.as_array().ok_or(Corrupt)?.iter()))
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Corrupt> {
         visitor.visit_map(Entries(self.0.as_object().ok_or(Corrupt)?.iter(), self))
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value, Corrupt> {
+        visitor.visit_newtype_struct(self)
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -101,7 +104,8 @@ impl<'de> Deserializer<'de> for Stored<'_> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Corrupt> {
-        visitor.visit_seq(Items(&mut self.members(fields)))
+        let object = self.0.as_object().ok_or(Corrupt)?;
+        visitor.visit_map(Members { names: fields.iter().enumerate(), object, value: self })
     }
 
     fn deserialize_enum<V: Visitor<'de>>(
@@ -115,10 +119,6 @@ impl<'de> Deserializer<'de> for Stored<'_> {
 }
 
 impl<'a> Stored<'a> {
-    fn members(self, fields: &'static [&'static str]) -> impl Iterator<Item = &'a Value> {
-        fields.iter().map(move |field| &self.0[field])
-    }
-
     /// A variant is its name, or an object with that one key.
     fn variant(self, variants: &[&str]) -> Option<Variant<'a>> {
         let index =
@@ -127,9 +127,37 @@ impl<'a> Stored<'a> {
     }
 }
 
-struct Items<'a, 'b>(&'b mut dyn Iterator<Item = &'a Value>);
+/// The fields of a struct that are left. Those that the object lacks are passed over, and get their defaults.
+struct Members<'a> {
+    names: std::iter::Enumerate<std::slice::Iter<'static, &'static str>>,
+    object: &'a Map,
+    /// The value of the last field.
+    value: Stored<'a>,
+}
 
-impl<'de> SeqAccess<'de> for Items<'_, '_> {
+impl Members<'_> {
+    fn next_index(&mut self) -> Option<u64> {
+        let (index, value) = self.names.find_map(|(index, name)| Some((index, self.object.get(*name)?)))?;
+        self.value = Stored(value);
+        Some(index as u64)
+    }
+}
+
+impl<'de> MapAccess<'de> for Members<'_> {
+    type Error = Corrupt;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Corrupt> {
+        self.next_index().map(|index| seed.deserialize(index.into_deserializer())).transpose()
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Corrupt> {
+        seed.deserialize(self.value)
+    }
+}
+
+struct Items<'a>(std::slice::Iter<'a, Value>);
+
+impl<'de> SeqAccess<'de> for Items<'_> {
     type Error = Corrupt;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Corrupt> {
@@ -187,5 +215,28 @@ impl<'de> VariantAccess<'de> for Stored<'_> {
         visitor: V,
     ) -> Result<V::Value, Corrupt> {
         self.deserialize_struct("", fields, visitor)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde::Deserialize;
+    use serde_json::json;
+
+    #[derive(Debug, PartialEq, Deserialize)]
+    struct Sample {
+        #[serde(default = "seven")]
+        added: u32,
+        needed: bool,
+    }
+
+    fn seven() -> u32 {
+        7
+    }
+
+    #[test]
+    fn an_absent_field_has_its_default_or_is_an_error() {
+        assert_eq!(super::read(&json!({ "needed": true })), Some(Sample { added: 7, needed: true }));
+        assert_eq!(super::read::<Sample>(&json!({ "added": 1 })), None);
     }
 }

@@ -1,8 +1,6 @@
 //! Checking a task that came from a browser against one's own copy of the flow.
 
-use std::sync::Arc;
-
-use super::{Task, TaskKind, TaskResult, ground, has_room_for};
+use super::{Grounding, Task, TaskKind, TaskOutput, TaskResult, earlier, has_room_for};
 use crate::{
     Error, ErrorCode, Result,
     flow::{Field, Flow, FollowUp, Mode, Questioner},
@@ -11,8 +9,9 @@ use crate::{
     moment::Moment,
 };
 
-/// The step that a task is for, and its fields, if that step can produce the task.
-pub(super) fn admit<'a>(flow: &'a Flow, task: &Task) -> Result<(&'a Questioner, Arc<[Field]>)> {
+/// The step that a task is for, if it can produce the task; and its fields, followed by those of the earlier
+/// answers in the task.
+pub(super) fn admit<'a>(flow: &'a Flow, task: &Task) -> Result<(&'a Questioner, Vec<Field>)> {
     if task.flow_version != flow.version() {
         return Err(Error::new(ErrorCode::FlowChanged, "the flow has changed since this conversation began"));
     }
@@ -20,15 +19,17 @@ pub(super) fn admit<'a>(flow: &'a Flow, task: &Task) -> Result<(&'a Questioner, 
         Error::new(ErrorCode::InvalidTask, format!("the step cannot produce this task: {cause}"))
     };
     let step = flow.questioner(&task.step).ok_or_else(|| refuse("the flow has no such questioner"))?;
-    let is_field = |name: &String| step.fields.iter().any(|field| field.name == *name);
-    let is_open = |name: &String| step.fields.iter().any(|field| field.name == *name && !field.restricted);
+    let earlier: Vec<Field> = task.values.keys().filter_map(|key| earlier::field(flow, key)).collect();
+    let written = || step.fields.iter().chain(&earlier);
+    let is_field = |name: &String| written().any(|field| field.name == *name && !field.sensitive);
+    let is_open =
+        |name: &String| step.fields.iter().any(|field| field.name == *name && !field.is_hidden_from_model());
     let is_input = |name: &String| step.inputs.iter().any(|input| input.name == *name);
-    let is_ref =
-        |name: &String| step.fields.iter().flat_map(Field::references).any(|known| known.text() == name);
+    let is_ref = |name: &String| written().flat_map(Field::references).any(|known| known.text() == name);
     let reply_chars = task.reply.as_deref().map_or(0, |reply| reply.chars().count());
     let produces = match task.kind {
         TaskKind::Extract => {
-            (step.confirm && task.confirming) || step.fields.iter().any(|field| !field.restricted)
+            (step.confirm && task.confirming) || step.fields.iter().any(|field| !field.is_hidden_from_model())
         }
         TaskKind::Reflect => step.mode == Mode::Effect,
         TaskKind::Ask => {
@@ -44,10 +45,10 @@ pub(super) fn admit<'a>(flow: &'a Flow, task: &Task) -> Result<(&'a Questioner, 
         (reply_chars <= limits::REPLY_CHARS, "the reply is past the limit of 16,000 characters"),
         (task.is_within_room(), "its context is larger than the core makes it"),
         (step.confirm || !task.confirming, "it asks for no confirmation"),
+        (earlier.len() <= earlier::MOST, "it has too many earlier answers"),
         (task.values.keys().all(is_field), "a value is for no field"),
         (
-            step.fields
-                .iter()
+            written()
                 .all(|field| task.values.get(&field.name).is_none_or(|value| has_room_for(field, value))),
             "a value is larger than its field can hold",
         ),
@@ -66,18 +67,26 @@ pub(super) fn admit<'a>(flow: &'a Flow, task: &Task) -> Result<(&'a Questioner, 
     if let Some((_, cause)) = checks.iter().find(|(holds, _)| !holds) {
         return Err(refuse(cause));
     }
-    Ok((step, step.resolve(&task.refs).map_err(|_| refuse("a referenced value does not fit its field"))?))
+    let fields: Result<Vec<Field>> = written().map(|field| field.resolve(&task.refs)).collect();
+    Ok((step, fields.map_err(|_| refuse("a referenced value does not fit its field"))?))
 }
 
 /// A result with only the keys that the task's step knows, and only grounded values.
 ///
 /// A grounded value that breaks a rule stays, since the core tells the user why it is refused.
-pub fn vet(flow: &Flow, task: &Task, result: TaskResult) -> TaskResult {
+pub fn vet_output(flow: &Flow, task: &Task, output: TaskOutput) -> TaskOutput {
     let flow = flow.translation(task.locale.as_deref().unwrap_or_default());
     let Ok((step, fields)) = admit(flow, task) else {
-        return TaskResult { values: Some(Map::new()), ..TaskResult::default() };
+        return TaskOutput { values: Some(Map::new()), ..TaskOutput::default() };
     };
     let writes_questions = step.question.is_none() || step.follow_up == FollowUp::Smart;
-    let question = result.question.filter(|_| writes_questions);
-    ground(&flow.locale, &fields, task, TaskResult { question, ..result })
+    let question = output.question.filter(|_| writes_questions);
+    let now = task.now.as_deref().filter(|_| step.mode == Mode::Effect).and_then(Moment::parse);
+    let grounding = Grounding { flow, step, fields: &fields, task, now: now.and_then(Moment::whole) };
+    grounding.check(TaskOutput { question, ..output })
+}
+
+/// As [`vet_output`].
+pub fn vet(flow: &Flow, task: &Task, result: TaskResult) -> TaskResult {
+    vet_output(flow, task, result.into()).into()
 }

@@ -4,6 +4,8 @@
 
 #[cfg(feature = "full")]
 mod admission;
+pub(crate) mod earlier;
+mod failure;
 mod grounding;
 #[cfg(feature = "full")]
 mod output;
@@ -16,23 +18,25 @@ mod room;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::grounding::ground;
-pub use self::result::TaskResult;
+pub(crate) use self::grounding::Grounding;
+pub use self::result::{DropReason, DroppedValue, ModelIntent, TaskOutput, TaskResult};
 #[cfg(feature = "full")]
 pub(crate) use self::room::has_room_for;
 #[cfg(feature = "full")]
 pub use self::{
-    admission::vet,
-    output::{find_object, parse_result, without_thinking},
+    admission::{vet, vet_output},
+    output::{find_object, parse_output, parse_result, without_thinking},
     prompt::{Prompt, PromptMessage, PromptRole, prompt_for},
 };
 use crate::{
     Said,
-    flow::{Flow, Mode},
+    flow::Mode,
     json::{self, Map},
     limits,
+    model_view::ModelView,
     questioner::{Form, Progress, Relay, Stage},
     reading::{Hint, HintKind},
+    wording::MASK,
 };
 
 /// What a model is asked to do.
@@ -76,7 +80,7 @@ pub struct Task {
     /// The values of the references in the fields' rules.
     #[serde(default)]
     pub refs: Map,
-    /// The values so far. Half a datetime is here as a date or a time.
+    /// The values so far. Half a datetime is here as a date or a time, and an earlier step's answer as `STEP.NAME`.
     #[serde(default)]
     pub values: Map,
     /// The names of the fields that are being asked for.
@@ -105,20 +109,16 @@ const PART_BYTES: usize = 24 * 1024;
 const HINT_BYTES: usize = 200;
 
 impl Task {
-    /// The task that a step waits for, if any. `history` ends with the reply, if there is one to read.
-    pub(crate) fn new(
-        flow: &Flow,
-        form: &Form,
-        progress: &Progress,
-        mut history: Vec<Said>,
-        now: &str,
-    ) -> Option<Self> {
+    /// The task that a step waits for, if any.
+    pub(crate) fn new(view: ModelView<'_>, form: &Form, progress: &Progress, now: &str) -> Option<Self> {
         let (kind, hints, proposal) = match progress.relay.as_ref()? {
             Relay::Extract(hints) => (TaskKind::Extract, hints.as_slice(), None),
             Relay::Reflect(proposal) => (TaskKind::Reflect, proposal.hints.as_slice(), Some(proposal)),
             Relay::Ask => (TaskKind::Ask, &[][..], None),
         };
-        let reply = progress.reply.as_ref().map(|reply| reply.text.clone()).filter(|_| kind != TaskKind::Ask);
+        let reply =
+            progress.reply.as_ref().filter(|_| kind != TaskKind::Ask).map(|reply| view.text(&reply.text));
+        let mut history = view.history();
         if let Some(last) = history
             .iter()
             .rposition(|said| said.role == crate::Role::User && Some(&said.text) == reply.as_ref())
@@ -126,22 +126,37 @@ impl Task {
             history.remove(last);
         }
         let effect = form.step.mode == Mode::Effect;
-        let is_sent = |hint: &&Hint| (effect || hint.kind != HintKind::Moment) && is_short(hint);
+        // A hint may be a piece of what has been masked.
+        let is_sent = |hint: &&Hint| {
+            let is_in_view =
+                reply.as_ref().is_none_or(|reply| !reply.contains(MASK) || reply.contains(&hint.text));
+            (effect || hint.kind != HintKind::Moment) && is_short(hint) && is_in_view
+        };
+        let hints = hints.iter().filter(is_sent).cloned().collect();
+        let mut values = progress.held(form);
+        let mut refs = view.refs(form.step.fields.iter(), &progress.refs);
+        for (_, answer, field) in earlier::answers(form).into_iter().filter(|_| kind == TaskKind::Extract) {
+            let written = view.flow.questioner(answer.step.split('.').next().unwrap_or_default())?;
+            refs.extend(
+                view.refs(written.fields.iter().filter(|one| one.name == answer.field.name), &answer.refs),
+            );
+            values.insert(field.name, answer.value.clone());
+        }
         let asked = if progress.stage == Stage::Opening { Vec::new() } else { progress.asked(form) };
         Some(Self {
             kind,
             step: progress.step.clone(),
-            flow_version: flow.version().to_owned(),
-            locale: flow.chosen_locale().map(str::to_owned),
+            flow_version: view.flow.version().to_owned(),
+            locale: view.flow.chosen_locale().map(str::to_owned),
             now: effect.then(|| now.to_owned()),
             reply,
             history: recent(history),
-            inputs: fitted(&progress.inputs),
-            refs: fitted(&progress.refs),
-            values: fitted(&progress.held(form)),
+            inputs: fitted(&view.inputs(&form.step.inputs, &progress.inputs)),
+            refs: fitted(&refs),
+            values: fitted(&view.values(&form.fields, values)),
             asked: asked.into_iter().filter_map(|id| Some(form.field(id)?.name.clone())).collect(),
             confirming: progress.is_confirming(),
-            hints: hints.iter().filter(is_sent).cloned().collect(),
+            hints,
             proposed: proposal.map(|proposal| fitted(&proposal.values)).unwrap_or_default(),
             quotes: proposal.map(|proposal| fitted(&proposal.quotes)).unwrap_or_default(),
         })

@@ -1,6 +1,6 @@
 //! Finding the result in what a model wrote.
 
-use super::{Task, TaskResult};
+use super::{Task, TaskOutput, TaskResult};
 use crate::{
     Error, ErrorCode, Result,
     json::{Map, Value},
@@ -11,12 +11,17 @@ const TRIES: usize = 64;
 
 /// The result of a task in a model's text, among any `<think>`, prose or fences. If there are several, the
 /// last is the model's answer.
-pub fn parse_result(task: &Task, text: &str) -> Result<TaskResult> {
+pub fn parse_output(task: &Task, text: &str) -> Result<TaskOutput> {
     let result =
-        objects(text).into_iter().rev().find_map(|object| TaskResult::read(task.kind, &object.into()));
+        objects(text).into_iter().rev().find_map(|object| TaskOutput::read(task.kind, &object.into()));
     result.ok_or_else(|| {
         Error::new(ErrorCode::InvalidResult, "the model's text holds no JSON result of the right shape")
     })
+}
+
+/// The part of [`parse_output`] that is about the step's own fields.
+pub fn parse_result(task: &Task, text: &str) -> Result<TaskResult> {
+    parse_output(task, text).map(TaskResult::from)
 }
 
 /// The last JSON object in a model's text.

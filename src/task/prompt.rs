@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use super::{Task, TaskKind, admission::admit};
+use super::{ModelIntent, Task, TaskKind, admission::admit, earlier};
 use crate::{
     Error, ErrorCode, Result,
     flow::{Field, FieldType, Flow, FollowUp, Mode, Pattern, Prefer, Questioner},
@@ -54,11 +54,12 @@ pub fn prompt_for(flow: &Flow, task: &Task) -> Result<Prompt> {
     let flow = flow.translation(task.locale.as_deref().unwrap_or_default());
     let (step, resolved) = admit(flow, task)?;
     let is_about = |field: &&Field| match task.kind {
-        TaskKind::Extract => !field.restricted,
+        TaskKind::Extract => !field.is_hidden_from_model(),
         TaskKind::Reflect => task.proposed.contains_key(&field.name),
         TaskKind::Ask => task.asked.contains(&field.name),
     };
-    let fields: Vec<&Field> = step.fields.iter().filter(is_about).collect();
+    let earlier: Vec<Field> = task.values.keys().filter_map(|key| earlier::field(flow, key)).collect();
+    let fields: Vec<&Field> = step.fields.iter().chain(&earlier).filter(is_about).collect();
     // A referenced input is the task's word; a fixed one is the flow's.
     let mut inputs = step.inputs.resolve(&|_| Value::Null);
     for (name, value) in inputs.iter_mut().filter(|(_, value)| value.is_null()) {
@@ -67,6 +68,11 @@ pub fn prompt_for(flow: &Flow, task: &Task) -> Result<Prompt> {
 
     let mut sections = vec![instructions(flow, step, task)];
     sections.push(listed("Fields", fields.iter().map(|field| describe(field))));
+    if task.kind == TaskKind::Extract {
+        let questions = flow.faq.iter().enumerate();
+        let questions = questions.map(|(index, entry)| json!({ "faq": index, "question": entry.question }));
+        sections.push(listed("Questions that the site answers", questions));
+    }
     let described =
         step.inputs.iter().filter_map(|input| Some(json!({ &input.name: input.description.as_ref()? })));
     sections.push(listed("What the entries of \"inputs\" mean", described));
@@ -86,9 +92,11 @@ pub fn prompt_for(flow: &Flow, task: &Task) -> Result<Prompt> {
     sections.retain(|section| !section.is_empty());
 
     let system = PromptMessage { role: PromptRole::System, content: sections.join("\n\n") };
-    let user =
-        PromptMessage { role: PromptRole::User, content: written(&data(step, &resolved, task, inputs)) };
-    Ok(Prompt { messages: vec![system, user], schema: schema(step, task, &fields) })
+    let user = PromptMessage {
+        role: PromptRole::User,
+        content: written(&data(step, &earlier, &resolved, task, inputs)),
+    };
+    Ok(Prompt { messages: vec![system, user], schema: schema(flow, step, task, &fields) })
 }
 
 fn instructions(flow: &Flow, step: &Questioner, task: &Task) -> String {
@@ -97,6 +105,12 @@ fn instructions(flow: &Flow, step: &Questioner, task: &Task) -> String {
         TaskKind::Reflect => include_str!("prompts/reflect.txt"),
         TaskKind::Ask => include_str!("prompts/ask.txt"),
     }];
+    if task.kind == TaskKind::Extract && task.values.keys().any(|name| name.contains('.')) {
+        parts.push(include_str!("prompts/earlier.txt"));
+    }
+    if task.kind == TaskKind::Extract && !flow.faq.is_empty() {
+        parts.push(include_str!("prompts/faq.txt"));
+    }
     if task.kind == TaskKind::Extract && writes_question(step, task) {
         parts.push(include_str!("prompts/follow_up.txt"));
     }
@@ -161,12 +175,19 @@ fn choices(field: &Field) -> Value {
     choices.into()
 }
 
-fn data(step: &Questioner, resolved: &[Field], task: &Task, inputs: Map) -> impl Serialize {
+fn data(
+    step: &Questioner,
+    earlier: &[Field],
+    resolved: &[Field],
+    task: &Task,
+    inputs: Map,
+) -> impl Serialize {
     let by_ref = step
         .fields
         .iter()
+        .chain(earlier)
         .zip(resolved)
-        .filter(|(field, _)| field.choices_ref().is_some() && !field.restricted);
+        .filter(|(field, _)| field.choices_ref().is_some() && !field.is_hidden_from_model());
     let now = task.now.as_deref().filter(|_| step.mode == Mode::Effect).and_then(Moment::parse);
     Present([
         ("now", json!(now.and_then(|now| Some(format!("{} ({})", now.text(), now.date?.weekday()))))),
@@ -193,7 +214,7 @@ impl<const N: usize> Serialize for Present<N> {
     }
 }
 
-fn schema(step: &Questioner, task: &Task, fields: &[&Field]) -> Value {
+fn schema(flow: &Flow, step: &Questioner, task: &Task, fields: &[&Field]) -> Value {
     let closed = |properties: Map| {
         let required = properties.keys().map(String::as_str).collect();
         let entries = [
@@ -217,10 +238,11 @@ fn schema(step: &Questioner, task: &Task, fields: &[&Field]) -> Value {
     properties.insert("quotes".to_owned(), by_field(&|_| text.clone()));
     properties.insert("values".to_owned(), by_field(&value_schema));
     if task.kind == TaskKind::Extract {
-        properties.insert(
-            "intent".to_owned(),
-            json!({ "type": "string", "enum": ["answer", "confirm", "deny", "exit"] }),
-        );
+        let intents = ModelIntent::NAMED.map(|(name, _)| name);
+        properties.insert("intent".to_owned(), json!({ "type": "string", "enum": intents }));
+        if !flow.faq.is_empty() {
+            properties.insert("faq".to_owned(), json!({ "type": ["integer", "null"] }));
+        }
         if writes_question(step, task) {
             properties.insert("question".to_owned(), text);
         }

@@ -1,7 +1,7 @@
 //! The result of a task.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::TaskKind;
 use crate::{
@@ -12,6 +12,84 @@ use crate::{
 
 /// What a model returns: `values` for `extract` and `reflect`, and `question` for `ask`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, JsonSchema)]
+#[schemars(rename = "TaskResult")]
+pub struct TaskOutput {
+    /// Values by field name, which for an earlier step's field is `STEP.NAME`. For `extract` a `null` changes
+    /// nothing; for `reflect` it withdraws a proposal.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub values: Option<Map>,
+    /// The user's words for each value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub quotes: Option<Map>,
+    /// What the reply does, besides giving values.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub intent: Option<ModelIntent>,
+    /// With the intent `question`, the index of the flow's `faq` entry that answers it, if one does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub faq: Option<usize>,
+    /// The question to ask next.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub question: Option<String>,
+    /// The values that grounding took out. Only a flow's author is shown them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub dropped: Vec<DroppedValue>,
+}
+
+/// What a model says that a reply does, besides giving values.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum ModelIntent {
+    /// Nothing more.
+    #[default]
+    Answer,
+    /// It accepts the summary.
+    Confirm,
+    /// It refuses the summary.
+    Deny,
+    /// It quits.
+    Exit,
+    /// It declines to answer the question.
+    Skip,
+    /// It asks for the question before.
+    Back,
+    /// It asks for a person.
+    Handoff,
+    /// It asks what the question means, or why it is asked.
+    Help,
+    /// It asks something else.
+    Question,
+}
+
+/// A model's value that was not believed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct DroppedValue {
+    /// The field's name.
+    pub name: String,
+    /// What the model gave.
+    pub value: Value,
+    /// Why it does not count.
+    pub reason: DropReason,
+}
+
+/// Why a model's value was not believed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum DropReason {
+    /// The user wrote neither it nor words that bear on it.
+    NotSaid,
+    /// It only says that there is no value.
+    Placeholder,
+    /// The quote reads as another value.
+    Disagrees,
+    /// The same words were given to another field.
+    Duplicate,
+    /// The field is restricted, sensitive or verbatim, so no model fills it.
+    Restricted,
+}
+
+/// The part of a [`TaskOutput`] that is about the step's own fields and its summary.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, JsonSchema)]
+#[schemars(rename = "StepTaskResult")]
 pub struct TaskResult {
     /// Values by field name. For `extract` a `null` changes nothing; for `reflect` it withdraws a proposal.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -27,7 +105,22 @@ pub struct TaskResult {
     pub question: Option<String>,
 }
 
-impl TaskResult {
+impl ModelIntent {
+    /// Each intent, by its name in a result.
+    pub(super) const NAMED: [(&str, Self); 9] = [
+        ("answer", Self::Answer),
+        ("confirm", Self::Confirm),
+        ("deny", Self::Deny),
+        ("exit", Self::Exit),
+        ("skip", Self::Skip),
+        ("back", Self::Back),
+        ("handoff", Self::Handoff),
+        ("help", Self::Help),
+        ("question", Self::Question),
+    ];
+}
+
+impl TaskOutput {
     /// Reads a result for a kind of task, if it has the part that is required. The optional parts are
     /// left out where they are malformed.
     pub fn read(kind: TaskKind, result: &Value) -> Option<Self> {
@@ -36,21 +129,46 @@ impl TaskResult {
         let question = text("question")
             .filter(|question| (1..=limits::MODEL_QUESTION_CHARS).contains(&question.chars().count()))
             .map(str::to_owned);
-        let intent = match text("intent") {
-            Some("answer") => Some(Intent::Answer),
-            Some("confirm") => Some(Intent::Confirm),
-            Some("deny") => Some(Intent::Deny),
-            Some("exit") => Some(Intent::Exit),
-            _ => None,
-        };
-        Some(match kind {
-            TaskKind::Extract => {
-                Self { values: Some(object("values")?), quotes: object("quotes"), intent, question }
-            }
-            TaskKind::Reflect => {
-                Self { values: Some(object("values")?), quotes: object("quotes"), ..Self::default() }
-            }
-            TaskKind::Ask => Self { question: Some(question?), ..Self::default() },
-        })
+        if kind == TaskKind::Ask {
+            return Some(Self { question: Some(question?), ..Self::default() });
+        }
+        let found = Self { values: Some(object("values")?), quotes: object("quotes"), ..Self::default() };
+        if kind == TaskKind::Reflect {
+            return Some(found);
+        }
+        let intent = ModelIntent::NAMED.iter().find(|(name, _)| Some(*name) == text("intent"));
+        let faq = result["faq"].as_u64().and_then(|index| index.try_into().ok());
+        Some(Self { intent: intent.map(|(_, intent)| *intent), faq, question, ..found })
+    }
+}
+
+impl TaskResult {
+    /// As [`TaskOutput::read`].
+    pub fn read(kind: TaskKind, result: &Value) -> Option<Self> {
+        TaskOutput::read(kind, result).map(Self::from)
+    }
+}
+
+impl From<TaskOutput> for TaskResult {
+    fn from(TaskOutput { values, quotes, intent, question, .. }: TaskOutput) -> Self {
+        let intent = intent.map(|intent| match intent {
+            ModelIntent::Confirm => Intent::Confirm,
+            ModelIntent::Deny => Intent::Deny,
+            ModelIntent::Exit => Intent::Exit,
+            _ => Intent::Answer,
+        });
+        Self { values, quotes, intent, question }
+    }
+}
+
+impl From<TaskResult> for TaskOutput {
+    fn from(TaskResult { values, quotes, intent, question }: TaskResult) -> Self {
+        let intent = intent.map(|intent| match intent {
+            Intent::Answer => ModelIntent::Answer,
+            Intent::Confirm => ModelIntent::Confirm,
+            Intent::Deny => ModelIntent::Deny,
+            Intent::Exit => ModelIntent::Exit,
+        });
+        Self { values, quotes, intent, question, ..Self::default() }
     }
 }

@@ -10,7 +10,7 @@ use serde::Deserialize;
 pub use replay::{Mismatch, replay};
 
 use crate::json::{Map, Value};
-use crate::{Error, ErrorCode, Input, Result};
+use crate::{Action, Error, ErrorCode, Input, Result};
 
 /// The newest format. Every earlier one must stay readable.
 const FORMAT: u64 = 1;
@@ -23,7 +23,9 @@ pub struct Transcript {
     pub transcript: u64,
     /// The id of the flow.
     pub flow: String,
-    /// The locale that it was held in, if the flow has several.
+    /// `sys.conversation_id`. By default it is `transcript`.
+    pub id: Option<String>,
+    /// Which of the flow's `locales` the conversation was in.
     pub locale: Option<String>,
     /// Whether the conversation had a model.
     #[serde(default)]
@@ -50,6 +52,13 @@ pub struct Exchange {
     pub reply: Option<String>,
     /// What the user picked, in place of a `reply`.
     pub values: Option<Map>,
+    /// With `values`, the step whose answers they change.
+    pub step: Option<String>,
+    /// What the user pressed, in place of a `reply`.
+    pub action: Option<Action>,
+    /// Whether the user had a failed call made again, in place of a `reply`.
+    #[serde(default)]
+    pub retry: bool,
     /// The calls to the model and the tools, and the approvals, in their order.
     #[serde(default)]
     pub calls: Vec<RecordedCall>,

@@ -34,7 +34,7 @@ impl fmt::Display for Mismatch {
 /// Replays a transcript. It is an error if the transcript itself is at fault, whatever the flow.
 pub fn replay(flow: Arc<Flow>, transcript: &Transcript) -> Result<Option<Mismatch>> {
     let setup = Setup {
-        id: "transcript".into(),
+        id: transcript.id.as_deref().unwrap_or("transcript").into(),
         user_id: transcript.user_id.clone(),
         inputs: transcript.inputs.clone(),
         values: transcript.values.clone(),
@@ -53,18 +53,32 @@ pub fn replay(flow: Arc<Flow>, transcript: &Transcript) -> Result<Option<Mismatc
         clock = exchange.now.as_deref().or(clock);
         let now = clock.and_then(Moment::parse).and_then(Moment::whole);
         let now = now.ok_or_else(|| fault("needs a \"now\" like \"2026-03-08 09:00:00\""))?;
-        let input = match (index, exchange.reply.clone(), exchange.values.clone()) {
-            (0, message, None) => Input::Start { message },
-            (0, _, Some(_)) => return Err(fault("is the start, which takes no \"values\"")),
-            (_, Some(text), None) => Input::Reply { text },
-            (_, None, Some(values)) => Input::Values { values },
-            _ => return Err(fault("needs either a \"reply\" or \"values\"")),
-        };
+        let input = exchange.input(index == 0).map_err(fault)?;
         if let Err(mismatch) = run(&mut conversation, input, now, exchange) {
             return Ok(Some(Mismatch { path: path + &mismatch.path, ..*mismatch }));
         }
     }
     Ok(None)
+}
+
+impl Exchange {
+    /// What the user gave, or what is wrong with the exchange.
+    fn input(&self, is_start: bool) -> Result<Input, &'static str> {
+        let picked = self.values.clone().map(|values| match self.step.clone() {
+            Some(step) => Input::Change { step, values },
+            None => Input::Values { values },
+        });
+        let pressed =
+            [picked, self.action.map(|action| Input::Action { action }), self.retry.then_some(Input::Retry)];
+        let mut pressed = pressed.into_iter().flatten();
+        match (is_start, self.reply.clone(), pressed.next(), pressed.next()) {
+            (true, message, None, _) => Ok(Input::Start { message }),
+            (true, ..) => Err("is the start, which takes no \"values\", \"action\" or \"retry\""),
+            (_, Some(text), None, _) => Ok(Input::Reply { text }),
+            (_, None, Some(input), None) => Ok(input),
+            _ => Err("needs either a \"reply\" or \"values\", or else an \"action\" or a \"retry\""),
+        }
+    }
 }
 
 /// Runs one exchange. A mismatch's path starts from that exchange.

@@ -37,7 +37,7 @@ pub fn prompt_for(flow: &JsValue, task: &JsValue) -> Result<JsValue, Thrown> {
 /// The result of a task in a model's text, as JSON text: a model may write integers of any size.
 #[wasm_bindgen(js_name = parseResult)]
 pub fn parse_result(task: &JsValue, text: &str) -> Result<String, Thrown> {
-    Ok(serde_json::to_string(&task::parse_result(&read_task(task)?, text)?).unwrap_or_default())
+    Ok(serde_json::to_string(&task::parse_output(&read_task(task)?, text)?).unwrap_or_default())
 }
 
 fn read_task(task: &JsValue) -> Result<task::Task> {

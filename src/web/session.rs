@@ -9,6 +9,7 @@ use crate::{
     Action, Conversation, Effect, Error, ErrorCode, Input, Result, Setup,
     flow::{Flow, Format, StepKind},
     json::{self, Value},
+    moment::Clock,
 };
 
 /// A conversation, and its state before the turn under way.
@@ -17,6 +18,8 @@ pub struct Session {
     conversation: Conversation,
     /// Kept while a turn waits for an effect, so that the turn can be abandoned.
     before: Option<Conversation>,
+    /// The changes of the clocks. Its `now` is set at each input.
+    clock: Clock,
 }
 
 #[wasm_bindgen]
@@ -47,7 +50,7 @@ impl Session {
                 Conversation::new(flow, Setup { id, user_id, inputs, values, has_model, ..Setup::default() })?
             }
         };
-        Ok(Self { conversation, before: None })
+        Ok(Self { conversation, before: None, clock: Clock::default() })
     }
 
     /// The flow's time zone.
@@ -121,6 +124,25 @@ impl Session {
         self.feed(Input::TaskDone { result: from_js(result).unwrap_or_default(), tokens: 0 }, now)
     }
 
+    /// Whether the task under way is given up after this error. Otherwise the turn is to be abandoned.
+    #[wasm_bindgen(js_name = givesUpTask)]
+    pub fn gives_up_task(&self, code: Option<String>, retryable: bool) -> bool {
+        matches!(self.conversation.effect(), Some(Effect::Task { task }) if task.is_given_up(code.as_deref(), retryable))
+    }
+
+    /// Takes the wall-clock times at which the clocks were last changed, and will next be.
+    #[wasm_bindgen(js_name = setClockChanges)]
+    pub fn set_clock_changes(&mut self, last: Option<String>, next: Option<String>) {
+        let time = |text: Option<String>| wall_clock(&text?).ok();
+        (self.clock.last_change, self.clock.next_change) = (time(last), time(next));
+    }
+
+    /// Its answers so far, from which a server can reach the same end.
+    #[wasm_bindgen(js_name = answerLog)]
+    pub fn answer_log(&self) -> Result<JsValue, Thrown> {
+        to_js(&self.conversation.answer_log())
+    }
+
     /// Abandons the turn under way.
     pub fn abandon(&mut self) {
         if let Some(before) = self.before.take() {
@@ -163,7 +185,7 @@ impl Session {
     fn feed(&mut self, input: Input, now: &str) -> Result<JsValue, Thrown> {
         let now = wall_clock(now)?;
         self.before.get_or_insert_with(|| self.conversation.clone());
-        let effect = self.conversation.handle(input, now)?;
+        let effect = self.conversation.handle_at(input, Clock { now, ..self.clock })?;
         // In the browser, a failure is the flow's own fault and nothing has been done that cannot be undone.
         if let Some(failure) = self.conversation.failure().filter(|_| !self.runs_on_server()) {
             return Err(Thrown::new(failure));

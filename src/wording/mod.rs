@@ -5,5 +5,5 @@ mod question;
 mod value;
 
 pub(crate) use notice::{notices, reason};
-pub(crate) use question::{closing, question, summary_heading, unlisted};
-pub(crate) use value::{choice_label, display, picked};
+pub(crate) use question::{question, summary_heading, unlisted};
+pub(crate) use value::{MASK, choice_label, display, picked};

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     flow::{Choice, Field, FollowUp, Messages},
     json::Value,
-    questioner::{Cue, Form, Progress, SlotState, Stage, Status},
+    questioner::{Cue, Form, Progress, SlotState, Stage},
     template::{Style, Template},
 };
 
@@ -133,14 +133,4 @@ fn summary(messages: &Messages, form: &Form, progress: &Progress) -> Result<Stri
     }
     lines.push(messages.get("askConfirm").to_owned());
     Ok(lines.join("\n"))
-}
-
-/// The last words of a flow that stops on this status.
-pub(crate) fn closing(messages: &Messages, status: Status) -> &str {
-    messages.get(match status {
-        Status::Filled | Status::Confirmed => "done",
-        Status::Exited => "exited",
-        Status::OutOfRounds => "outOfRounds",
-        Status::ExtractFailed | Status::ReflectFailed => "failed",
-    })
 }

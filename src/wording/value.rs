@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// What stands for a sensitive value. It shows no part of it, since a model may be sent the message.
-const MASK: &str = "••••";
+pub(crate) const MASK: &str = "••••";
 
 /// A field's value: a choice by its label, and the rest in the language's own way.
 pub(crate) fn display(messages: &Messages, field: &Field, value: &Value) -> String {

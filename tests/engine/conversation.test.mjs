@@ -112,7 +112,7 @@ test("a corrupt snapshot, or another flow's, is refused", async () => {
     "[]",
     snapshot.slice(0, -9),
     snapshot.replaceAll("Kim", "Tim"),
-    snapshot.replace('"format":1', '"format":2'),
+    snapshot.replace('"format":2', '"format":3'),
   ]) {
     await assert.rejects(started({ snapshot: broken }), { code: "invalid_snapshot" });
   }

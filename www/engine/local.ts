@@ -13,7 +13,9 @@ export function localRun(
   transport: Transport | undefined,
   life: AbortSignal,
 ): Run {
-  const now = wallClock(options.now, session.timeZone(), options.timeZone);
+  const now = wallClock(options.now, session.timeZone(), options.timeZone, (last, next) =>
+    session.setClockChanges(last, next),
+  );
   const { perform } = options;
   const full = "handle" in session ? session : undefined;
   let openId: string | undefined;
@@ -26,17 +28,14 @@ export function localRun(
       );
     } catch (error) {
       life.throwIfAborted();
-      // The built-in wording is better than a turn that has to be sent again.
-      if (task.kind === "ask") return undefined;
-      if (error instanceof AskbackError && error.code !== "model_failed" && error.code !== "invalid_result")
-        throw error;
+      const code = error instanceof AskbackError ? error.code : undefined;
       const { retryable, retryAfterMs, message } = Object(error);
-      if (retryable === true)
-        throw new AskbackError("unavailable", message ?? "the transport failed", {
-          cause: error,
-          retryAfterMs,
-        });
-      return undefined;
+      if (session.givesUpTask(code, retryable === true)) return undefined;
+      if (code) throw error;
+      throw new AskbackError("unavailable", message ?? "the transport failed", {
+        cause: error,
+        retryAfterMs,
+      });
     }
   }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use askback::json::{self, Value};
-use askback::{Channel, Conversation, Effect, Input, Setup, Turn, TurnState};
+use askback::{Channel, Conversation, Effect, Input, Setup, Suggestion, Turn, TurnState};
 
 use crate::catalog::Served;
 use crate::effects::{self, Effects};
@@ -49,7 +49,7 @@ pub fn run(args: &Args) -> Result<ExitCode, String> {
     conversation.limit_model_calls(effects.model_calls_per_turn);
     let mut input = Input::Start { message: args.message.clone() };
     loop {
-        let effect = match conversation.handle(input, clock::now_here(zone)) {
+        let effect = match conversation.handle_at(input, clock::here(zone)) {
             Ok(effect) => effect,
             // The conversation is unchanged, so its question is put again.
             Err(error) => {
@@ -84,8 +84,11 @@ pub fn run(args: &Args) -> Result<ExitCode, String> {
 
 fn show(turn: &Turn) {
     turn.messages.iter().for_each(|message| say(message));
-    let labels: Vec<String> =
-        turn.suggestions.iter().map(|suggestion| format!("[{}]", suggestion.label)).collect();
+    let label = |suggestion: &Suggestion| match &suggestion.note {
+        Some(note) => format!("[{}] {note}", suggestion.label),
+        None => format!("[{}]", suggestion.label),
+    };
+    let labels: Vec<String> = turn.suggestions.iter().map(label).collect();
     if !labels.is_empty() {
         say(&format!("  {}", labels.join(" ")));
     }

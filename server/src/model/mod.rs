@@ -17,7 +17,7 @@ use std::time::Duration;
 
 use askback::agent::{AssistantMessage, ChatMessage, ModelRequest};
 use askback::flow::{Flow, ModelSettings};
-use askback::task::{self, Prompt, PromptRole, Task, TaskResult};
+use askback::task::{self, Prompt, PromptRole, Task, TaskOutput};
 use clap::{Args, value_parser};
 
 pub use self::failure::Failure;
@@ -86,7 +86,7 @@ impl Model {
         task: &Task,
         prompt: Prompt,
         payer: &Payer,
-    ) -> Result<(TaskResult, u64), Refusal> {
+    ) -> Result<(TaskOutput, u64), Refusal> {
         let mut system = String::new();
         let mut messages = Vec::new();
         for message in prompt.messages {
@@ -101,7 +101,7 @@ impl Model {
             ..self.query(Purpose::Task, settings, &system, &messages)?
         };
         self.ask(&query, payer, |reply| {
-            Some(task::vet(flow, task, task::parse_result(task, &reply.text).ok()?))
+            Some(task::vet_output(flow, task, task::parse_output(task, &reply.text).ok()?))
         })
         .await?
         .map_err(Refusal::from)

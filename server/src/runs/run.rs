@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use askback::moment::Clock;
 use askback::{Conversation, Effect, Input, RunState, Turn};
-use chrono::NaiveDateTime;
 use serde_json::json;
 
 use super::host::{Runs, unknown_run};
@@ -127,11 +127,11 @@ impl<'a> Run<'a> {
     pub(super) fn handle(&mut self, input: Input) -> askback::Result<()> {
         self.conversation.limit_model_calls(self.runs.effects.model_calls_per_turn);
         self.record.has_approval |= matches!(input, Input::Approval { .. });
-        self.conversation.handle(input, self.now()).map(drop)
+        self.conversation.handle_at(input, self.clock()).map(drop)
     }
 
-    fn now(&self) -> NaiveDateTime {
-        clock::now(self.served.zone.or_else(|| self.record.time_zone.as_deref()?.parse().ok()))
+    fn clock(&self) -> Clock {
+        clock::of(self.served.zone.or_else(|| self.record.time_zone.as_deref()?.parse().ok()))
     }
 
     /// Performs effects until the run needs a person.

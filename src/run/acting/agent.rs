@@ -3,12 +3,11 @@
 use super::tool::ToolResult;
 use crate::{
     Message, Role,
-    agent::{AgentError, AgentLoop, AgentState, Question, Waiting, is_quit, system_prompt},
+    agent::{AgentError, AgentLoop, AgentState, Question, Waiting, is_handoff, is_quit, system_prompt},
     flow::{Agent, Flow, Messages, Publish, StepKind},
-    history,
     json::{self, Map},
     run::{
-        Channel, FailureCode, Input, PromptKind, Suggestion, Turn,
+        Action, Channel, FailureCode, Input, Outcome, PromptKind, Suggestion, Turn,
         state::{Activity, State, bump},
         steps::{Runner, StepError, StepResult},
     },
@@ -35,6 +34,7 @@ impl Runner<'_> {
                 "an agent step needs a model, and none is configured".to_owned(),
             ));
         }
+        self.state.journal.close();
         // With nothing to work on, a model call would only be spent on a greeting, for every page that is opened.
         if self.state.counts.replies == 0
             && self.resolve(&agent.inputs).is_empty()
@@ -47,7 +47,7 @@ impl Runner<'_> {
             self.state.activity = Activity::Listening;
         } else {
             let active =
-                AgentState::new(self.system_prompt(agent), &history::history(&self.state.transcript));
+                AgentState::new(self.system_prompt(agent), &self.state.model_view(self.flow).history());
             self.state.activity = Activity::Agent(Box::new(active));
         }
         Ok(StepResult::Waiting)
@@ -59,6 +59,11 @@ impl Runner<'_> {
             // An agent has no fields, so a picked value stands for its own text.
             Input::Values { values } => {
                 self.hear_user(agent, json::text(&values.into_values().collect(), ", "))
+            }
+            // Only a hand-over is ever open.
+            Input::Action { action } => {
+                self.state.hear(self.flow.messages.get(action.message_key()));
+                Ok(self.leave_agent(Outcome::Handoff))
             }
             Input::ModelReplied { message, tokens } => {
                 self.state.spend(tokens);
@@ -83,13 +88,16 @@ impl Runner<'_> {
             }
             input => {
                 let result = ToolResult::new(input).for_model();
+                let view = self.state.model_view(self.flow);
+                let result = result.map(|reply| view.data(&reply)).map_err(|error| view.data(&error));
                 self.advance(agent, |agent| agent.returned(result))
             }
         }
     }
 
     fn system_prompt(&self, agent: &Agent) -> String {
-        system_prompt(agent, self.resolve(&agent.inputs), &self.state.now)
+        let inputs = self.state.model_view(self.flow).inputs(&agent.inputs, &self.resolve(&agent.inputs));
+        system_prompt(agent, inputs, &self.state.now)
     }
 
     fn lose_model(&mut self, agent: &Agent, error: AgentError) -> Result<StepResult, StepError> {
@@ -107,7 +115,12 @@ impl Runner<'_> {
             && is_quit(&text, last_said, &self.flow.locale, self.clock.now)
         {
             self.state.hear(&text);
-            return Ok(self.quit_agent());
+            return Ok(self.leave_agent(Outcome::Exited));
+        }
+        if self.flow.handoff.is_some() && picked.is_none() && is_handoff(&text, &self.flow.locale, self.clock)
+        {
+            self.state.hear(&text);
+            return Ok(self.leave_agent(Outcome::Handoff));
         }
         if let Some(question) = &question {
             return self.hear_answer(agent, question, &text, picked);
@@ -121,9 +134,10 @@ impl Runner<'_> {
         self.state.hear(&text);
         // A new activation gives its tool calls new idempotency keys.
         bump(&mut self.state.counts.activations);
-        let system = self.system_prompt(agent);
+        let (system, seen) = (self.system_prompt(agent), self.state.model_view(self.flow).text(&text));
+        self.keep_for_recall(text);
         if let Activity::Agent(active) = &mut self.state.activity {
-            active.go_on(system, text);
+            active.go_on(system, seen);
         }
         Ok(StepResult::Waiting)
     }
@@ -137,12 +151,14 @@ impl Runner<'_> {
         picked: Option<&str>,
     ) -> Result<StepResult, StepError> {
         self.state.hear(text);
-        let Some(result) = question.result(text, picked) else {
+        let Some(result) = question.result(&self.state.model_view(self.flow).text(text), picked) else {
             self.state.refuse(&refusal(&self.flow.messages, question));
             return Ok(StepResult::Waiting);
         };
         if let Some(picked) = picked {
             self.state.accept(picked.to_owned());
+        } else {
+            self.keep_for_recall(text.to_owned());
         }
         self.advance(agent, |agent| agent.returned(Ok(result)))
     }
@@ -218,18 +234,11 @@ impl Runner<'_> {
         StepResult::Finished(output)
     }
 
-    fn quit_agent(&mut self) -> StepResult {
+    fn leave_agent(&mut self, outcome: Outcome) -> StepResult {
         let answer = self.state.agent().and_then(|active| active.answer.clone());
         let output =
             Map::from_iter([("answer".to_owned(), answer.into()), ("STATUS".to_owned(), 100.into())]);
-        let step = self.state.position.step(self.flow);
-        if self.state.position.is_before_branch(self.flow) {
-            return StepResult::Finished(output);
-        }
-        self.record(step, output.clone());
-        self.state.say(self.flow.messages.get("exited"));
-        self.state.activity = Activity::Done(output);
-        StepResult::Waiting
+        self.stop_step(outcome, output)
     }
 }
 
@@ -256,12 +265,6 @@ impl State {
             || matches!(self.agent_waiting(), Some(Waiting::User(_) | Waiting::Message))
     }
 
-    /// Whether the flow has stopped at an agent, which only a quit does.
-    pub fn has_quit_agent(&self, flow: &Flow) -> bool {
-        matches!(self.activity, Activity::Done(_))
-            && matches!(self.position.step(flow).map(|step| &step.kind), Some(StepKind::Agent(_)))
-    }
-
     fn agent_question(&self) -> Option<&Question> {
         if let Some(Waiting::User(question)) = self.agent_waiting() { Some(question) } else { None }
     }
@@ -275,6 +278,7 @@ impl State {
         let Some(StepKind::Agent(agent)) = self.position.step(flow).map(|step| &step.kind) else { return };
         turn.held = !self.agent_waits_for_user();
         turn.can_exit = agent.allow_exit && !turn.held;
+        turn.actions.extend((flow.handoff.is_some() && !turn.held).then_some(Action::Handoff));
         turn.prompt = (!turn.held).then_some(PromptKind::Open);
         if let Some(question) = self.agent_question() {
             turn.prompt = Some(PromptKind::AgentQuestion);

@@ -18,7 +18,9 @@ pub(super) fn expects(state: &State, input: &Input) -> bool {
         matches!(state.activity, Activity::Calling(_)) || matches!(waiting, Some(Waiting::Tool { .. }));
     let waits_for_model = matches!(waiting, Some(Waiting::Model));
     match input {
-        Input::Reply { .. } | Input::Values { .. } => state.agent_waits_for_user(),
+        Input::Reply { .. } | Input::Values { .. } | Input::Change { .. } | Input::Action { .. } => {
+            state.agent_waits_for_user()
+        }
         Input::ToolReplied { .. } | Input::ToolFailed { .. } => waits_for_tool,
         Input::ModelReplied { .. } | Input::ModelFailed => waits_for_model,
         Input::Unavailable { .. } => waits_for_tool || waits_for_model,

@@ -56,14 +56,15 @@ impl ToolResult {
 impl Runner<'_> {
     pub fn begin_tool(&mut self, step: &ToolStep) -> Result<StepResult, StepError> {
         self.count_tool_call()?;
+        if !self.flow.tools.iter().any(|tool| tool.name == step.tool && tool.read_only) {
+            self.state.journal.close();
+        }
         self.state.activity = Activity::Calling(self.resolve(&step.inputs));
         Ok(StepResult::Waiting)
     }
 
     pub(super) fn end_tool(&mut self, step: &ToolStep, result: ToolResult) -> Result<StepResult, StepError> {
-        if let Some(cause) =
-            result.cause.as_ref().filter(|_| !self.state.position.is_before_branch(self.flow))
-        {
+        if let Some(cause) = result.cause.as_ref().filter(|_| !self.is_taken_over()) {
             if result.is_retryable {
                 self.interrupt();
             }

@@ -10,7 +10,7 @@ use crate::{
     Link,
     flow::{Choice, Field, FieldType, Format},
     json::{Map, Value},
-    questioner::{Stage, Status},
+    questioner::Stage,
 };
 
 /// What the user sees after an input.
@@ -97,10 +97,11 @@ pub enum PromptKind {
 }
 
 /// How a conversation ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Outcome {
     /// It did its job.
+    #[default]
     Completed,
     /// The user quit.
     Exited,
@@ -117,7 +118,7 @@ pub enum Outcome {
 pub struct Summary {
     /// The words before the rows.
     pub heading: String,
-    /// One for each answer. A reply with the row's `step` and a value for its `name` changes it.
+    /// One for each field, with or without a value. A reply with the row's `step` and a value for its `name` changes it.
     pub rows: Vec<FieldView>,
     /// The question after the rows.
     pub question: String,
@@ -200,23 +201,11 @@ pub struct TurnError {
 impl Conversation {
     /// How it ended, once it has.
     pub fn outcome(&self) -> Option<Outcome> {
-        #[cfg(feature = "full")]
-        if self.state.has_quit_agent(&self.flow) {
-            return Some(Outcome::Exited);
+        match self.state.activity {
+            Activity::Done(_) => Some(self.state.outcome),
+            Activity::Failed(_) => Some(Outcome::Failed),
+            _ => None,
         }
-        Some(
-            match (
-                &self.state.activity,
-                self.state.questioner.as_ref().map(|progress| progress.stage.clone()),
-            ) {
-                (Activity::Done(_), Some(Stage::Ended(Status::Exited))) => Outcome::Exited,
-                (Activity::Done(_), Some(Stage::Ended(Status::OutOfRounds))) => Outcome::Incomplete,
-                (Activity::Done(_), Some(Stage::Ended(Status::ExtractFailed | Status::ReflectFailed)))
-                | (Activity::Failed(_), _) => Outcome::Failed,
-                (Activity::Done(_), _) => Outcome::Completed,
-                _ => return None,
-            },
-        )
     }
 
     pub(super) fn turn(&self) -> Turn {

@@ -66,6 +66,32 @@ impl Turn {
     }
 }
 
+impl FieldView {
+    /// A field with its value, when nothing is being asked of it.
+    pub(in crate::run) fn new(messages: &Messages, step: &str, field: &Field, value: Option<&Value>) -> Self {
+        Self {
+            step: step.to_owned(),
+            name: field.name.clone(),
+            label: field.label.clone(),
+            kind: field.kind,
+            format: field.format,
+            multiple: field.multiple,
+            required: field.required,
+            skippable: field.skippable,
+            sensitive: field.sensitive,
+            verbatim: field.verbatim,
+            asked: false,
+            value: value.filter(|_| !field.sensitive).cloned().unwrap_or_default(),
+            display: value.map(|value| wording::display(messages, field, value)),
+            error: None,
+            min: None,
+            max: None,
+            max_length: field.max_length,
+            choices: Vec::new(),
+        }
+    }
+}
+
 impl View<'_> {
     fn fields(self, fields: &[(FieldId, &Field)], asked: &[FieldId]) -> Vec<FieldView> {
         let Self { messages, form, progress, now } = self;
@@ -74,7 +100,7 @@ impl View<'_> {
             let (step, value, (min, max)) = match form.earlier(id) {
                 Some(earlier) => (
                     &earlier.step,
-                    Some(&earlier.value),
+                    Some(&earlier.value).filter(|value| !value.is_null()),
                     field.bounds(&form.earlier_values(&earlier.step), Some(now)),
                 ),
                 None => (
@@ -84,40 +110,38 @@ impl View<'_> {
                 ),
             };
             FieldView {
-                step: step.clone(),
-                name: field.name.clone(),
-                label: field.label.clone(),
-                kind: field.kind,
-                format: field.format,
-                multiple: field.multiple,
-                required: field.required,
-                skippable: field.skippable,
-                sensitive: field.sensitive,
-                verbatim: field.verbatim,
                 asked: asked.contains(&id),
-                value: value.filter(|_| !field.sensitive).cloned().unwrap_or_default(),
-                display: value.map(|value| wording::display(messages, field, value)),
                 error: progress.violation(id).map(|violation| wording::reason(messages, field, violation)),
                 min,
                 max,
-                max_length: field.max_length,
                 choices: if progress.is_confirming() { self.choices(field) } else { Vec::new() },
+                ..FieldView::new(messages, step, field, value)
             }
         };
         fields.iter().map(view).collect()
     }
 
+    /// The fields that can be changed at the summary, those with no value too.
     fn rows(&self) -> Vec<(FieldId, &Field)> {
-        self.progress.summary(self.form).into_iter().map(|(id, field, _)| (id, field)).collect()
+        let mut rows = self.progress.applicable(self.form);
+        for (id, earlier) in self.form.all_earlier() {
+            if earlier.is_open && self.form.step.review {
+                rows.push((id, &earlier.field));
+            }
+        }
+        rows
     }
 
     fn summary(self) -> Summary {
-        Summary {
+        let Self { messages, form, progress, .. } = self;
+        let question = messages.get("askConfirm");
+        // Lines in the flow's own words say more than rows do.
+        let heading = match progress.question.strip_suffix(question) {
+            Some(lines) if messages.is_replaced("summaryLine") => lines.trim_end().to_owned(),
             // It was rendered for the message, or the run would have failed.
-            heading: wording::summary_heading(self.messages, self.form, self.progress).unwrap_or_default(),
-            rows: self.fields(&self.rows(), &[]),
-            question: self.messages.get("askConfirm").to_owned(),
-        }
+            _ => wording::summary_heading(messages, form, progress).unwrap_or_default(),
+        };
+        Summary { heading, rows: self.fields(&self.rows(), &[]), question: question.to_owned() }
     }
 
     fn suggestions(self) -> Vec<Suggestion> {

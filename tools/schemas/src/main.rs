@@ -16,7 +16,7 @@ struct Outputs {
     error: askback::Error,
     problem: flow::Problem,
     description: flow::Description,
-    result: task::TaskResult,
+    result: task::TaskOutput,
     prompt: task::Prompt,
     imported: askback::import::Imported,
     elicitation_result: askback::import::ElicitationResult,

@@ -6,7 +6,7 @@ use askback::Verdict;
 use askback::flow::Description;
 use askback::json::Map;
 use askback::moment::Moment;
-use askback::task::{Task, TaskResult};
+use askback::task::{Task, TaskOutput};
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use axum::{Extension, Json};
@@ -66,7 +66,7 @@ pub async fn task(
     Extension(client): Extension<Client>,
     Extension(payer): Extension<Payer>,
     Sent(mut task): Sent<Task>,
-) -> Result<Json<TaskResult>, Refusal> {
+) -> Result<Json<TaskOutput>, Refusal> {
     app.guards.tasks.admit(client)?;
     let Served { flow, zone } = &flow_at(&app, &id, &task.flow_version).await?;
     // A task of any other version is refused as `flow_changed` below.
@@ -80,7 +80,8 @@ pub async fn task(
     let now = claimed.map_or_else(|| clock::now(*zone), |claimed| clock::now_near(*zone, claimed));
     task.now = Some(Moment::from(now).text());
     let (result, _) = app.effects.task(flow, &task, &payer).await?;
-    Ok(Json(result))
+    // What grounding took out is any text of the model's, which is not for whoever calls this route.
+    Ok(Json(TaskOutput { dropped: Vec::new(), ..result }))
 }
 
 /// Values to check.

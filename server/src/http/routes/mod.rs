@@ -13,7 +13,7 @@ use std::sync::Arc;
 use askback::Verdict;
 use askback::agent::ModelRequest;
 use askback::flow::Description;
-use askback::task::{Task, TaskResult};
+use askback::task::{Task, TaskOutput};
 use axum::handler::Handler;
 use axum::http::Method;
 use axum::routing::{MethodFilter, MethodRouter, on};
@@ -62,7 +62,7 @@ pub fn table() -> Vec<Route> {
         route(Method::POST, "/v1/flows/{id}/tasks", Browser, flows::task)
             .named("runTask", "Runs a model task of a flow that runs in the browser.")
             .takes::<Task>()
-            .gives::<TaskResult>(),
+            .gives::<TaskOutput>(),
         route(Method::POST, "/v1/flows/{id}/chat", Browser, chat::turn)
             .named("chat", "Takes a turn of a webchat run, as server-sent events if those are accepted.")
             .takes::<chat::ChatRequest>()
@@ -97,7 +97,7 @@ pub fn table() -> Vec<Route> {
         route(Method::POST, "/v1/preview/tasks", Designer, preview::task)
             .named("previewTask", "Runs a model task of the flow in the body.")
             .takes::<preview::PreviewTask>()
-            .gives::<TaskResult>(),
+            .gives::<TaskOutput>(),
         route(Method::POST, "/v1/preview/model", Designer, preview::model)
             .named("previewModel", "Takes one model turn of a previewed agent.")
             .takes::<ModelRequest>()

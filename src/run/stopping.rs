@@ -1,0 +1,76 @@
+//! How a flow ends: at an `end` step, after its last step, or because a step ended badly.
+
+use super::{
+    Outcome,
+    state::Activity,
+    steps::{Runner, StepResult},
+};
+use crate::{
+    flow::{Condition, Ending, Step, StepKind},
+    json::Map,
+};
+
+impl Runner<'_> {
+    /// Ends the step at the position badly. Unless a branch takes over, that stops the flow, so that no later
+    /// step acts on what the user did not agree to.
+    pub fn stop_step(&mut self, outcome: Outcome, output: Map) -> StepResult {
+        self.state.outcome = outcome;
+        if outcome != Outcome::Handoff && self.is_taken_over() {
+            return StepResult::Finished(output);
+        }
+        self.record(self.state.position.step(self.flow), output.clone());
+        self.say_closing();
+        self.state.activity = Activity::Done(output);
+        StepResult::Waiting
+    }
+
+    /// Whether the step at the position is followed by a branch that asks how it went.
+    pub fn is_taken_over(&self) -> bool {
+        let position = &self.state.position;
+        let (Some(step), Some(next)) = (position.step(self.flow), position.next_step(self.flow)) else {
+            return false;
+        };
+        let asks = |when: &Condition| {
+            let (id, name) = when.reference.head();
+            id == step.id && (matches!(name, "STATUS" | "OK" | "HTTP_STATUS") || when.tests_emptiness())
+        };
+        let has_such_case = |step: &Step| matches!(&step.kind, StepKind::Branch(branch) if branch.cases.iter().any(|case| asks(&case.when)));
+        matches!(next.kind, StepKind::Branch(_)) && nested(next).into_iter().any(has_such_case)
+    }
+
+    /// Ends the flow with an `end` step's outputs, or else the last questioner's. With no `ending`, it went as
+    /// the last step that asked the user did.
+    pub fn finish(&mut self, outputs: Option<Map>, ending: Option<Ending>) -> StepResult {
+        self.state.outcome = match ending {
+            Some(Ending::Completed) => Outcome::Completed,
+            Some(Ending::Incomplete) => Outcome::Incomplete,
+            Some(Ending::Failed) => Outcome::Failed,
+            None => self.state.outcome,
+        };
+        // A last reply that is met with silence would look lost.
+        if self.state.questioner.is_some()
+            && self.state.counts.turn_messages <= self.state.counts.turn_notices
+        {
+            self.say_closing();
+        }
+        self.state.activity = Activity::Done(outputs.unwrap_or_else(|| self.state.questioner_output()));
+        StepResult::Waiting
+    }
+
+    fn say_closing(&mut self) {
+        let messages = &self.flow.messages;
+        self.state.say(match self.state.outcome {
+            Outcome::Completed => messages.get("done"),
+            Outcome::Exited => messages.get("exited"),
+            Outcome::Handoff => self.flow.handoff.as_ref().map_or("", |handoff| &handoff.text),
+            Outcome::Incomplete => messages.get("outOfRounds"),
+            Outcome::Failed => messages.get("failed"),
+        });
+    }
+}
+
+/// A step, and all those inside it.
+pub(super) fn nested(step: &Step) -> Vec<&Step> {
+    let inner = (0..).map_while(|arm| step.arm(arm)).flatten();
+    std::iter::once(step).chain(inner.flat_map(nested)).collect()
+}
