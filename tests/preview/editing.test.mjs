@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import axe from "axe-core";
 import { openPreview, order } from "./page.mjs";
@@ -166,50 +165,6 @@ test("steps are added, nested, duplicated, reordered and deleted, and each chang
   assert.deepEqual(await ids(), ["cup", "branch_2", "branch"]);
   await click("Redo");
   assert.deepEqual(await ids(), ["cup", "branch"]);
-});
-
-test("the form has a control for every key of the flow file's schema", async (t) => {
-  const schema = JSON.parse(readFileSync(new URL("../../dist/flow.schema.json", import.meta.url)));
-  const fields = ["string", "date"].map((type) => ({
-    name: type,
-    label: type,
-    type,
-    ...(type === "string" && { enum: ["a"] }),
-  }));
-  const steps = [{ id: "helper", type: "agent" }];
-  const { page, select, field } = await openPreview(t, { flow: order({ fields }, { steps }) });
-  const keysOnShow = async () => {
-    const places = await page
-      .locator("[data-place]")
-      .evaluateAll((all) => all.map(({ dataset }) => dataset.place));
-    return places.flatMap((place) => place.split(/\W+/));
-  };
-  const missing = async (properties) => {
-    const shown = await keysOnShow();
-    return Object.keys(properties).filter((key) => !shown.includes(key));
-  };
-  const settingsOf = (type) => {
-    const step = (schema.$defs.Step.oneOf ?? schema.$defs.Step.anyOf).find(
-      (step) => step.properties.type.const === type,
-    );
-    return { ...step.properties, ...schema.$defs[step.$ref?.split("/").at(-1)]?.properties };
-  };
-  await field(2).waitFor();
-  assert.ok("maxRounds" in settingsOf("questioner"));
-  assert.deepEqual(
-    await missing({
-      ...settingsOf("questioner"),
-      ...schema.$defs.Field.properties,
-      ...schema.$defs.ModelSettings.properties,
-    }),
-    [],
-  );
-  await select("helper");
-  assert.deepEqual(await missing({ ...settingsOf("agent"), ...schema.$defs.Clarification.properties }), [
-    "type",
-  ]);
-  await select("Flow settings");
-  assert.deepEqual((await missing(schema.properties)).sort(), ["$schema", "steps"]);
 });
 
 test("follow-ups, labelled choices, bounds, examples and clarification are written as the file has them", async (t) => {

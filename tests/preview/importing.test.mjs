@@ -67,6 +67,30 @@ test("steps that are added to the open flow get ids of their own", async (t) => 
   );
 });
 
+test("added steps keep their own tool, go before the end, and what is left out is said", async (t) => {
+  const tool = (url) => ({ name: "book", url });
+  const end = { id: "bye", type: "end" };
+  const own = order({}, { tools: [tool("https://tea.example.org/")], steps: [end] });
+  const { paste, click, flow, sees, dialog } = await openPreview(t, { flow: own });
+  await paste({
+    id: "taxi",
+    public: true,
+    timeZone: "Europe/Paris",
+    tools: [tool("https://taxi.example.org/")],
+    steps: [{ id: "call", type: "tool", tool: "book" }, end],
+  });
+  for (const remark of ["book is renamed book_2", "timeZone is left out", "bye is left out"])
+    await sees(remark, dialog);
+  assert.doesNotMatch(await dialog.innerText(), /Everything was carried over/);
+  await click("Add to this flow");
+  assert.deepEqual(await flow(), {
+    ...own,
+    public: true,
+    tools: [...own.tools, { name: "book_2", url: "https://taxi.example.org/" }],
+    steps: [own.steps[0], { id: "call", type: "tool", tool: "book_2" }, end],
+  });
+});
+
 test("a bad file is told by its cause, and leaves the editor alone", async (t) => {
   const { upload, sees, dialog, click, flow } = await openPreview(t, { flow: order() });
   for (const [bytes, cause] of [

@@ -12,13 +12,119 @@ test("work survives a reload, with the conditions it was tried under", async (t)
   await sees("large", turn(1));
 });
 
-test("two tabs see each other's edits", async (t) => {
-  const { page, fill, sees } = await openPreview(t, { flow: order() });
-  const other = await page.context().newPage();
-  await other.goto(page.url());
-  await sees("What would you like?", other);
-  await fill("Question", "Thirsty?");
-  await sees("Thirsty?", other);
+test("what the first release stored opens whole", async (t) => {
+  const text = JSON.stringify(
+    order({ question: "Hello {{ who }}", inputs: { who: { ref: "inputs.who" } } }, { inputs: { who: {} } }),
+  );
+  const stored = {
+    "flow:m1a2b3c4d5e6": { text, setup: { inputs: { who: "Ada" }, opening: "", clock: "2026-03-08T09:00" } },
+    "flow:m9z8y7x6w5v4": { text: '{ "id": "unfinished", ', setup: { inputs: {}, opening: "", clock: "" } },
+    open: "flow:m1a2b3c4d5e6",
+    constraints: ["Tea is a drink."],
+    language: "en",
+  };
+  const prepare = `if (location.host) for (const [key, value] of Object.entries(${JSON.stringify(stored)}))
+    localStorage.setItem("askback-preview:1:" + key, JSON.stringify(value))`;
+  const { hears, sees, saved, click, trial } = await openPreview(t, { prepare, locale: "fr" });
+  await hears("Hello Ada");
+  await sees("2026-03-08 09:00", trial);
+  assert.equal(await saved("Export"), text);
+  await click("Templates");
+  await sees("Tea is a drink.");
+  await click(/\(Flows\)$/);
+  await click("unfinished");
+  assert.equal(await saved("Export"), '{ "id": "unfinished", ');
+});
+
+test("two tabs see each other's edits, and an undo in one spares the other's", async (t) => {
+  const first = await openPreview(t, { flow: order() });
+  const second = await first.anotherTab();
+  await first.fill("Question", "Thirsty?");
+  await second.sees("Thirsty?");
+  await first.fill("Most replies", "9");
+  await second.page.waitForFunction(() => document.querySelector('[data-place$="maxRounds"] input').value);
+  await second.fill("Question", "Hungry?");
+  await first.sees("Hungry?");
+  await first.click("Undo");
+  assert.deepEqual(await first.flow(), order({ question: "Hungry?" }));
+  await first.click("Undo");
+  await first.sees("Another tab has changed that part");
+  assert.deepEqual(await first.flow(), order({ question: "Hungry?" }));
+
+  second.page.once("dialog", (question) => question.accept());
+  await second.click(/\(Flows\)$/);
+  await second.click("Delete this flow…");
+  await first.sees("deleted in another tab", first.verdict);
+  assert.doesNotMatch(await first.verdict.innerText(), /and saved/);
+  await first.click("Save it again");
+  await first.page.reload();
+  assert.deepEqual(await first.flow(), order({ question: "Hungry?" }));
+});
+
+test("a flow that could not be saved still says so after another was", async (t) => {
+  const prepare = () => {
+    const { setItem } = Storage.prototype;
+    Storage.prototype.setItem = function (key, value) {
+      if (value.includes("Too much")) throw new DOMException("full", "QuotaExceededError");
+      setItem.call(this, key, value);
+    };
+  };
+  const { fill, open, click, sees, verdict } = await openPreview(t, { prepare, flow: order() });
+  await fill("Question", "Too much");
+  await open(order({}, { id: "other" }));
+  await sees("Valid, and saved", verdict);
+  await click(/\(Flows\)$/);
+  await sees("Not saved");
+  await click("order");
+  await sees("storage is full or blocked", verdict);
+});
+
+test("a switch that is set back brings back what it had taken out", async (t) => {
+  const size = { name: "size", label: "size", enum: [{ value: "s", label: "Small" }, "l"] };
+  const code = { name: "code", label: "code", pattern: "[A-Z]+", maxLength: 4 };
+  const cups = { name: "cups", label: "cups", type: "integer", min: 1, max: 4 };
+  const followUp = { mode: "custom", template: "And {unextracted_cn_field_names}?" };
+  const start = order({ fields: [size, code, cups], followUp });
+  const { control, fill, field, unfold, choose, flow, sees, verdict } = await openPreview(t, { flow: start });
+  await control("Type", field(2)).selectOption("date");
+  await control("Type", field(3)).selectOption("time");
+  await fill("Name", "coupon", field(2));
+  await choose("Smart");
+  await sees("Valid", verdict);
+  await unfold("Choices and rules", field(1));
+  for (const form of ["One line", "Reference", "With labels"]) await choose(form, field(1));
+  await control("Type", field(2)).selectOption("string");
+  await control("Type", field(3)).selectOption("integer");
+  await choose("Custom");
+  await unfold("Choices and rules", field(3));
+  for (const form of ["ref", "value"]) await control("Maximum", field(3)).selectOption(form);
+  assert.deepEqual(await flow(), order({ fields: [size, { ...code, name: "coupon" }, cups], followUp }));
+});
+
+test("unfinished JSON in a schema box is saved, and the flow is not called valid", async (t) => {
+  const { page, fill, control, verdict, sees, flow } = await openPreview(t, {
+    flow: { id: "help", steps: [{ id: "helper", type: "agent" }] },
+  });
+  const box = "Structured output (JSON Schema)";
+  await fill(box, '{ "type": "obj');
+  await page.reload();
+  await sees("steps[0].outputSchema", verdict);
+  assert.equal(await control(box).inputValue(), '{ "type": "obj');
+  await fill(box, '{ "type": "object" }');
+  assert.deepEqual((await flow()).steps[0].outputSchema, { type: "object" });
+});
+
+test("a double click deletes one step, or one field", async (t) => {
+  const says = ["first", "second"].map((id) => ({ id, type: "say", text: id }));
+  const { page, select, field, flow } = await openPreview(t, { flow: order({}, { steps: says }) });
+  await field(1).getByRole("button", { name: "Remove" }).dblclick();
+  await select("second");
+  await page.getByRole("button", { name: "Delete the step" }).dblclick();
+  const { steps } = await flow();
+  assert.deepEqual(
+    [steps.map(({ id }) => id), steps[0].fields.map(({ name }) => name)],
+    [["cup", "first"], ["drink"]],
+  );
 });
 
 test("blocked storage is said, and the page still works", async (t) => {
@@ -68,6 +174,7 @@ test("a link that is cut short says so, and changes nothing", async (t) => {
 test("sharing gives the embed snippet and the schema, and warns of a written-out key", async (t) => {
   const tools = [
     { name: "pay", url: "https://api.example.org/pay", headers: { Authorization: "Bearer abc" } },
+    { name: "map", url: "https://api.example.org/map?api_key=abc" },
   ];
   const { page, click, control, dialog, sees } = await openPreview(t, { flow: order({}, { tools }) });
   await click("Share");
@@ -75,7 +182,7 @@ test("sharing gives the embed snippet and the schema, and warns of a written-out
     await control("Embed in a page", dialog).inputValue(),
     /widget\.js"><\/script>\n<askback-chat endpoint="[^"]+" flow-id="order">/,
   );
-  await sees("header written out", dialog);
+  await sees("written out in tools[1].url, tools[0].headers.Authorization.", dialog);
   const schema = await page.request.get(await dialog.getByRole("link").evaluate(({ href }) => href));
   assert.ok("steps" in (await schema.json()).properties);
 });

@@ -12,7 +12,8 @@ const BASE = "/team/tools/flows/";
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };
 
 const host = createServer(async (request, response) => {
-  const name = request.url.startsWith(BASE) ? request.url.slice(BASE.length) || "index.html" : "missing";
+  const [path] = request.url.split("?");
+  const name = path.startsWith(BASE) ? path.slice(BASE.length) || "index.html" : "missing";
   const body = await readFile(join(root, "site/preview", name)).catch(() => null);
   response
     .writeHead(body ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "application/octet-stream" })
@@ -38,17 +39,24 @@ export async function openPreview(t, { url, flow, prepare, ...options } = {}) {
     locale: "en-US",
     ...options,
   });
-  const page = await context.newPage();
-  const [errors, requests] = [[], []];
+  const errors = [];
   t.after(async () => {
     await context.close();
     assert.deepEqual(errors, []);
   });
+  context.on("weberror", (error) => errors.push(error.error().stack));
+  if (prepare) await context.addInitScript(prepare);
+  const preview = await openTab(context, url ?? `http://127.0.0.1:${host.address().port}${BASE}`);
+  if (flow) await preview.open(flow);
+  return preview;
+}
+
+async function openTab(context, url) {
+  const page = await context.newPage();
+  const requests = [];
   page.setDefaultTimeout(60_000);
-  page.on("pageerror", (error) => errors.push(error.stack));
   page.on("request", (request) => requests.push(request.url()));
-  if (prepare) await page.addInitScript(prepare);
-  await page.goto(url ?? `http://127.0.0.1:${host.address().port}${BASE}`);
+  await page.goto(url);
 
   const preview = {
     page,
@@ -110,8 +118,8 @@ export async function openPreview(t, { url, flow, prepare, ...options } = {}) {
       await preview.click("Close", preview.dialog);
       return link;
     },
+    anotherTab: () => openTab(context, page.url()),
   };
-  if (flow) await preview.open(flow);
   return preview;
 }
 

@@ -91,6 +91,43 @@ test("after an edit, the replies so far are kept until they are replayed", async
   await hears("large");
 });
 
+test("a test is saved only if the open flow passes it, and under the flow's id of the moment", async (t) => {
+  const { reply, turn, fill, select, click, sees, hears, saved } = await openPreview(t, { flow: order() });
+  await reply(1, "large");
+  await turn(2).waitFor();
+  await select("Flow settings");
+  await fill("Flow id", "cafe");
+  assert.equal(JSON.parse(await saved("Save as a test")).flow, "cafe");
+  await select("cup");
+  await fill("Question", "Thirsty?");
+  await click("Save as a test");
+  await sees("the test would fail at exchanges[0].turn.messages");
+  await click("Replay my replies", turn(1).page().getByRole("alert"));
+  await hears("Thirsty?");
+  await turn(2).waitFor();
+  assert.deepEqual(JSON.parse(await saved("Save as a test")).exchanges[0].turn.messages, ["Thirsty?"]);
+});
+
+test("a veto is named with its words, in the interface's language, and a list is typed with commas", async (t) => {
+  const fields = [
+    { name: "extras", label: "extras", multiple: true, enum: [{ value: "m", label: "Milk" }, "sugar"] },
+  ];
+  const { page, reply, turn, sees, standIn, fill, click } = await playingTheModel(
+    t,
+    order({ fields, mode: "speed" }),
+  );
+  await reply(1, "milk and sugar, xyzzy");
+  await fill("extras", "milk, sugar", standIn);
+  await click("Send", standIn);
+  await sees('["m", "sugar"]', turn(2));
+  assert.match(
+    await turn(2).locator(".vetoes").innerText(),
+    /xyzzy These words are not accounted for. unknown_words/,
+  );
+  await page.locator(".top select").selectOption("zh");
+  await sees("这些词语无法解释。");
+});
+
 test("one step is tried alone, with what it takes from others typed in", async (t) => {
   const echo = {
     id: "echo",
@@ -187,6 +224,10 @@ test("a preview server runs tasks, agents and rewrites, and its token stays out 
   await hears("Which site?");
   await reply(2, "Lyon");
   await sees("FAILED", turn(3));
+  await sees("The server reports", turn(3));
+  await open(order());
+  await hears("What would you like?");
+  assert.equal(await page.getByText("The server reports").count(), 0);
 });
 
 test("a wrong token is named, and costs no round", async (t) => {

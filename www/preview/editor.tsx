@@ -1,18 +1,19 @@
-import { CircleAlert, CircleCheck, Import, Plus, Redo2, Undo2 } from "lucide-preact";
+import { Import, Plus, Redo2, Undo2 } from "lucide-preact";
 import { useEffect, useErrorBoundary } from "preact/hooks";
 import { importing } from "./dialogs/import.js";
-import { checked, fault, flow, flowKey, history, redo, undo } from "./document/editing.js";
+import { flow, flowKey, history, redo, undo } from "./document/editing.js";
 import { pathText } from "./document/json.js";
-import { selected, selection, sought, view } from "./document/selection.js";
-import { stepAround, stepsOf } from "./document/steps.js";
-import { unsaved } from "./document/storage.js";
+import { selected, sought, view } from "./document/selection.js";
+import { stepsOf } from "./document/steps.js";
 import { EXAMPLES, openExample } from "./examples.js";
 import { FlowForm } from "./form/flow.js";
+import { LocaleSwitch } from "./form/locales.js";
 import { nearestPlace } from "./form/place.js";
 import { StepForm } from "./form/step.js";
 import { JsonView } from "./json-view.js";
 import { addStep } from "./outline.js";
 import { Button, Segments } from "./parts/buttons.js";
+import { StatusBar } from "./status.js";
 import { language, t } from "./words/index.js";
 
 export function Editor() {
@@ -35,6 +36,7 @@ export function Editor() {
             view.value = next;
           }}
         />
+        {shown === "form" && <LocaleSwitch />}
         <div class="tools">
           <Button
             look="icon"
@@ -57,7 +59,7 @@ export function Editor() {
       ) : (
         <Form key={`${flowKey.value} ${pathText(selected.value?.path ?? [])} ${language.value}`} />
       )}
-      <Verdict />
+      <StatusBar />
     </section>
   );
 }
@@ -80,7 +82,7 @@ function Form() {
 /** Opens whatever hides the control for a place, and puts the caret in it. */
 function focusPlace(place: string): void {
   const nearest = nearestPlace(place);
-  const holder = nearest && document.querySelector(`[data-place="${CSS.escape(nearest)}"]`);
+  const holder = nearest !== undefined && document.querySelector(`[data-place="${CSS.escape(nearest)}"]`);
   if (!holder) {
     view.value = "json";
     requestAnimationFrame(() => {
@@ -127,38 +129,6 @@ function Welcome() {
           />
         ))}
       </div>
-    </div>
-  );
-}
-
-/** The core's verdict, with a way to get to the error. */
-function Verdict() {
-  const found = fault.value;
-  const show = () => {
-    const place = found?.path ?? "";
-    selection.value = stepAround(flow.value, place)?.path ?? [];
-    sought.value = { place };
-  };
-  const isBlank = flow.value && found?.path === "steps" && stepsOf(flow.value).length === 0;
-  return (
-    <div class="verdict" role="status" aria-label={t("verdict")}>
-      {unsaved.value && <p class="warning">{t("unsaved")}</p>}
-      {isBlank && <p>{t("noSteps")}</p>}
-      {found && !isBlank && (
-        <button type="button" class="bad" onClick={show}>
-          <CircleAlert size={15} aria-hidden />
-          <span>
-            {found.path && <code>{found.path} </code>}
-            {found.message}
-          </span>
-        </button>
-      )}
-      {checked.value && !found && (
-        <p class="good">
-          <CircleCheck size={15} aria-hidden />
-          {t(unsaved.value ? "valid" : "validAndSaved")}
-        </p>
-      )}
     </div>
   );
 }

@@ -84,6 +84,7 @@ function Flows() {
           key={flow.key}
           icon={flow.key === current.value.key ? Check : File}
           label={titleOf(flow)}
+          hint={flow.storage === "saved" ? undefined : t("notSaved")}
           onClick={() => open(flow.key)}
         />
       ))}

@@ -8,12 +8,14 @@ import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirro
 import { classHighlighter } from "@lezer/highlight";
 import { getLocation, type Node, type ParseError, parseTree } from "jsonc-parser";
 import { useEffect } from "preact/hooks";
-import { checked, flow, setText, text } from "./document/editing.js";
+import { flow, setText, text } from "./document/editing.js";
 import { isWithin, type Path, pathText } from "./document/json.js";
+import { checked } from "./document/problems.js";
 import { selection, sought } from "./document/selection.js";
 import { stepAround } from "./document/steps.js";
 import { offerInputs, useEditor } from "./parts/code.js";
-import { t } from "./words/index.js";
+import { language, t } from "./words/index.js";
+import { worded } from "./words/problems/index.js";
 
 /** The part of `source` to mark for a place: its first syntax error, or the nearest thing that exists. */
 function rangeOf(source: string, place: string): { from: number; to: number } {
@@ -66,13 +68,14 @@ export function JsonView() {
   useEffect(() => {
     if (!view.current || checked.value?.text !== text.value) return;
     const { state } = view.current;
-    const marks = [checked.value.fault ?? []].flat().map(({ message, path }) => ({
-      ...rangeOf(state.doc.toString(), path ?? ""),
-      severity: "error" as const,
-      message,
+    const { error, warnings } = checked.value;
+    const marks = (error ? [error] : warnings).map((problem) => ({
+      ...rangeOf(state.doc.toString(), problem.path ?? ""),
+      severity: error ? ("error" as const) : ("warning" as const),
+      message: worded(problem),
     }));
     view.current.dispatch(setDiagnostics(state, marks));
-  }, [checked.value]);
+  }, [checked.value, language.value]);
 
   useEffect(() => {
     if (!view.current || !sought.value) return;

@@ -6,9 +6,10 @@ import { effect } from "@preact/signals";
 import { render } from "preact";
 import { takeFragment } from "./address.js";
 import { acceptDroppedFiles, ImportDialog, importing } from "./dialogs/import.js";
-import { redo, undo, watchFlow } from "./document/editing.js";
+import { keepHistory, redo, undo } from "./document/editing.js";
+import { checkEdits } from "./document/problems.js";
 import { pane } from "./document/selection.js";
-import { addEmpty, current, followOtherTabs, shelf, titleOf } from "./document/shelf.js";
+import { addEmpty, current, followOtherTabs, guardUnsaved, shelf, titleOf } from "./document/shelf.js";
 import { Editor } from "./editor.js";
 import { Header } from "./header.js";
 import { Outline } from "./outline.js";
@@ -61,9 +62,11 @@ function onShortcut(event: KeyboardEvent): void {
 
 await takeFragment();
 if (!shelf.value.length) addEmpty(language.value);
-watchFlow();
+checkEdits();
+keepHistory();
 followEditor();
 followOtherTabs();
+guardUnsaved();
 acceptDroppedFiles();
 addEventListener("hashchange", takeFragment);
 addEventListener("keydown", onShortcut);

@@ -3,17 +3,20 @@ import {
   Bot,
   CircleAlert,
   Flag,
+  ListChecks,
   MessageCircleQuestionMark,
   MessageSquareText,
   Plus,
   Repeat,
   Settings2,
   Split,
+  TriangleAlert,
   Variable,
   Wrench,
 } from "lucide-preact";
-import { at, fault, flow, setFlow } from "./document/editing.js";
+import { at, flow, setFlow } from "./document/editing.js";
 import { asList, asObject, asText, type Json, literalText, type Path, pathText } from "./document/json.js";
+import { error, warnings } from "./document/problems.js";
 import { refsAt } from "./document/refs.js";
 import { selected, selection, sought, view } from "./document/selection.js";
 import {
@@ -33,6 +36,7 @@ import { t } from "./words/index.js";
 
 const ICONS = {
   questioner: MessageCircleQuestionMark,
+  review: ListChecks,
   say: MessageSquareText,
   branch: Split,
   repeat: Repeat,
@@ -94,14 +98,20 @@ function armTitle(step: Path, arm: Path): string {
   if (arm[0] === "otherwise") return t("otherwise");
   if (arm[0] === "cases") return t("when", conditionText(at([...step, ...arm.slice(0, 2), "when"])));
   const { times, over, until } = asObject(at(step));
-  const extent = over === undefined ? `× ${asText(times)}` : t("forEach", asText(asObject(over).ref ?? over));
+  const extent =
+    over === undefined
+      ? `× ${asText(asObject(times).ref ?? times)}`
+      : t("forEach", asText(asObject(over).ref ?? over));
   return until ? `${extent}, ${t("untilShort", conditionText(until))}` : extent;
 }
 
-function FaultMark({ step }: { step: Path }) {
-  const place = fault.value?.path;
-  const isHere = place && pathText(stepAround(flow.value, place)?.path ?? []) === pathText(step);
-  return isHere ? <CircleAlert class="bad" size={15} role="img" aria-label={t("hasFault")} /> : null;
+function ProblemMark({ step }: { step: Path }) {
+  const isHere = (place?: string | null) =>
+    place && pathText(stepAround(flow.value, place)?.path ?? []) === pathText(step);
+  if (isHere(error.value?.path))
+    return <CircleAlert class="bad" size={15} role="img" aria-label={t("hasFault")} />;
+  if (!warnings.value.some(({ path }) => isHere(path))) return null;
+  return <TriangleAlert class="caution" size={15} role="img" aria-label={t("hasWarning")} />;
 }
 
 function Steps({ list }: { list: Path }) {
@@ -164,7 +174,7 @@ function Step({ path, step }: { path: Path; step: Json }) {
           {asText(name) || asText(id)}
           <small>{name ? asText(id) : type && t(`step.${type}`)}</small>
         </span>
-        <FaultMark step={path} />
+        <ProblemMark step={path} />
         {runningStep.value === id && (
           <i class="running" role="img" title={t("running")} aria-label={t("running")} />
         )}
@@ -189,7 +199,7 @@ export function Outline() {
               <Settings2 size={15} aria-hidden />
             </span>
             <span>{t("flowSettings")}</span>
-            {stepsOf(flow.value).length > 0 && <FaultMark step={[]} />}
+            {stepsOf(flow.value).length > 0 && <ProblemMark step={[]} />}
           </button>
           <h2>{t("steps")}</h2>
           <Steps list={["steps"]} />

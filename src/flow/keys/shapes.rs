@@ -34,17 +34,14 @@ shapes! {
     schemas;
 
     Text {
-        "tsType": "string",
         "description": "A text. With `locales`, it may be one for each language.",
         "anyOf": [{ "type": "string" }, { "type": "object", "additionalProperties": { "type": "string" } }],
     }
     Template {
-        "tsType": "string",
         "description": "A Jinja template. With `locales`, it may be one for each language.",
         "anyOf": [{ "type": "string" }, { "type": "object", "additionalProperties": { "type": "string" } }],
     }
     Words {
-        "tsType": "string[]",
         "description": "A list of texts. With `locales`, it may be one list for each language.",
         "anyOf": [
             schemas.subschema_for::<Vec<Text>>(),

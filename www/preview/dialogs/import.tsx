@@ -2,26 +2,22 @@ import { signal } from "@preact/signals";
 import { CircleCheck, FileUp } from "lucide-preact";
 import { useEffect, useId, useState } from "preact/hooks";
 import type { FileSource, Imported } from "../../engine/importing.js";
-import { importFlow, replayTranscript } from "../../entries/authoring.js";
+import { checkFlow, importFlow, replayTranscript } from "../../entries/authoring.js";
 import type { Mismatch } from "../../generated/types.js";
-import { at, flow, set, setFlow, text } from "../document/editing.js";
-import {
-  asList,
-  asObject,
-  asText,
-  formatted,
-  freeName,
-  isObject,
-  type Path,
-  parsed,
-} from "../document/json.js";
+import { type Appended, withFieldsAdded, withStepsAdded } from "../document/appending.js";
+import { at, flow, setFlow, text } from "../document/editing.js";
+import { fieldsOf } from "../document/fields.js";
+import { asObject, asText, formatted, isObject, type Path, parsed } from "../document/json.js";
+import { localesOf, textIn } from "../document/locales.js";
+import type { Problem } from "../document/problems.js";
 import { selected, selection } from "../document/selection.js";
 import { add } from "../document/shelf.js";
-import { stepsOf, withFreeIds } from "../document/steps.js";
+import { stepsOf } from "../document/steps.js";
 import { Button } from "../parts/buttons.js";
 import { Dialog } from "../parts/dialog.js";
 import { Typed } from "../parts/typed.js";
 import { t } from "../words/index.js";
+import { worded } from "../words/problems/index.js";
 
 /** The dialog shows while this is set. `into` is a questioner that asked for fields. */
 export const importing = signal<{ file?: File; into?: Path } | undefined>(undefined);
@@ -30,7 +26,7 @@ type Finding =
   | { kind: "imported"; imported: Imported }
   | { kind: "replayed"; mismatch: Mismatch | null }
   /** `mendable` is the text of a flow whose JSON is sound, so that the editor can show its error. */
-  | { kind: "refused"; message: string; mendable?: string };
+  | { kind: "refused"; problem: Problem; mendable?: string };
 
 async function examine(source: File | string, part: string | undefined): Promise<Finding> {
   let json: ReturnType<typeof parsed>;
@@ -42,7 +38,9 @@ async function examine(source: File | string, part: string | undefined): Promise
     return { kind: "imported", imported: await importFlow(file, { part }) };
   } catch (error) {
     const mendable = isObject(json) && "steps" in json && "id" in json ? formatted(json) : undefined;
-    return { kind: "refused", message: (error as Error).message, mendable };
+    // An error that is thrown has its path in its message, and no kind to word it by.
+    const problem = (mendable && (await checkFlow(mendable))) || { message: (error as Error).message };
+    return { kind: "refused", problem, mendable };
   }
 }
 
@@ -56,34 +54,27 @@ function openAsNew(flowText: string): void {
   close();
 }
 
-function appendSteps(imported: Imported): void {
-  const [own, other] = [flow.value ?? {}, asObject(imported.flow)];
-  const merged = { ...own };
-  for (const section of ["inputs", "memory"].filter((section) => other[section])) {
-    merged[section] = { ...asObject(other[section]), ...asObject(own[section]) };
-  }
-  const isNew = (tool: unknown) =>
-    !asList(own.tools).some((known) => asObject(known).name === asObject(tool).name);
-  if (other.tools) merged.tools = [...asList(own.tools), ...asList(other.tools).filter(isNew)];
-  setFlow({ ...merged, steps: [...asList(own.steps), ...withFreeIds(own, asList(other.steps))] });
-  selection.value = ["steps", asList(own.steps).length];
-  close();
+/** A way to add what is imported to the open flow. */
+interface Addition extends Appended {
+  label: string;
 }
 
-function appendFields(imported: Imported, into: Path): void {
-  const fields = [...asList(at([...into, "fields"]))];
-  for (const field of stepsOf(asObject(imported.flow)).flatMap(({ step }) =>
-    asList(step.fields).map(asObject),
-  )) {
-    fields.push({
-      ...field,
-      name: freeName(
-        asText(field.name),
-        fields.map((other) => asText(asObject(other).name)),
-      ),
-    });
-  }
-  set([...into, "fields"], fields);
+function additionsOf(imported: Imported, into: Path | undefined): Addition[] {
+  const [own, other] = [flow.value, asObject(imported.flow)];
+  if (!own) return [];
+  const target = into ?? (selected.value?.step.type === "questioner" ? selected.value.path : undefined);
+  const fields = target &&
+    imported.format !== "flow" && {
+      label: t("addFieldsTo", asText(at([...target, "id"]))),
+      ...withFieldsAdded(own, other, target),
+    };
+  const steps = !into && { label: t("appendSteps"), ...withStepsAdded(own, other) };
+  return [fields || [], steps || []].flat();
+}
+
+function apply(addition: Addition): void {
+  setFlow(addition.flow);
+  selection.value = addition.step;
   close();
 }
 
@@ -113,17 +104,17 @@ export function ImportDialog({ file, into }: { file?: File; into?: Path }) {
 
   const imported = finding?.kind === "imported" ? finding.imported : undefined;
   const mendable = finding?.kind === "refused" && finding.mendable;
-  const target = into ?? (selected.value?.step.type === "questioner" ? selected.value.path : undefined);
+  const additions = imported ? additionsOf(imported, into) : [];
   const actions = imported ? (
     <>
-      {target && imported.format !== "flow" && (
+      {additions.map((addition) => (
         <Button
+          key={addition.label}
           look={into && "main"}
-          label={t("addFieldsTo", asText(at([...target, "id"])))}
-          onClick={() => appendFields(imported, target)}
+          label={addition.label}
+          onClick={() => apply(addition)}
         />
-      )}
-      {flow.value && !into && <Button label={t("appendSteps")} onClick={() => appendSteps(imported)} />}
+      ))}
       <Button
         look={into ? undefined : "main"}
         label={t("openAsNew")}
@@ -169,17 +160,24 @@ export function ImportDialog({ file, into }: { file?: File; into?: Path }) {
         </div>
       )}
       <div class="stack" role="status">
-        {finding?.kind === "refused" && <p class="warning bad">{finding.message}</p>}
+        {finding?.kind === "refused" && (
+          <p class="warning bad">
+            {finding.problem.path && <code>{finding.problem.path} </code>}
+            {worded(finding.problem)}
+          </p>
+        )}
         {finding?.kind === "replayed" && <Replay mismatch={finding.mismatch} />}
-        {imported && <Report imported={imported} />}
+        {imported && <Report imported={imported} additions={additions} />}
       </div>
     </Dialog>
   );
 }
 
-function Report({ imported }: { imported: Imported }) {
+function Report({ imported, additions }: { imported: Imported; additions: Addition[] }) {
   const steps = stepsOf(asObject(imported.flow));
-  const fields = steps.flatMap(({ step }) => asList(step.fields).map(asObject));
+  const fields = steps.flatMap(({ step }) => fieldsOf(step));
+  const [locale] = localesOf(asObject(imported.flow));
+  const remarked = additions.filter(({ remarks }) => remarks.length);
   return (
     <>
       <p class="good">
@@ -189,11 +187,11 @@ function Report({ imported }: { imported: Imported }) {
       <div class="buttons">
         {fields.map(({ label }, index) => (
           <span key={index} class="tag">
-            {asText(label)}
+            {asText(textIn(label, locale))}
           </span>
         ))}
       </div>
-      <h3>{t(imported.notes.length ? "notCarried" : "allCarried")}</h3>
+      <h3>{t(imported.notes.length ? "notCarried" : remarked.length ? "allCarriedAsNew" : "allCarried")}</h3>
       {imported.notes.length > 0 && (
         <ul class="notes" lang="en">
           {imported.notes.map(({ place, message }, index) => (
@@ -203,6 +201,18 @@ function Report({ imported }: { imported: Imported }) {
           ))}
         </ul>
       )}
+      {remarked.map(({ label, remarks }) => (
+        <section key={label} class="stack tight" aria-label={label}>
+          <h3>{t("withAction", label)}</h3>
+          <ul class="notes">
+            {remarks.map(({ kind, name, to = "" }, index) => (
+              <li key={index}>
+                <code>{name}</code> {t(`remark.${kind}`, to)}
+              </li>
+            ))}
+          </ul>
+        </section>
+      ))}
     </>
   );
 }

@@ -49,10 +49,10 @@ export function ImproveDialog({ step, onClose }: { step: Path; onClose(): void }
     if (!usesServer) return;
     const request = new AbortController();
     callModel({ system: INSTRUCTIONS, messages: [{ role: "user", text: data }] }, request.signal).then(
-      (result) => {
+      ({ result, cause }) => {
         const text = result.type === "modelReplied" ? bare(result.message.text ?? "") : "";
         setRewrite(text);
-        setProgress(text ? undefined : { failure: t("improveFailed") });
+        setProgress(text ? undefined : { failure: cause ? t("serverSays", cause) : t("improveFailed") });
       },
       (error: Error) => setProgress({ failure: error.message }),
     );

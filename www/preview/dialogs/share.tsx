@@ -1,9 +1,10 @@
 import { Download } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { at, flow, text } from "../document/editing.js";
-import { asList, asObject, asText } from "../document/json.js";
+import { asText, pathText } from "../document/json.js";
 import { linkTo } from "../document/link.js";
-import { stepsOf } from "../document/steps.js";
+import { writtenKeysIn } from "../document/secrets.js";
+import { runsOnServer } from "../document/steps.js";
 import { Button } from "../parts/buttons.js";
 import { Dialog } from "../parts/dialog.js";
 import { Copyable, download } from "../parts/handover.js";
@@ -28,18 +29,14 @@ function snippet(): string {
 export function ShareDialog({ onClose }: { onClose(): void }) {
   const [link, setLink] = useState("");
   useEffect(() => void linkTo(text.value).then(setLink), [text.value]);
-  const hasHeaders = asList(at(["tools"])).some((tool) =>
-    Object.values(asObject(asObject(tool).headers)).some((value) => !asText(value).includes("${")),
-  );
-  const isClosed =
-    at(["public"]) !== true &&
-    stepsOf(flow.value).some(({ step }) => step.type === "tool" || step.type === "agent");
+  const keys = writtenKeysIn(flow.value).map(pathText);
+  const isClosed = at(["public"]) !== true && runsOnServer(flow.value);
   return (
     <Dialog title={t("share")} onClose={onClose}>
       <div class="stack tight">
         <Copyable label={t("link")} text={link} rows={3} />
         <p class="hint">{t("linkHint")}</p>
-        {hasHeaders && <p class="warning">{t("linkHeaders")}</p>}
+        {keys.length > 0 && <p class="warning">{t("linkKeys", keys.join(", "))}</p>}
         {link.length > LONG_LINK && <p class="warning">{t("linkLong")}</p>}
       </div>
       <div class="stack tight">

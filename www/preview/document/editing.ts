@@ -1,18 +1,10 @@
 /** The open flow. Its text is the one truth: the form and the JSON view both read and write it. */
 
 import { computed, effect, signal } from "@preact/signals";
-import { checkFlow } from "../../entries/authoring.js";
-import {
-  asObject,
-  formatted,
-  isObject,
-  type Json,
-  type Path,
-  parsed,
-  pathText,
-  valueAt,
-  withValue,
-} from "./json.js";
+import { tell } from "../parts/notice.js";
+import { t } from "../words/index.js";
+import { flowText, isObject, type Json, type Path, parsed, pathText, valueAt, withValue } from "./json.js";
+import { withChange } from "./reverting.js";
 import { current, update } from "./shelf.js";
 
 /** Edits to one place that follow each other this closely are undone together. */
@@ -28,17 +20,13 @@ export const flow = computed(() => {
   return isObject(value) ? value : undefined;
 });
 
-/** What the core refuses in a flow. */
-export interface Fault {
-  message: string;
-  path?: string | null;
+/** One change of the text in this tab. */
+interface Edit {
+  before: string;
+  after: string;
 }
 
-/** The core's verdict on the text that it saw last. */
-export const checked = signal<{ text: string; fault: Fault | null } | undefined>(undefined);
-export const fault = computed(() => checked.value?.fault ?? null);
-
-export const history = signal<{ past: string[]; future: string[] }>({ past: [], future: [] });
+export const history = signal<{ past: Edit[]; future: Edit[] }>({ past: [], future: [] });
 let burst = { place: "", until: 0 };
 
 export function at(path: Path): Json | undefined {
@@ -48,17 +36,19 @@ export function at(path: Path): Json | undefined {
 /** Replaces the text. Edits with the same `place` may be undone as one. */
 export function setText(next: string, place?: string): void {
   if (next === text.value) return;
-  if (place !== burst.place || Date.now() > burst.until) {
-    history.value = { past: [...history.value.past, text.value].slice(-UNDO_DEPTH), future: [] };
-  }
+  const { past } = history.value;
+  const last = past.at(-1);
+  const goesOn = last?.after === text.value && place === burst.place && Date.now() <= burst.until;
+  const edits = goesOn
+    ? past.with(-1, { before: last.before, after: next })
+    : [...past, { before: text.value, after: next }];
+  history.value = { past: edits.slice(-UNDO_DEPTH), future: [] };
   burst = { place: place ?? "", until: Date.now() + BURST_MS };
   update({ text: next });
 }
 
-/** Writes the steps last, so that a setting added later is not buried under them. */
 export function setFlow(next: Json | undefined, place?: string): void {
-  const { steps, ...settings } = asObject(next);
-  setText(`${formatted({ ...settings, steps })}\n`, place);
+  setText(flowText(next), place);
 }
 
 /** Sets a value as it is being typed, or removes it. */
@@ -74,30 +64,29 @@ export function setCollection(path: Path, value: Json | undefined, typedKey?: st
 
 export function undo(): void {
   const { past, future } = history.value;
-  travel(past.at(-1), { past: past.slice(0, -1), future: [...future, text.value] });
+  const edit = past.at(-1);
+  if (edit) travel(edit.after, edit.before, { past: past.slice(0, -1), future: [...future, edit] });
 }
 
 export function redo(): void {
   const { past, future } = history.value;
-  travel(future.at(-1), { past: [...past, text.value], future: future.slice(0, -1) });
+  const edit = future.at(-1);
+  if (edit) travel(edit.before, edit.after, { past: [...past, edit], future: future.slice(0, -1) });
 }
 
-function travel(to: string | undefined, next: typeof history.value): void {
-  if (to === undefined) return;
+function travel(from: string, to: string, next: typeof history.value): void {
+  const changed = withChange(text.value, from, to);
   burst = { place: "", until: 0 };
+  if (changed === undefined) {
+    tell(t("changedElsewhere"));
+    return;
+  }
   history.value = next;
-  update({ text: to });
+  update({ text: changed });
 }
 
-/** Has the core check each new text, and starts a new history for each flow. */
-export function watchFlow(): void {
-  effect(() => {
-    const seen = text.value;
-    const keep = (fault: Fault | null) => {
-      if (seen === text.peek()) checked.value = { text: seen, fault };
-    };
-    checkFlow(seen).then(keep, (error: Error) => keep({ message: error.message }));
-  });
+/** Starts a new history for each flow. */
+export function keepHistory(): void {
   effect(() => {
     void flowKey.value;
     history.value = { past: [], future: [] };

@@ -35,6 +35,20 @@ export function formatted(value: unknown, maxLength = 76): string {
   return stringify(value, { maxLength });
 }
 
+/** A flow's file. The steps come last, so that a setting added later is not buried under them. */
+export function flowText(flow: Json | undefined): string {
+  const { steps, ...settings } = asObject(flow);
+  return `${formatted({ ...settings, steps })}\n`;
+}
+
+/** Whether two values are equal, whatever the order of their keys. */
+export function same(left: Json | undefined, right: Json | undefined): boolean {
+  if (Array.isArray(left) && Array.isArray(right))
+    return left.length === right.length && left.every((item, index) => same(item, right[index]));
+  if (!isObject(left) || !isObject(right)) return left === right;
+  return Object.keys({ ...left, ...right }).every((key) => same(left[key], right[key]));
+}
+
 export function valueAt(root: Json | undefined, path: Path): Json | undefined {
   let value = root;
   for (const key of path) {
@@ -69,6 +83,14 @@ export function pathText(path: Path): string {
 /** Whether the place `inner` is `outer` or lies inside it. */
 export function isWithin(inner: string, outer: string): boolean {
   return outer === "" || (inner.startsWith(outer) && /^([.[]|$)/.test(inner.slice(outer.length)));
+}
+
+/** The path of what is at a place that the core names, if anything is there. */
+export function pathTo(value: Json | undefined, place: string, from: Path = []): Path | undefined {
+  if (pathText(from) === place) return from;
+  const keys = Array.isArray(value) ? [...value.keys()] : Object.keys(asObject(value));
+  const key = keys.find((key) => isWithin(place, pathText([...from, key])));
+  return key === undefined ? undefined : pathTo(valueAt(value, [key]), place, [...from, key]);
 }
 
 /** What someone means by typing `text` for a value of any type: JSON if it is that, and else the text. */

@@ -1,6 +1,16 @@
 /** The refs in a flow: which to offer, and keeping them right when what they name is renamed. */
 
-import { asList, asObject, asText, isObject, isWithin, type Json, type Path, pathText } from "./json.js";
+import {
+  asList,
+  asObject,
+  asText,
+  isObject,
+  isWithin,
+  type Json,
+  type JsonObject,
+  type Path,
+  pathText,
+} from "./json.js";
 import type { Placed } from "./steps.js";
 
 const SYSTEM = "query conversation_history current_time user_id conversation_id dialogue_count".split(" ");
@@ -10,7 +20,7 @@ const DATA = ["value", "values", "default", "parameters", "outputSchema", "heade
 const NAMES = ["inputs", "outputs", "memory"];
 
 /** What a tool step outputs besides the keys of its reply. */
-export const TOOL_OUTPUTS = ["HTTP_STATUS", "OK"];
+export const TOOL_OUTPUTS = ["BODY", "HTTP_STATUS", "OK"];
 
 /** A copy with each ref replaced by what `replace` makes of it. */
 export function withRefs(value: Json, replace: (ref: string) => string, holdsNames = false): Json {
@@ -38,25 +48,34 @@ export function withRefRenamed(value: Json | undefined, from: string, to: string
   return withRefs(value ?? null, (ref) => (from && isWithin(ref, from) ? to + ref.slice(from.length) : ref));
 }
 
-function outputsOf({ step }: Placed): string[] {
+/** The input that stands for a ref in a trial, where one step may be tried without the others. */
+export function trialInputFor(ref: string): string {
+  const [root, name = ""] = ref.split(".");
+  return root === "inputs" ? name : `${root}_${name}`.slice(-64);
+}
+
+export function outputsOf(step: JsonObject): string[] {
   const fields = asList(step.fields).map((field) => asText(asObject(field).name));
   if (step.type === "questioner") return [...fields, "USER_RESPONSE", "STATUS"];
   if (step.type === "tool") return TOOL_OUTPUTS;
-  if (step.type === "repeat") return ["item", "index"];
+  if (step.type === "review") return ["STATUS"];
+  if (step.type === "repeat") return ["item", "index", ...(step.outputs ? ["results"] : [])];
   return step.type === "agent" ? ["answer"] : [];
 }
 
 /** The refs worth offering at a place. The core decides which are valid. */
 export function refsAt(flow: Json | undefined, steps: Placed[], place: Path): string[] {
   const own = steps.findLastIndex(({ path }) => isWithin(pathText(place), pathText(path)));
-  // A repeat's `until` is judged after the steps inside it.
-  const inside = ({ path }: Placed) =>
-    place.includes("until") && isWithin(pathText(path), pathText(steps[own]?.path ?? []));
+  const around = steps[own]?.path ?? [];
+  // A repeat's `until` and `outputs` are worked out after the steps inside it.
+  const isAfterPass =
+    steps[own]?.step.type === "repeat" && ["until", "outputs"].includes(`${place[around.length]}`);
+  const inside = ({ path }: Placed) => isAfterPass && isWithin(pathText(path), pathText(around));
   const earlier = steps.filter((step, index) => index < own || inside(step));
   const declared = (section: string) =>
     Object.keys(asObject(asObject(flow)[section])).map((name) => `${section}.${name}`);
   return [
-    ...earlier.flatMap((placed) => outputsOf(placed).map((name) => `${placed.id}.${name}`)),
+    ...earlier.flatMap((placed) => outputsOf(placed.step).map((name) => `${placed.id}.${name}`)),
     ...declared("inputs"),
     ...declared("memory"),
     ...SYSTEM.map((name) => `sys.${name}`),

@@ -3,6 +3,7 @@
 import { computed, signal } from "@preact/signals";
 import { flow } from "./editing.js";
 import { type Path, pathText } from "./json.js";
+import { localesOf } from "./locales.js";
 import { stepsOf } from "./steps.js";
 import { kept, oneOf } from "./storage.js";
 
@@ -15,6 +16,14 @@ export const selected = computed(() =>
 );
 
 export const view = kept("view", oneOf("form", "json"), "sessionStorage");
+
+export const locales = computed(() => localesOf(flow.value));
+export const chosenLocale = signal("");
+
+/** The one of the flow's locales whose texts the form shows, and in which the chat runs. */
+export const shownLocale = computed(
+  () => locales.value.find((locale) => locale === chosenLocale.value) ?? locales.value[0],
+);
 
 /** Which pane a narrow window shows. */
 export const pane = signal<"edit" | "try">("edit");

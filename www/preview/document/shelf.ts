@@ -5,7 +5,8 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import { asObject, asText, formatted, type Json, parsed } from "./json.js";
-import { keysUnder, PREFIX, read, unsaved, write } from "./storage.js";
+import { localesOf, textIn } from "./locales.js";
+import { keysUnder, PREFIX, read, write } from "./storage.js";
 
 /** How a flow is tried. Values are as typed. */
 export interface Setup {
@@ -19,6 +20,8 @@ export interface Shelved {
   key: string;
   text: string;
   setup: Setup;
+  /** Whether the browser's storage has it as it is here; or the write failed, or another tab deleted it. */
+  storage: "saved" | "failed" | "deleted";
 }
 
 function revived(key: string, stored: Json | undefined): Shelved {
@@ -29,6 +32,7 @@ function revived(key: string, stored: Json | undefined): Shelved {
     key,
     text: asText(text),
     setup: { inputs: Object.fromEntries(typed), opening: asText(opening), clock: asText(clock) },
+    storage: "saved",
   };
 }
 
@@ -51,14 +55,18 @@ export function open(key: string): void {
   write("open", key, "sessionStorage");
 }
 
+function newKey(): string {
+  return `flow:${Date.now().toString(36)}${Math.random().toString(36).slice(2, 6)}`;
+}
+
 /** Opens a flow beside the others, or the one that already has this very text. */
 export function add(text: string): void {
   const twin = shelf.value.find((flow) => flow.text === text);
-  const key = twin?.key ?? `flow:${Date.now().toString(36)}${Math.random().toString(36).slice(2, 6)}`;
+  const key = twin?.key ?? newKey();
   batch(() => {
     if (!twin) shelf.value = [...shelf.value, revived(key, { text })];
     open(key);
-    update({});
+    save();
   });
 }
 
@@ -66,10 +74,14 @@ export function addEmpty(locale: string): void {
   add(`${formatted({ id: "my-flow", locale, steps: [] }, 0)}\n`);
 }
 
-export function update(change: Partial<Omit<Shelved, "key">>): void {
+export function update(change: Partial<Pick<Shelved, "text" | "setup">>): void {
   const { key, text, setup } = { ...current.value, ...change };
-  shelf.value = shelf.value.map((flow) => (flow.key === key ? { key, text, setup } : flow));
-  unsaved.value = !write(key, { text, setup });
+  const storage = write(key, { text, setup }) ? "saved" : "failed";
+  shelf.value = shelf.value.map((flow) => (flow.key === key ? { key, text, setup, storage } : flow));
+}
+
+export function save(): void {
+  update({});
 }
 
 export function remove(key: string): void {
@@ -78,16 +90,44 @@ export function remove(key: string): void {
 }
 
 export function titleOf({ text }: { text: string }): string {
-  const { name, id } = asObject(parsed(text));
-  return asText(name) || asText(id) || (/"id"\s*:\s*"([^"]+)/.exec(text)?.[1] ?? "…");
+  const flow = asObject(parsed(text));
+  return (
+    asText(textIn(flow.name, localesOf(flow)[0])) ||
+    asText(flow.id) ||
+    (/"id"\s*:\s*"([^"]+)/.exec(text)?.[1] ?? "…")
+  );
 }
 
-/** Takes over what another tab writes. A flow that it deletes stays here, where it may be open. */
+/** Takes over what another tab wrote under `key`, or deleted there. What only this tab has is never lost. */
+function takeOver(key: string): void {
+  const [own, theirs] = [shelf.value.find((flow) => flow.key === key), read(key)];
+  const next = shelf.value.filter((flow) => flow !== own);
+  const isOpen = own === current.value;
+  if (theirs !== undefined) next.push(revived(key, theirs));
+  const left: Shelved | undefined =
+    own?.storage === "failed"
+      ? { ...own, key: newKey() }
+      : own && theirs === undefined && isOpen
+        ? { ...own, storage: "deleted" }
+        : undefined;
+  batch(() => {
+    if (left) next.push(left);
+    openKey.value = left && isOpen ? left.key : current.value.key;
+    shelf.value = next.sort((one, other) => (one.key < other.key ? -1 : 1));
+  });
+}
+
 export function followOtherTabs(): void {
-  addEventListener("storage", ({ key, newValue }) => {
-    if (!key?.startsWith(`${PREFIX}flow:`) || newValue === null) return;
-    const flow = revived(key.slice(PREFIX.length), parsed(newValue));
-    const others = shelf.value.filter((other) => other.key !== flow.key);
-    shelf.value = [...others, flow].sort((left, right) => (left.key < right.key ? -1 : 1));
+  addEventListener("storage", ({ key }) => {
+    // No key means that the storage was cleared.
+    if (key === null) for (const flow of shelf.value) takeOver(flow.key);
+    else if (key.startsWith(`${PREFIX}flow:`)) takeOver(key.slice(PREFIX.length));
+  });
+}
+
+/** Has the browser ask before a flow that could not be saved is closed. */
+export function guardUnsaved(): void {
+  addEventListener("beforeunload", (event) => {
+    if (shelf.value.some(({ storage }) => storage === "failed")) event.preventDefault();
   });
 }

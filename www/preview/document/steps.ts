@@ -1,5 +1,6 @@
 /** The tree of steps: finding, making, copying and moving them. */
 
+import type { Step } from "../../generated/flow.js";
 import {
   asList,
   asObject,
@@ -14,9 +15,10 @@ import {
   withValue,
 } from "./json.js";
 import { withRefRenamed } from "./refs.js";
+import { stepTypes } from "./schema.js";
 
-export const STEP_TYPES = ["questioner", "say", "branch", "repeat", "set", "tool", "agent", "end"] as const;
-export type StepType = (typeof STEP_TYPES)[number];
+export type StepType = Step["type"];
+export const STEP_TYPES = stepTypes as StepType[];
 
 export interface Placed {
   path: Path;
@@ -44,6 +46,14 @@ export function stepsOf(root: Json | undefined, list: Path = ["steps"]): Placed[
   });
 }
 
+export function toolNames(flow: Json | undefined): string[] {
+  return asList(valueAt(flow, ["tools"])).map((tool) => asText(asObject(tool).name));
+}
+
+export function runsOnServer(flow: Json | undefined): boolean {
+  return stepsOf(flow).some(({ step }) => step.type === "tool" || step.type === "agent");
+}
+
 /** The innermost step around a place, given as the core writes it. */
 export function stepAround(flow: Json | undefined, place: string): Placed | undefined {
   return stepsOf(flow).findLast(({ path }) => isWithin(place, pathText(path)));
@@ -59,6 +69,7 @@ export function newStep(flow: JsonObject, type: StepType, subject: string): Json
   const when: Json = subject.endsWith(".STATUS") ? { op: "in", value: [0, 10] } : { op: "empty" };
   const required: Record<StepType, JsonObject> = {
     questioner: {},
+    review: {},
     say: { text: "…" },
     branch: { cases: [{ when: { ref: subject, ...when }, steps: [] }] },
     repeat: { times: 2, steps: [] },

@@ -7,9 +7,6 @@ export type Area = "localStorage" | "sessionStorage";
 
 export const PREFIX = "askback-preview:1:";
 
-/** Whether the last write failed, so that a reload would lose work. */
-export const unsaved = signal(false);
-
 export function read(key: string, area: Area = "localStorage"): Json | undefined {
   try {
     return parsed(window[area].getItem(PREFIX + key) ?? "");
@@ -38,10 +35,13 @@ export function keysUnder(start: string): string[] {
   }
 }
 
-/** A signal that survives a reload. `revive` makes its first value from whatever is stored. */
+/** A signal that survives a reload, and follows other tabs. `revive` makes its value from whatever is stored. */
 export function kept<T>(key: string, revive: (stored: Json | undefined) => T, area?: Area): Signal<T> {
   const value = signal(revive(read(key, area)));
   effect(() => void write(key, value.value, area));
+  addEventListener("storage", (event) => {
+    if (event.key === PREFIX + key) value.value = revive(read(key, area));
+  });
   return value;
 }
 

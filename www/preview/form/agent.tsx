@@ -1,18 +1,17 @@
-import { at, setCollection } from "../document/editing.js";
-import { asList, asObject, asText, type Path } from "../document/json.js";
+import { at, flow, setCollection } from "../document/editing.js";
+import type { Path } from "../document/json.js";
+import { toolNames } from "../document/steps.js";
 import { t } from "../words/index.js";
-import { Input, JsonInput, NUMBER, optional, Select, Toggle } from "./controls.js";
+import { optional } from "./access.js";
+import { StepInputs } from "./bindings.js";
+import { Checks, Input, SchemaInput, Select, Toggle } from "./controls.js";
 import { Section } from "./groups.js";
-import { Place } from "./place.js";
-import { ModelSettings, StepInputs } from "./questioner.js";
-
-export function toolNames(): string[] {
-  return asList(at(["tools"])).map((tool) => asText(asObject(tool).name));
-}
+import { ModelSettings } from "./model.js";
 
 export function AgentForm({ path }: { path: Path }) {
   const key = (...keys: string[]) => [...path, ...keys];
   const clarification = (name: string) => optional(key("clarification"), name);
+  const tools = toolNames(flow.value);
   const asks = at(key("clarification", "enabled")) === true;
   const unheard = (at(key("publish")) ?? "channel") !== "channel" || at(key("outputSchema")) !== undefined;
   return (
@@ -23,53 +22,33 @@ export function AgentForm({ path }: { path: Path }) {
         <ModelSettings path={key("model")} />
       </Section>
 
-      <Section title={t("tools")} hint={toolNames().length ? undefined : t("noTools")}>
-        <Tools path={key("tools")} />
+      <Section title={t("tools")} hint={tools.length ? undefined : t("noTools")}>
+        <Checks
+          path={key("tools")}
+          label={t("tools")}
+          options={tools.map((name) => [name, name])}
+          write={(chosen) => setCollection(key("tools"), chosen)}
+        />
+      </Section>
+
+      <Section title={t("dialogue")}>
+        <div class="columns">
+          <Toggle path={key("conversation")} label={t("conversation")} hint={t("conversationHint")} />
+          <Toggle path={key("allowExit")} label={t("allowExit")} hint={t("agentExitHint")} />
+        </div>
         <Toggle {...clarification("enabled")} label={t("clarify")} hint={t("clarifyHint")} />
         {asks && unheard && <p class="warning">{t("clarifyUnheard")}</p>}
         <div class="columns three bottom">
-          <Input
-            {...clarification("maxQuestions")}
-            label={t("maxQuestions")}
-            notation={NUMBER}
-            placeholder="2"
-          />
-          <Input path={key("maxTurns")} label={t("maxTurns")} notation={NUMBER} placeholder="8" />
-          <Input path={key("retries")} label={t("retries")} notation={NUMBER} placeholder="0" />
+          <Input {...clarification("maxQuestions")} label={t("maxQuestions")} />
+          <Input path={key("maxTurns")} label={t("maxTurns")} />
+          <Input path={key("retries")} label={t("retries")} />
         </div>
       </Section>
 
       <Section title={t("answer")}>
-        <Select
-          path={key("publish")}
-          label={t("publish")}
-          options={(["channel", "silent", "approval"] as const).map((place) => [
-            place,
-            t(`publish.${place}`),
-          ])}
-        />
-        <JsonInput
-          path={key("outputSchema")}
-          label={t("outputSchema")}
-          placeholder='{ "type": "object", "properties": { … } }'
-        />
+        <Select path={key("publish")} label={t("publish")} options="publish" />
+        <SchemaInput path={key("outputSchema")} label={t("outputSchema")} />
       </Section>
     </>
-  );
-}
-
-function Tools({ path }: { path: Path }) {
-  const chosen = asList(at(path)).map(asText);
-  const flip = (name: string) =>
-    setCollection(path, chosen.includes(name) ? chosen.filter((other) => other !== name) : [...chosen, name]);
-  return (
-    <Place path={path} class="columns">
-      {[...new Set([...toolNames(), ...chosen])].map((name) => (
-        <label key={name} class="toggle">
-          <input type="checkbox" checked={chosen.includes(name)} onChange={() => flip(name)} />
-          <code>{name}</code>
-        </label>
-      ))}
-    </Place>
   );
 }

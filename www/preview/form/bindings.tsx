@@ -1,8 +1,10 @@
-import { at, set } from "../document/editing.js";
-import { asObject, asText, type Json, type Path, valueAt, withValue } from "../document/json.js";
+import { at, flow } from "../document/editing.js";
+import { fieldBehind } from "../document/fields.js";
+import { asObject, asText, type Path } from "../document/json.js";
+import { NEEDED_LITERAL } from "../document/notation.js";
 import { t } from "../words/index.js";
-import { Input, NEEDED_LITERAL, RefInput, Select } from "./controls.js";
-import { Entries } from "./groups.js";
+import { between, Input, RefInput, Select, Toggle } from "./controls.js";
+import { Entries, Fold } from "./groups.js";
 
 interface BindingsProps {
   path: Path;
@@ -15,33 +17,34 @@ interface BindingsProps {
 /** Names, each bound to a fixed value or to a ref. */
 export function Bindings({ path, add, name = "name", needed }: BindingsProps) {
   return (
-    <Entries
-      path={path}
-      add={add}
-      needed={needed}
-      fresh={[name, { value: "" }]}
-      follow={path.at(-1) === "inputs" ? inTemplates(path.slice(0, -1)) : undefined}
-    >
+    <Entries path={path} add={add} needed={needed} fresh={[name, { value: "" }]}>
       {(binding) => <Source path={binding} />}
     </Entries>
   );
 }
 
+export function StepInputs({ path }: { path: Path }) {
+  const names = Object.keys(asObject(at([...path, "inputs"])));
+  return (
+    <Fold title={t("stepInputs")} digest={names.join(", ") || t("stepInputsHint")}>
+      <Bindings path={[...path, "inputs"]} add={t("addInput")} />
+    </Fold>
+  );
+}
+
 function Source({ path }: { path: Path }) {
-  const { value: _value, ref, ...rest } = asObject(at(path));
+  const { value: _value, ref, display, ...rest } = asObject(at(path));
+  const isField = fieldBehind(flow.value, asText(ref))?.name !== undefined;
   return (
     <div class="source">
       <Select
+        {...between({ path }, ref === undefined ? "value" : "ref", (form) => ({ [form]: "", ...rest }))}
         bare
-        needed
-        path={[...path, "source"]}
         label={t("source")}
-        value={ref === undefined ? "value" : "ref"}
         options={[
           ["value", t("fixed")],
           ["ref", t("reference")],
         ]}
-        write={(kind) => set(path, { [asText(kind)]: "", ...rest })}
       />
       {ref === undefined ? (
         <Input bare path={[...path, "value"]} label={t("value")} notation={NEEDED_LITERAL} />
@@ -49,19 +52,7 @@ function Source({ path }: { path: Path }) {
         <RefInput bare path={[...path, "ref"]} label={t("reference")} />
       )}
       <Input bare path={[...path, "description"]} label={t("description")} />
+      {(isField || display !== undefined) && <Toggle path={[...path, "display"]} label={t("display")} />}
     </div>
   );
-}
-
-/** Renames an input where it opens a `{{ … }}` of the step's templates. The core reports any other use. */
-function inTemplates(step: Path) {
-  return (flow: Json | undefined, from: string, to: string) =>
-    ["question", "constraints", "text"].reduce((next, key) => {
-      const template = valueAt(next, [...step, key]);
-      if (typeof template !== "string") return next;
-      const renamed = template.replace(/(\{\{-?\s*)([^\s.|[}]+)/g, (whole, start, name) =>
-        name === from ? start + to : whole,
-      );
-      return withValue(next, [...step, key], renamed);
-    }, flow);
 }

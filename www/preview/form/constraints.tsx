@@ -1,18 +1,20 @@
-import { BookmarkPlus, Library, Sparkles, Trash2 } from "lucide-preact";
+import { BookmarkPlus, Library, Sparkles } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { ImproveDialog } from "../dialogs/improve.js";
 import { at, set } from "../document/editing.js";
 import { asList, asText, type Path } from "../document/json.js";
-import { kept } from "../document/storage.js";
-import { Button, Item, Menu } from "../parts/buttons.js";
+import { kept, write } from "../document/storage.js";
+import { Button, Item, Menu, RemoveButton } from "../parts/buttons.js";
 import { tell } from "../parts/notice.js";
 import { t } from "../words/index.js";
 import { Template } from "./template.js";
 
 const BUILT_IN = ["stated", "corrections", "names", "units", "summary", "address"] as const;
 
+const KEY = "constraints";
+
 /** The designer's own templates, for any flow in this browser. */
-const saved = kept("constraints", (stored) => asList(stored).map(asText));
+const saved = kept(KEY, (stored) => asList(stored).map(asText));
 
 export function Constraints({ step }: { step: Path }) {
   const path = [...step, "constraints"];
@@ -21,7 +23,7 @@ export function Constraints({ step }: { step: Path }) {
   const append = (template: string) => set(path, written ? `${written}\n${template}` : template);
   const save = () => {
     saved.value = [written, ...saved.value];
-    tell(t("templateSaved"));
+    tell(t(write(KEY, saved.value) ? "templateSaved" : "templateUnsaved"));
   };
   return (
     <Template
@@ -43,9 +45,7 @@ export function Constraints({ step }: { step: Path }) {
         {saved.value.map((template) => (
           <div key={template} class="spread">
             <Item label={template} onClick={() => append(template)} />
-            <Button
-              look="icon"
-              icon={Trash2}
+            <RemoveButton
               label={t("remove")}
               onClick={() => {
                 saved.value = saved.value.filter((other) => other !== template);

@@ -2,60 +2,25 @@
 
 import type { ComponentChildren } from "preact";
 import { useId, useState } from "preact/hooks";
-import { at, flow, set, setCollection } from "../document/editing.js";
-import {
-  asText,
-  formatted,
-  type Json,
-  literal,
-  literalText,
-  type Path,
-  parsed,
-  withValue,
-} from "../document/json.js";
+import { at, flow } from "../document/editing.js";
+import { asText, formatted, type Json, parsed, same } from "../document/json.js";
+import { textIn } from "../document/locales.js";
+import { NEEDED_TEXT, type Notation, NUMBER, TEXT } from "../document/notation.js";
 import { refsAt } from "../document/refs.js";
+import { factsAt } from "../document/schema.js";
+import { locales, shownLocale } from "../document/selection.js";
+import { swapped } from "../document/set-aside.js";
 import { stepsOf } from "../document/steps.js";
 import { Segments } from "../parts/buttons.js";
-import { t } from "../words/index.js";
+import { maybe, t } from "../words/index.js";
+import { type Access, accessTo, isTranslated } from "./access.js";
 import { Place } from "./place.js";
 
-export interface ControlProps {
-  path: Path;
+export interface ControlProps extends Access {
   label: string;
   hint?: string;
   /** In a row under a heading, where the label is only for screen readers. */
   bare?: boolean;
-  /** Replaces the plain write to `path`. */
-  write?(value: Json | undefined): void;
-}
-
-/** How a value is typed and shown. */
-export interface Notation {
-  read(typed: string): Json | undefined;
-  show(value: Json | undefined): string;
-}
-
-export const TEXT: Notation = { read: (typed) => typed || undefined, show: asText };
-/** For a key that must stay, even while it is empty. */
-export const NEEDED_TEXT: Notation = { read: (typed) => typed, show: asText };
-export const LITERAL: Notation = { read: (typed) => (typed ? literal(typed) : undefined), show: literalText };
-export const NEEDED_LITERAL: Notation = { read: literal, show: literalText };
-/** What is no number stays text, so that the core says what is wrong with it. */
-export const NUMBER: Notation = {
-  read(typed) {
-    const number = Number(typed.normalize("NFKC").replace(/,(?=\d\d?$)/, "."));
-    return !typed.trim() ? undefined : Number.isFinite(number) ? number : typed;
-  },
-  show: asText,
-};
-
-export function listOf(item: Notation): Notation {
-  const parts = (typed: string) => typed.split(/[,，]/).filter((part) => part.trim());
-  return {
-    read: (typed) =>
-      parts(typed).length ? parts(typed).map((part) => item.read(part.trim()) ?? "") : undefined,
-    show: (value) => (Array.isArray(value) ? value.map(item.show).join(", ") : asText(value)),
-  };
 }
 
 /**
@@ -82,24 +47,21 @@ export function Setting(props: ControlProps & { id?: string; children: Component
         {props.label}
       </Label>
       {props.children}
+      {isTranslated(props.path) && <LanguageMark text={at(props.path)} />}
       {props.hint && <p class="hint">{props.hint}</p>}
     </Place>
   );
 }
 
-/** The props for a key of an object that leaves the file together with its last key. */
-export function optional(object: Path, key: string): Pick<ControlProps, "path" | "write"> {
-  return {
-    path: [...object, key],
-    write: (value) => setCollection(object, withValue(at(object), [key], value), key),
-  };
-}
-
-function writer({ path, write }: ControlProps): (value: Json | undefined) => void {
-  return write ?? ((value) => set(path, value));
+/** Says which language a box shows, and whether it still has the words of the first. */
+function LanguageMark({ text }: { text: Json | undefined }) {
+  const [shown, first] = [shownLocale.value, locales.value[0]];
+  const isCopy = shown !== first && text && same(textIn(text, shown), textIn(text, first));
+  return <span class={`language tag ${isCopy ? "default" : ""}`}>{isCopy ? t("untranslated") : shown}</span>;
 }
 
 interface InputProps extends ControlProps {
+  /** By default a number or a text, as the schema has it. */
   notation?: Notation;
   placeholder?: string;
   code?: boolean;
@@ -109,20 +71,22 @@ interface InputProps extends ControlProps {
 }
 
 export function Input(props: InputProps) {
-  const { path, notation = TEXT, placeholder, code, long, offers } = props;
+  const facts = factsAt(flow.value, props.path);
+  const { notation = facts.isNumber ? NUMBER : TEXT, code, long, offers } = props;
   const id = useId();
+  const { read, write } = accessTo(props);
   const draft = useDraft(
-    () => notation.show(at(path)),
-    (typed) => writer(props)(notation.read(typed)),
+    () => notation.show(read()),
+    (typed) => write(notation.read(typed)),
   );
-  const shared = { id, class: code ? "code" : undefined, spellcheck: !code, ...draft };
-  const shown = placeholder ?? (props.bare ? props.label : undefined);
+  const placeholder = props.placeholder ?? (props.bare ? props.label : asText(facts.default) || facts.range);
+  const shared = { id, class: code ? "code" : undefined, spellcheck: !code, placeholder, ...draft };
   return (
     <Setting {...props} id={id}>
       {long ? (
-        <textarea {...shared} rows={3} placeholder={shown} />
+        <textarea {...shared} rows={3} />
       ) : (
-        <input {...shared} placeholder={shown} list={offers && `${id}-offers`} autocomplete="off" />
+        <input {...shared} list={offers && `${id}-offers`} autocomplete="off" />
       )}
       {offers && (
         <datalist id={`${id}-offers`}>
@@ -140,96 +104,102 @@ export function RefInput(props: ControlProps) {
   return <Input {...props} code notation={NEEDED_TEXT} offers={offers} placeholder={t("refExample")} />;
 }
 
-/** A JSON value, such as a schema. Text that is not JSON yet stays in the box. */
-export function JsonInput(props: ControlProps & { placeholder?: string }) {
-  const id = useId();
-  const isJson = (typed: string) => !typed.trim() || parsed(typed) !== undefined;
-  const { value, onInput } = useDraft(
-    () => (at(props.path) === undefined ? "" : formatted(at(props.path), 60)),
-    (typed) => isJson(typed) && set(props.path, parsed(typed)),
-  );
+/** Unfinished JSON goes into the flow as a text. So it is saved, and the core refuses it until it is whole. */
+const JSON_SCHEMA: Notation = {
+  read: (typed) => (typed.trim() ? (parsed(typed) ?? typed) : undefined),
+  show: (value) => (value === undefined || typeof value === "string" ? asText(value) : formatted(value, 60)),
+};
+
+export function SchemaInput(props: ControlProps) {
   return (
-    <Setting {...props} id={id}>
-      <textarea
-        id={id}
-        class="code"
-        rows={3}
-        spellcheck={false}
-        placeholder={props.placeholder}
-        value={value}
-        onInput={onInput}
-      />
-      {!isJson(value) && <p class="fault">{t("notJsonYet")}</p>}
-    </Setting>
+    <Input
+      {...props}
+      code
+      long
+      notation={JSON_SCHEMA}
+      placeholder='{ "type": "object", "properties": { … } }'
+      hint={typeof at(props.path) === "string" ? t("notJsonYet") : undefined}
+    />
   );
 }
 
-interface NameProps extends ControlProps {
-  name(): string;
-  taken: readonly string[];
-  rename(to: string): void;
-}
-
-/** A name that other places use. It is renamed everywhere as it is typed, unless that would merge two. */
-export function NameInput({ name, taken, rename, ...props }: NameProps) {
-  const id = useId();
-  const objection = (typed: string) => {
-    if (typed === name()) return undefined;
-    if (!typed || typed.includes(".")) return t("nameNeeded");
-    return taken.includes(typed) ? t("nameTaken") : undefined;
-  };
-  const draft = useDraft(name, (typed) => objection(typed) || rename(typed));
-  return (
-    <Setting {...props} id={id}>
-      <input id={id} class="code" spellcheck={false} autocomplete="off" {...draft} />
-      {objection(draft.value) && <p class="fault">{objection(draft.value)}</p>}
-    </Setting>
-  );
-}
-
-export function Toggle(props: ControlProps & { initially?: boolean }) {
-  const { path, label, hint, initially = false } = props;
+function Checkbox(props: ControlProps & { checked: boolean; onChange(checked: boolean): void }) {
   const id = useId();
   return (
-    <Place path={path} class="toggle">
+    <Place path={props.path} class="toggle">
       <input
         id={id}
         type="checkbox"
-        checked={(at(path) ?? initially) === true}
-        onChange={({ currentTarget: { checked } }) =>
-          writer(props)(checked === initially ? undefined : checked)
-        }
+        checked={props.checked}
+        onChange={(event) => props.onChange(event.currentTarget.checked)}
       />
-      <label for={id}>{label}</label>
-      {hint && <p class="hint">{hint}</p>}
+      <label for={id}>{props.label}</label>
+      {props.hint && <p class="hint">{props.hint}</p>}
     </Place>
   );
 }
 
+/** A key that is true or false. `initially` is for a default that depends on another key. */
+export function Toggle(props: ControlProps & { initially?: boolean }) {
+  const { initially = factsAt(flow.value, props.path).default === true } = props;
+  const { read, write } = accessTo(props);
+  return (
+    <Checkbox
+      {...props}
+      checked={(read() ?? initially) === true}
+      onChange={(checked) => write(checked === initially ? undefined : checked)}
+    />
+  );
+}
+
+/** A key that is there or not, with its controls. Turned off and on again, it has what it had. */
+export function Present(props: ControlProps & { fresh: Json; children: ComponentChildren }) {
+  const { read, write } = accessTo(props);
+  const isOn = Boolean(read());
+  const flip = () => {
+    const earlier = swapped(props.path, `${isOn}`, read(), `${!isOn}`);
+    write(isOn ? undefined : (earlier ?? props.fresh));
+  };
+  return (
+    <div class="stack tight">
+      <Checkbox {...props} checked={isOn} onChange={flip} />
+      {isOn && <div class="stack tight within">{props.children}</div>}
+    </div>
+  );
+}
+
+type Options = readonly (readonly [string, string])[];
+
 interface OptionsProps extends ControlProps {
-  options: readonly (readonly [string, string])[];
-  /** The first option is not the default, so it is written like the others. */
+  /** The options; or the start of the interface's words for those that the schema lists. */
+  options: Options | string;
+  /** There is no default, so every option is written. */
   needed?: boolean;
-  /** Replaces the plain read of `path`. */
-  value?: string;
 }
 
 function choosing(props: OptionsProps) {
-  const fallback = props.needed ? "" : props.options[0]?.[0];
+  const { read, write } = accessTo(props);
+  const facts = factsAt(flow.value, props.path);
+  const listed: Options =
+    typeof props.options === "string"
+      ? facts.words.map((word) => [word, maybe(`${props.options}.${word}`) ?? word])
+      : props.options;
+  const fallback = props.needed ? undefined : asText(facts.default);
   return {
-    value: props.value ?? asText(at(props.path) ?? fallback),
-    choose: (option: string) => writer(props)(option === fallback ? undefined : option),
+    options: fallback === "" ? [["", t("any")] as const, ...listed] : listed,
+    value: asText(read() ?? fallback),
+    choose: (option: string) => write(option === fallback ? undefined : option),
   };
 }
 
 export function Select(props: OptionsProps) {
   const id = useId();
-  const { value, choose } = choosing(props);
+  const { options, value, choose } = choosing(props);
   return (
     <Setting {...props} id={id}>
       <select id={id} value={value} onChange={(event) => choose(event.currentTarget.value)}>
-        {!props.options.some(([option]) => option === value) && <option value={value}>{value}</option>}
-        {props.options.map(([option, text]) => (
+        {!options.some(([option]) => option === value) && <option value={value}>{value}</option>}
+        {options.map(([option, text]) => (
           <option key={option} value={option}>
             {text}
           </option>
@@ -240,10 +210,51 @@ export function Select(props: OptionsProps) {
 }
 
 export function Switch(props: OptionsProps) {
-  const { value, choose } = choosing(props);
+  const { options, value, choose } = choosing(props);
   return (
     <Setting {...props}>
-      <Segments label={props.label} value={value} options={props.options} onChange={choose} />
+      <Segments label={props.label} value={value} options={options} onChange={choose} />
     </Setting>
+  );
+}
+
+/**
+ * The props of a `Select` or a `Switch` between the forms that the value at `path` may take. What one form
+ * held comes back with it; a form that has not been used starts as `fresh` says.
+ */
+export function between(access: Access, form: string, fresh: (form: string) => Json | undefined) {
+  const { path } = access;
+  const { read, write } = accessTo(access);
+  return {
+    needed: true,
+    path: [...path, "form"],
+    read: () => form,
+    write: (next: Json | undefined) =>
+      write(swapped(path, form, read(), asText(next)) ?? fresh(asText(next))),
+  };
+}
+
+interface ChecksProps extends ControlProps {
+  options: readonly (readonly [Json, string])[];
+}
+
+/** A list, as a checkbox for each item that it may have or has. */
+export function Checks(props: ChecksProps) {
+  const { read, write } = accessTo(props);
+  const chosen = [read() ?? []].flat();
+  const strays = chosen.filter((item) => !props.options.some(([option]) => option === item));
+  const flip = (item: Json) =>
+    write(chosen.includes(item) ? chosen.filter((other) => other !== item) : [...chosen, item]);
+  return (
+    <Place path={props.path} class="checks">
+      <fieldset aria-label={props.label}>
+        {[...props.options, ...strays.map((item) => [item, asText(item)] as const)].map(([item, text]) => (
+          <label key={asText(item)} class="toggle">
+            <input type="checkbox" checked={chosen.includes(item)} onChange={() => flip(item)} />
+            {text}
+          </label>
+        ))}
+      </fieldset>
+    </Place>
   );
 }

@@ -1,128 +1,73 @@
 import type { ComponentChildren } from "preact";
-import { at, flow, setFlow } from "../document/editing.js";
-import {
-  asList,
-  asObject,
-  asText,
-  type Json,
-  type Path,
-  pathText,
-  valueAt,
-  withKeyRenamed,
-  withValue,
-} from "../document/json.js";
-import { withRefRenamed } from "../document/refs.js";
+import { at, set } from "../document/editing.js";
+import { fieldsOf } from "../document/fields.js";
+import { asObject, asText, isObject, type Json, type JsonObject, type Path } from "../document/json.js";
+import { textIn } from "../document/locales.js";
+import { fieldNotation, MOMENTS, NEEDED_TEXT } from "../document/notation.js";
+import { shownLocale } from "../document/selection.js";
+import { swapped } from "../document/set-aside.js";
+import { withFieldRenamed } from "../document/uses.js";
 import { t } from "../words/index.js";
+import { Bound } from "./bound.js";
 import { Choices } from "./choices.js";
-import {
-  Input,
-  LITERAL,
-  listOf,
-  NameInput,
-  NEEDED_TEXT,
-  type Notation,
-  NUMBER,
-  RefInput,
-  Select,
-  TEXT,
-  Toggle,
-} from "./controls.js";
+import { Condition, fitted } from "./condition.js";
+import { Input, Present, Select, Toggle } from "./controls.js";
 import { Fold } from "./groups.js";
+import { NameInput } from "./name.js";
+import { Template } from "./template.js";
 
-const TYPES = ["string", "integer", "number", "boolean", "date", "time", "datetime"] as const;
-const FORMATS = ["email", "phone", "url", "uuid"] as const;
-/** A sample of how each kind of moment is written. */
-export const MOMENTS: Record<string, string> = {
-  date: "2026-03-09",
-  time: "14:30",
-  datetime: "2026-03-09 14:30",
-};
+/** The types whose rules mean the same, and those rules. */
+const FAMILIES = [
+  { types: ["string"], rules: ["minLength", "maxLength", "pattern", "format", "verbatim"] },
+  { types: ["integer", "number"], rules: ["min", "max"] },
+  { types: ["date", "datetime"], rules: ["min", "max", "prefer"] },
+  { types: ["time"], rules: ["min", "max"] },
+];
+const HEADING_KEYS = ["name", "label", "type", "required", "description"];
+const ASKING_KEYS = ["question", "help", "when", "skippable", "sensitive"];
 
-/** The rules that the form shows for a type. The others go when the type changes, or they could not be mended. */
-function rulesOf(type: string): string[] {
-  if (type === "string") return ["minLength", "maxLength", "pattern", "format"];
-  if (type === "date" || type === "datetime") return ["min", "max", "prefer"];
-  return type === "boolean" ? [] : ["min", "max"];
-}
-
-function typeAt(field: Path): string {
-  return asText(at([...field, "type"])) || "string";
-}
-
-function scalarNotation(type: string): Notation {
-  if (type === "integer" || type === "number") return NUMBER;
-  return type === "boolean" ? LITERAL : TEXT;
-}
-
-/** How a value of the field at `field` is typed. */
-export function notationOf(field: Path): Notation {
-  const scalar = scalarNotation(typeAt(field));
-  return at([...field, "multiple"]) === true ? listOf(scalar) : scalar;
+function familyOf(type: Json | undefined): { types: string[]; rules: string[] } {
+  return FAMILIES.find(({ types }) => types.includes(asText(type) || "string")) ?? { types: [], rules: [] };
 }
 
 export function fieldNames(step: Path): string[] {
-  return asList(at([...step, "fields"])).map((field) => asText(asObject(field).name));
+  return fieldsOf(at(step)).map(({ name }) => asText(name));
 }
 
-/** Renames a field, also in refs, in the step's examples, and in other fields' bounds. */
-function rename(path: Path, to: string): void {
-  const [step, from] = [path.slice(0, -2), asText(at([...path, "name"]))];
-  const id = asText(at([...step, "id"]));
-  let next: Json | undefined = withRefRenamed(
-    withValue(flow.value, [...path, "name"], to),
-    `${id}.${from}`,
-    `${id}.${to}`,
-  );
-  for (const index of asList(at([...step, "examples"])).keys()) {
-    const values = [...step, "examples", index, "values"];
-    next = withValue(next, values, withKeyRenamed(asObject(at(values)), from, to));
-  }
-  for (const index of fieldNames(step).keys()) {
-    for (const link of ["min", "max"].map((key) => [...step, "fields", index, key, "field"])) {
-      if (valueAt(next, link) === from) next = withValue(next, link, to);
-    }
-  }
-  setFlow(next, pathText([...path, "name"]));
+function withKeys(field: JsonObject, isKept: (key: string) => boolean): JsonObject {
+  return Object.fromEntries(Object.entries(field).filter(([key]) => isKept(key)));
 }
 
+/** Changes the type. Rules that the new one cannot have are set aside until the old one is back. */
 function retype(path: Path, type: Json | undefined): void {
-  const kept = rulesOf(asText(type) || "string");
-  const dropped = TYPES.flatMap(rulesOf).filter((key) => !kept.includes(key));
-  const field = dropped.reduce(
-    (next, key) => withValue(next, [key], undefined),
-    withValue(at(path), ["type"], type),
-  );
-  setFlow(withValue(flow.value, path, field));
+  const { type: old, ...field } = asObject(at(path));
+  const [from, to] = [familyOf(old), familyOf(type)];
+  const held = withKeys(field, (key) => from.rules.includes(key));
+  const rules = swapped(path, `rules ${from.types}`, held, `rules ${to.types}`);
+  const rest = withKeys(field, (key) => !from.rules.includes(key));
+  set(path, { ...rest, ...(type !== undefined && { type }), ...asObject(rules) });
 }
 
-/** The rules that are set, in the file's own words. */
-function digestOf(path: Path): string {
-  const {
-    name: _name,
-    label: _label,
-    type: _type,
-    required: _required,
-    description: _description,
-    ...rules
-  } = asObject(at(path));
-  const brief = (value: Json): string =>
-    Array.isArray(value)
-      ? value
-          .slice(0, 6)
-          .map((item) => asText(asObject(item).label ?? asObject(item).value ?? item))
-          .join(", ")
-      : typeof value === "object" && value
-        ? Object.values(value).map(asText).join(" + ")
-        : asText(value);
-  return Object.entries(rules)
+/** What is set among `keys`, in the file's own words. */
+function digestOf(keys: JsonObject): string {
+  const brief = (value: Json | undefined): string => {
+    const shown = (isObject(value) && textIn(value, shownLocale.value)) || value;
+    if (isObject(shown)) return Object.values(shown).map(brief).join(" ");
+    if (!Array.isArray(shown)) return asText(shown);
+    const items = shown
+      .slice(0, 6)
+      .map((item) => brief(asObject(item).label ?? asObject(item).value ?? item));
+    return items.join(", ");
+  };
+  return Object.entries(keys)
     .map(([key, value]) => (value === true && key !== "default" ? key : `${key} ${brief(value)}`))
     .join(" · ");
 }
 
 export function Field({ path, tools }: { path: Path; tools: ComponentChildren }) {
   const key = (name: string) => [...path, name];
-  const type = typeAt(path);
-  const rules = rulesOf(type);
+  const [field, step] = [asObject(at(path)), path.slice(0, -2)];
+  const rules = withKeys(field, (key) => !HEADING_KEYS.includes(key) && !ASKING_KEYS.includes(key));
   return (
     <fieldset class="card" aria-label={t("fieldNumber", Number(path.at(-1)) + 1)}>
       <div class="columns three">
@@ -130,126 +75,86 @@ export function Field({ path, tools }: { path: Path; tools: ComponentChildren })
           path={key("name")}
           label={t("name")}
           name={() => asText(at(key("name")))}
-          taken={[...fieldNames(path.slice(0, -2)), "STATUS", "USER_RESPONSE"]}
-          rename={(to) => rename(path, to)}
+          taken={[...fieldNames(step), "STATUS", "USER_RESPONSE"]}
+          renamed={(flow, _from, to) => withFieldRenamed(flow, path, to)}
+          refs={(name) => [`${asText(at([...step, "id"]))}.${name}`]}
         />
         <Input path={key("label")} label={t("label")} notation={NEEDED_TEXT} />
-        <Select
-          path={key("type")}
-          label={t("type")}
-          options={TYPES.map((type) => [type, t(`type.${type}`)])}
-          write={(type) => retype(path, type)}
-        />
+        <Select path={key("type")} label={t("type")} options="type" write={(type) => retype(path, type)} />
       </div>
       <div class="field-foot">
         <div class="spread">
-          <Toggle path={key("required")} label={t("required")} initially />
+          <Toggle path={key("required")} label={t("required")} />
           {tools}
         </div>
-        <Fold title={t("rules")} digest={digestOf(path)}>
-          <Input path={key("description")} label={t("description")} hint={t("fieldDescriptionHint")} />
-          {(type !== "boolean" || at(key("enum")) !== undefined) && (
-            <Choices field={path} notation={scalarNotation(type)} />
-          )}
-          {rules.includes("min") && (
-            <>
-              <Bound path={key("min")} label={t("min")} />
-              <Bound path={key("max")} label={t("max")} />
-            </>
-          )}
-          {rules.includes("pattern") && (
-            <>
-              <div class="columns three">
-                <Select
-                  path={key("format")}
-                  label={t("format")}
-                  options={[
-                    ["", t("any")],
-                    ...FORMATS.map((format) => [format, t(`format.${format}`)] as const),
-                  ]}
-                />
-                <Input path={key("minLength")} label={t("minLength")} notation={NUMBER} />
-                <Input path={key("maxLength")} label={t("maxLength")} notation={NUMBER} />
-              </div>
-              <Input path={key("pattern")} label={t("pattern")} code placeholder="[A-Z]{2}-\d{6}" />
-            </>
-          )}
-          {rules.includes("prefer") && (
-            <Select
-              path={key("prefer")}
-              label={t("prefer")}
-              options={[
-                ["future", t("future")],
-                ["past", t("past")],
-              ]}
-            />
-          )}
-          <div class="columns">
-            <Input
-              path={key("default")}
-              label={t("default")}
-              notation={notationOf(path)}
-              offers={type === "boolean" ? ["true", "false"] : undefined}
-              placeholder={MOMENTS[type]}
-            />
-            <Input path={key("invalidMessage")} label={t("invalidMessage")} />
-          </div>
+        <Fold title={t("rules")} digest={digestOf(rules)}>
+          <Rules path={path} />
         </Fold>
       </div>
+      <Fold title={t("howAsked")} digest={digestOf(withKeys(field, (key) => ASKING_KEYS.includes(key)))}>
+        <Asking path={path} />
+      </Fold>
     </fieldset>
   );
 }
 
-function Bound({ path, label }: { path: Path; label: string }) {
-  const field = path.slice(0, -1);
-  const [type, bound] = [typeAt(field), asObject(at(path))];
-  const kind = ["ref", "field"].find((key) => key in bound) ?? "value";
-  const others = fieldNames(field.slice(0, -2)).filter((name) => name !== at([...field, "name"]));
-  const fresh: Record<string, Json> = { ref: { ref: "" }, field: { field: others[0] ?? "" } };
-  const example = MOMENTS[type];
+function Rules({ path }: { path: Path }) {
+  const key = (name: string) => [...path, name];
+  const field = asObject(at(path));
+  const { rules } = familyOf(field.type);
   return (
-    <div class="columns three bottom bound">
-      <Select
-        needed
-        path={[...path, "kind"]}
-        label={label}
-        value={kind}
-        options={[
-          ["value", t("fixed")],
-          ["field", t("anotherField")],
-          ["ref", t("reference")],
-        ]}
-        write={(kind) => setFlow(withValue(flow.value, path, fresh[asText(kind)]))}
-      />
-      {kind === "value" && (
-        <Input
-          bare
-          path={path}
-          label={`${label} (${t("value")})`}
-          notation={scalarNotation(type)}
-          placeholder={example ? `now, now+14d, ${example}` : t("noLimit")}
-          offers={example ? ["now", "now+1h", "now+14d", "now+3mo"] : undefined}
-        />
-      )}
-      {kind === "ref" && <RefInput bare path={[...path, "ref"]} label={`${label} (${t("reference")})`} />}
-      {kind === "field" && (
+    <>
+      <Input path={key("description")} label={t("description")} hint={t("fieldDescriptionHint")} />
+      <Choices field={path} />
+      {rules.includes("min") && (
         <>
-          <Select
-            bare
-            needed
-            path={[...path, "field"]}
-            label={t("anotherField")}
-            options={others.map((name) => [name, name])}
-          />
-          <Input
-            bare
-            path={[...path, "plus"]}
-            label={t("plus")}
-            notation={NUMBER}
-            placeholder={`${t("plus")}: ${example ? "1d, 30m" : "1"}`}
-          />
+          <Bound path={key("min")} label={t("min")} />
+          <Bound path={key("max")} label={t("max")} />
         </>
       )}
-    </div>
+      {rules.includes("pattern") && (
+        <>
+          <div class="columns three">
+            <Select path={key("format")} label={t("format")} options="format" />
+            <Input path={key("minLength")} label={t("minLength")} placeholder="" />
+            <Input path={key("maxLength")} label={t("maxLength")} placeholder="" />
+          </div>
+          <Input path={key("pattern")} label={t("pattern")} code placeholder="[A-Z]{2}-\d{6}" />
+          <Toggle path={key("verbatim")} label={t("verbatim")} hint={t("verbatimHint")} />
+        </>
+      )}
+      {rules.includes("prefer") && <Select path={key("prefer")} label={t("prefer")} options="prefer" />}
+      <div class="columns">
+        <Input
+          path={key("default")}
+          label={t("default")}
+          notation={fieldNotation(field)}
+          offers={field.type === "boolean" ? ["true", "false"] : undefined}
+          placeholder={MOMENTS[asText(field.type)]}
+        />
+        <Input path={key("invalidMessage")} label={t("invalidMessage")} />
+      </div>
+    </>
+  );
+}
+
+function Asking({ path }: { path: Path }) {
+  const key = (name: string) => [...path, name];
+  const [step, index] = [path.slice(0, -2), Number(path.at(-1))];
+  const siblings = fieldNames(step).toSpliced(index, 1);
+  const nearest = siblings[Math.max(0, index - 1)];
+  const subject: JsonObject = nearest === undefined ? { ref: "" } : { field: nearest };
+  return (
+    <>
+      <Template path={key("question")} step={step} label={t("ownQuestion")} empty={t("ownQuestionEmpty")} />
+      <Input path={key("help")} label={t("help")} hint={t("helpHint")} />
+      <div class="columns">
+        <Toggle path={key("skippable")} label={t("skippable")} hint={t("skippableHint")} />
+        <Toggle path={key("sensitive")} label={t("sensitive")} hint={t("sensitiveHint")} />
+      </div>
+      <Present path={key("when")} label={t("onlyWhen")} fresh={fitted(key("when"), { ...subject, op: "==" })}>
+        <Condition path={key("when")} siblings={siblings} />
+      </Present>
+    </>
   );
 }

@@ -1,24 +1,16 @@
 /** What holds controls: sections, and rows that can be added and removed. */
 
-import { ArrowDown, ArrowUp, ChevronRight, Plus, Trash2 } from "lucide-preact";
+import { ArrowDown, ArrowUp, ChevronRight, Plus } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
 import { at, flow, set, setCollection, setFlow } from "../document/editing.js";
-import {
-  asList,
-  asObject,
-  freeName,
-  type Json,
-  type Path,
-  pathText,
-  withKeyRenamed,
-  withValue,
-} from "../document/json.js";
+import { asList, asObject, freeName, type Json, type Path, pathText, withValue } from "../document/json.js";
 import { sought } from "../document/selection.js";
 import { moved } from "../document/steps.js";
-import { Button } from "../parts/buttons.js";
+import { withEntryRenamed } from "../document/uses.js";
+import { Button, RemoveButton } from "../parts/buttons.js";
 import { t } from "../words/index.js";
-import { NameInput } from "./controls.js";
+import { NameInput } from "./name.js";
 import { Place } from "./place.js";
 
 export function Section({
@@ -67,26 +59,25 @@ interface ListProps {
   /** The label of the button that adds an item, and the item. */
   add: string;
   fresh(items: Json[]): Json;
-  /** More buttons beside that one. */
+  /** A flow without the item at a path, where its uses must go too. */
+  without?(flow: Json | undefined, item: Path): Json | undefined;
+  /** More buttons beside the one that adds. */
   extra?: ComponentChildren;
   children(path: Path, tools: ComponentChildren): ComponentChildren;
 }
 
-export function List({ path, add, fresh, extra, children }: ListProps) {
+export function List({ path, add, fresh, without, extra, children }: ListProps) {
   const items = asList(at(path));
   const append = () => {
     set([...path, items.length], fresh(items));
     sought.value = { place: pathText([...path, items.length]) };
   };
+  const remove = (index: number) =>
+    without ? setFlow(without(flow.value, [...path, index])) : setCollection(path, items.toSpliced(index, 1));
   const tools = (index: number) => (
     <div class="tools">
       {items.length > 1 && <Reorder path={[...path, index]} />}
-      <Button
-        look="icon"
-        icon={Trash2}
-        label={t("remove")}
-        onClick={() => setCollection(path, items.toSpliced(index, 1))}
-      />
+      <RemoveButton label={t("remove")} onClick={() => remove(index)} />
     </div>
   );
   return (
@@ -137,19 +128,19 @@ interface EntriesProps {
   add: string;
   /** The name and the value of a new entry. */
   fresh: readonly [string, Json];
-  /** Brings the rest of a flow in line with a renamed entry. */
-  follow?(flow: Json | undefined, from: string, to: string): Json | undefined;
   /** The flow needs the object even when it is empty. */
   needed?: boolean;
   children(path: Path): ComponentChildren;
 }
 
 /** An object whose keys are the designer's own names, as a row for each. */
-export function Entries({ path, add, fresh, follow, needed, children }: EntriesProps) {
-  const names = () => Object.keys(asObject(at(path)));
-  const rename = (from: string, to: string) => {
-    const next = withValue(flow.value, path, withKeyRenamed(asObject(at(path)), from, to));
-    setFlow(follow?.(next, from, to) ?? next, pathText(path));
+export function Entries({ path, add, fresh, needed, children }: EntriesProps) {
+  // JavaScript puts a key of digits first, so the rows keep their own order while a name is typed.
+  const rows = useRef<string[]>([]);
+  const names = () => {
+    const keys = Object.keys(asObject(at(path)));
+    if (`${keys.toSorted()}` !== `${rows.current.toSorted()}`) rows.current = keys;
+    return rows.current;
   };
   const append = () => {
     const entry = [...path, freeName(fresh[0], names())];
@@ -168,10 +159,14 @@ export function Entries({ path, add, fresh, follow, needed, children }: EntriesP
             label={t("name")}
             name={() => names()[index] ?? ""}
             taken={names()}
-            rename={(to) => rename(name, to)}
+            renamed={(flow, from, to) => withEntryRenamed(flow, path, from, to)}
+            refs={(name) => (pathText(path) === "inputs" ? [`inputs.${name}`] : [])}
+            onRename={(to) => {
+              rows.current = rows.current.with(index, to);
+            }}
           />
           {children([...path, name])}
-          <Button look="icon" icon={Trash2} label={t("remove")} onClick={() => remove(name)} />
+          <RemoveButton label={t("remove")} onClick={() => remove(name)} />
         </div>
       ))}
       <div class="buttons">

@@ -1,14 +1,18 @@
 import { Import } from "lucide-preact";
 import { importing } from "../dialogs/import.js";
-import { at, set } from "../document/editing.js";
+import { at } from "../document/editing.js";
+import { fieldsOf } from "../document/fields.js";
 import { asList, asObject, asText, freeName, type Json, type Path } from "../document/json.js";
+import { fieldNotation, NEEDED_TEXT } from "../document/notation.js";
+import { withoutField } from "../document/uses.js";
 import { Button } from "../parts/buttons.js";
 import { t } from "../words/index.js";
-import { Bindings } from "./bindings.js";
+import { StepInputs } from "./bindings.js";
 import { Constraints } from "./constraints.js";
-import { Input, NEEDED_TEXT, NUMBER, optional, Select, Switch, Toggle } from "./controls.js";
-import { Field, fieldNames, notationOf } from "./field.js";
+import { between, Input, Select, Switch, Toggle } from "./controls.js";
+import { Field, fieldNames } from "./field.js";
 import { Fold, List, Section } from "./groups.js";
+import { ModelSettings } from "./model.js";
 import { Template } from "./template.js";
 
 const SLOT = "{unextracted_cn_field_names}";
@@ -16,11 +20,12 @@ const SLOT = "{unextracted_cn_field_names}";
 export function QuestionerForm({ path }: { path: Path }) {
   const key = (...keys: string[]) => [...path, ...keys];
   const followUp = asText(at(key("followUp", "mode"))) || "default";
-  const setFollowUp = (mode: Json | undefined) =>
-    set(
-      key("followUp"),
-      mode === "custom" ? { mode, template: t("followUpExample", SLOT) } : mode && { mode },
-    );
+  const freshFollowUp = (mode: string): Json | undefined =>
+    mode === "custom"
+      ? { mode, template: t("followUpExample", SLOT) }
+      : mode === "smart"
+        ? { mode }
+        : undefined;
   const newField = () => ({ name: freeName("field", fieldNames(path)), label: t("newField") });
   const fromTool = (
     <Button
@@ -40,7 +45,13 @@ export function QuestionerForm({ path }: { path: Path }) {
       </Section>
 
       <Section title={t("fields")} hint={fieldNames(path).length ? undefined : t("noFields")}>
-        <List path={key("fields")} add={t("addField")} fresh={newField} extra={fromTool}>
+        <List
+          path={key("fields")}
+          add={t("addField")}
+          fresh={newField}
+          without={withoutField}
+          extra={fromTool}
+        >
           {(field, tools) => <Field path={field} tools={tools} />}
         </List>
       </Section>
@@ -50,18 +61,15 @@ export function QuestionerForm({ path }: { path: Path }) {
           <Toggle path={key("confirm")} label={t("confirm")} hint={t("confirmHint")} />
           <Toggle path={key("allowExit")} label={t("allowExit")} hint={t("allowExitHint")} />
           <Toggle path={key("showEnums")} label={t("showEnums")} hint={t("showEnumsHint")} />
-          <Input path={key("maxRounds")} label={t("maxRounds")} notation={NUMBER} placeholder="3" />
+          <Toggle path={key("recall")} label={t("recall")} hint={t("recallHint")} />
         </div>
+        <Input path={key("maxRounds")} label={t("maxRounds")} placeholder={t("maxRoundsEmpty")} />
         <Switch
+          {...between({ path: key("followUp") }, followUp, freshFollowUp)}
           path={key("followUp", "mode")}
           label={t("followUp")}
-          write={setFollowUp}
           hint={followUp === "smart" ? t("smartHint") : followUp === "custom" ? undefined : t("builtInHint")}
-          options={[
-            ["default", t("builtIn")],
-            ["smart", t("smart")],
-            ["custom", t("custom")],
-          ]}
+          options="followUp"
         />
         {followUp === "custom" && (
           <Input
@@ -78,52 +86,14 @@ export function QuestionerForm({ path }: { path: Path }) {
           path={key("mode")}
           label={t("mode")}
           hint={t(at(key("mode")) === "speed" ? "speedHint" : "effectHint")}
-          options={[
-            ["effect", t("effect")],
-            ["speed", t("speed")],
-          ]}
+          options="mode"
         />
         <Constraints step={path} />
         <Examples step={path} />
         <ModelSettings path={key("model")} />
-        <Select
-          path={key("onModelError")}
-          label={t("onModelError")}
-          options={[
-            ["end", t("onErrorEnd")],
-            ["ask", t("onErrorAsk")],
-          ]}
-        />
+        <Select path={key("onModelError")} label={t("onModelError")} options="onModelError" />
       </Section>
     </>
-  );
-}
-
-export function StepInputs({ path }: { path: Path }) {
-  const names = Object.keys(asObject(at([...path, "inputs"])));
-  return (
-    <Fold title={t("stepInputs")} digest={names.join(", ") || t("stepInputsHint")}>
-      <Bindings path={[...path, "inputs"]} add={t("addInput")} />
-    </Fold>
-  );
-}
-
-export function ModelSettings({ path }: { path: Path }) {
-  const setting = (key: "name" | "temperature" | "topP" | "maxTokens") => ({
-    ...optional(path, key),
-    label: t(`model.${key}`),
-    notation: key === "name" ? undefined : NUMBER,
-  });
-  const digest = Object.entries(asObject(at(path))).map(([key, value]) => `${key} ${asText(value)}`);
-  return (
-    <Fold title={t("modelSettings")} digest={digest.join(" · ") || t("serversModel")}>
-      <Input {...setting("name")} code placeholder={t("serversModel")} />
-      <div class="columns three">
-        <Input {...setting("temperature")} placeholder="0 – 2" />
-        <Input {...setting("topP")} placeholder="0 – 1" />
-        <Input {...setting("maxTokens")} />
-      </div>
-    </Fold>
   );
 }
 
@@ -140,12 +110,12 @@ function Examples({ step }: { step: Path }) {
               {tools}
             </div>
             <div class="columns three">
-              {fieldNames(step).map((name, index) => (
+              {fieldsOf(at(step)).map((field, index) => (
                 <Input
-                  key={name}
-                  path={[...example, "values", name]}
-                  label={`→ ${name}`}
-                  notation={notationOf([...step, "fields", index])}
+                  key={index}
+                  path={[...example, "values", asText(field.name)]}
+                  label={`→ ${asText(field.name)}`}
+                  notation={fieldNotation(field)}
                 />
               ))}
             </div>

@@ -1,30 +1,35 @@
-import { Copy, Play, Trash2 } from "lucide-preact";
+import { Copy, Play } from "lucide-preact";
 import type { FunctionComponent } from "preact";
 import { at, flow, set, setFlow } from "../document/editing.js";
-import { asObject, asText, type Path, pathText, withValue } from "../document/json.js";
-import { withRefRenamed } from "../document/refs.js";
+import { asObject, asText, type Path } from "../document/json.js";
+import { outputsOf } from "../document/refs.js";
 import { selection } from "../document/selection.js";
 import {
   type Placed,
   STEP_TYPES,
   type StepType,
   takenIds,
+  toolNames,
   typeOf,
   withFreeIds,
   withInserted,
 } from "../document/steps.js";
+import { withStepRenamed } from "../document/uses.js";
 import { StepIcon } from "../outline.js";
-import { Button } from "../parts/buttons.js";
+import { Button, RemoveButton } from "../parts/buttons.js";
 import { tell } from "../parts/notice.js";
-import { tryStep } from "../trial/control.js";
+import { followRename, tryStep } from "../trial/control.js";
 import { t } from "../words/index.js";
-import { AgentForm, toolNames } from "./agent.js";
-import { Bindings } from "./bindings.js";
-import { BranchForm, RepeatForm } from "./control.js";
-import { Input, NameInput, Select } from "./controls.js";
+import { AgentForm } from "./agent.js";
+import { Bindings, StepInputs } from "./bindings.js";
+import { BranchForm } from "./branch.js";
+import { Input, Select } from "./controls.js";
 import { Reorder, Section } from "./groups.js";
+import { ModelSettings } from "./model.js";
+import { NameInput } from "./name.js";
 import { Place } from "./place.js";
-import { QuestionerForm, StepInputs } from "./questioner.js";
+import { QuestionerForm } from "./questioner.js";
+import { RepeatForm } from "./repeat.js";
 import { Template } from "./template.js";
 
 function SayForm({ path }: { path: Path }) {
@@ -36,10 +41,23 @@ function SayForm({ path }: { path: Path }) {
   );
 }
 
+function ReviewForm({ path }: { path: Path }) {
+  return (
+    <Section title={t("summary")} hint={t("reviewHint")}>
+      <Template path={[...path, "text"]} label={t("text")} empty={t("reviewEmpty")} />
+      <StepInputs path={path} />
+      <ModelSettings path={[...path, "model"]} />
+    </Section>
+  );
+}
+
 function EndForm({ path }: { path: Path }) {
   return (
     <>
       <SayForm path={path} />
+      <Section title={t("ending")}>
+        <Select path={[...path, "outcome"]} label={t("outcome")} options="outcome" hint={t("outcomeHint")} />
+      </Section>
       <Section title={t("outputs")} hint={t("outputsHint")}>
         <Bindings path={[...path, "outputs"]} add={t("addOutput")} />
       </Section>
@@ -59,13 +77,14 @@ function SetForm({ path }: { path: Path }) {
 }
 
 function ToolForm({ path }: { path: Path }) {
+  const tools = toolNames(flow.value);
   return (
-    <Section title={t("call")} hint={toolNames().length ? undefined : t("noTools")}>
+    <Section title={t("call")} hint={tools.length ? undefined : t("noTools")}>
       <Select
         needed
         path={[...path, "tool"]}
         label={t("step.tool")}
-        options={toolNames().map((name) => [name, name])}
+        options={tools.map((name) => [name, name])}
       />
       <span class="label">{t("arguments")}</span>
       <Bindings path={[...path, "inputs"]} add={t("addArgument")} />
@@ -75,6 +94,7 @@ function ToolForm({ path }: { path: Path }) {
 
 const FORMS: Record<StepType, FunctionComponent<{ path: Path }>> = {
   questioner: QuestionerForm,
+  review: ReviewForm,
   say: SayForm,
   end: EndForm,
   set: SetForm,
@@ -88,8 +108,6 @@ export function StepForm({ path, id, step }: Placed) {
   const type = typeOf(step);
   const Form = type && FORMS[type];
   const [list, index] = [path.slice(0, -1), Number(path.at(-1))];
-  const rename = (to: string) =>
-    setFlow(withRefRenamed(withValue(flow.value, [...path, "id"], to), id, to), pathText([...path, "id"]));
   const duplicate = () => {
     setFlow(withInserted(flow.value, [...list, index + 1], ...withFreeIds(flow.value ?? {}, [step])));
     selection.value = [...list, index + 1];
@@ -108,7 +126,9 @@ export function StepForm({ path, id, step }: Placed) {
             {type ? t(`step.${type}`) : id}
           </h2>
           <div class="tools">
-            <Button look="link" icon={Play} label={t("tryStep")} onClick={() => tryStep(id)} />
+            {type !== "review" && (
+              <Button look="link" icon={Play} label={t("tryStep")} onClick={() => tryStep(id)} />
+            )}
             <Reorder
               path={path}
               onMoved={(to) => {
@@ -116,7 +136,7 @@ export function StepForm({ path, id, step }: Placed) {
               }}
             />
             <Button look="icon" icon={Copy} label={t("duplicateStep")} onClick={duplicate} />
-            <Button look="icon" icon={Trash2} label={t("deleteStep")} onClick={remove} />
+            <RemoveButton label={t("deleteStep")} onClick={remove} />
           </div>
         </div>
         <div class="columns three">
@@ -125,7 +145,9 @@ export function StepForm({ path, id, step }: Placed) {
             label={t("stepId")}
             name={() => asText(at([...path, "id"]))}
             taken={takenIds(flow.value)}
-            rename={rename}
+            renamed={(flow, _from, to) => withStepRenamed(flow, path, to)}
+            refs={(name) => outputsOf(step).map((output) => `${name}.${output}`)}
+            onRename={(to) => followRename(id, to)}
           />
           <Input path={[...path, "name"]} label={t("title")} />
           <Input path={[...path, "description"]} label={t("note")} />

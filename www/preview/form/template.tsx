@@ -7,10 +7,11 @@ import {
   type ViewUpdate,
 } from "@codemirror/view";
 import type { ComponentChildren } from "preact";
-import { at, set } from "../document/editing.js";
-import { asObject, asText } from "../document/json.js";
+import { at } from "../document/editing.js";
+import { asObject, asText, type Path } from "../document/json.js";
 import { offerInputs, useEditor } from "../parts/code.js";
 import { t } from "../words/index.js";
+import { accessTo } from "./access.js";
 import { type ControlProps, Setting } from "./controls.js";
 
 const tags = new MatchDecorator({
@@ -29,18 +30,21 @@ const markTags = ViewPlugin.define(
 );
 
 interface TemplateProps extends ControlProps {
+  /** The step whose inputs it may use, if the text is not directly in it. */
+  step?: Path;
   empty?: string;
   /** More buttons beside those that insert an input. */
   children?: ComponentChildren;
 }
 
 /** A Jinja text of a step, over that step's inputs. */
-export function Template({ empty = "", children, ...props }: TemplateProps) {
-  const inputs = [...props.path.slice(0, -1), "inputs"];
+export function Template({ step, empty = "", children, ...props }: TemplateProps) {
+  const inputs = [...(step ?? props.path.slice(0, -1)), "inputs"];
+  const { read, write } = accessTo(props);
   const { parent, view } = useEditor(
-    asText(at(props.path)),
+    asText(read()),
     props.label,
-    (typed) => set(props.path, typed || undefined),
+    (typed) => write(typed || undefined),
     () => [markTags, placeholder(empty), offerInputs(() => at(inputs))],
   );
   const insert = (name: string) => {

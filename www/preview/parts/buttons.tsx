@@ -1,4 +1,4 @@
-import type { LucideIcon } from "lucide-preact";
+import { type LucideIcon, Trash2 } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useId } from "preact/hooks";
 
@@ -23,6 +23,29 @@ export function Button({ label, icon: Icon, look, disabled, onClick }: ButtonPro
     >
       {Icon && <Icon size={16} aria-hidden />}
       {look !== "icon" && <span>{label}</span>}
+    </button>
+  );
+}
+
+/**
+ * A button that deletes. Once its item is gone, the next one's button is under the pointer and has the focus,
+ * so the second click of a double click does nothing, and neither does a key that is held.
+ */
+export function RemoveButton({
+  label,
+  icon: Icon = Trash2,
+  onClick,
+}: Omit<ButtonProps, "look" | "disabled">) {
+  return (
+    <button
+      type="button"
+      class="button icon"
+      title={label}
+      aria-label={label}
+      onClick={(event) => event.detail < 2 && onClick()}
+      onKeyDown={(event) => event.repeat && event.key === "Enter" && event.preventDefault()}
+    >
+      <Icon size={16} aria-hidden />
     </button>
   );
 }

@@ -2,12 +2,13 @@
 
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Chat, Reply } from "../../engine/chat.js";
-import { checked, flow, flowKey, text } from "../document/editing.js";
-import { asObject, asText, type Json, type JsonObject, literal } from "../document/json.js";
-import { withRefs } from "../document/refs.js";
-import { pane } from "../document/selection.js";
+import { flow, flowKey, text } from "../document/editing.js";
+import { asText, type JsonObject } from "../document/json.js";
+import { checked } from "../document/problems.js";
+import { pane, shownLocale } from "../document/selection.js";
 import { current } from "../document/shelf.js";
 import { stepsOf } from "../document/steps.js";
+import { inputValues, withStepAlone } from "./inputs.js";
 import { modelSource } from "./model.js";
 import { type Plan, Recording } from "./recording.js";
 
@@ -24,33 +25,16 @@ export const starts = signal(0);
 const valid = signal<JsonObject | undefined>(undefined);
 let next: { recording: Recording; replies: Reply[] } | undefined;
 
-/** A flow of one step. What it takes from other steps becomes an input, for the designer to type. */
-function alone(whole: JsonObject, step: JsonObject): JsonObject {
-  const own = ["inputs", "memory", "sys", ...stepsOf({ steps: [step] }).map(({ id }) => id)];
-  const inputs: JsonObject = { ...asObject(whole.inputs) };
-  const standIn = (ref: string) => {
-    const [root = "", name, ...rest] = ref.split(".");
-    if (own.includes(root)) return ref;
-    const input = `${root}_${name}`.slice(-64);
-    inputs[input] = { description: `${root}.${name}` };
-    return ["inputs", input, ...rest].join(".");
-  };
-  return { ...whole, inputs, steps: [withRefs(step, standIn)] };
-}
-
 export const plan = computed((): Plan | undefined => {
   if (!valid.value) return undefined;
   const placed = stepsOf(valid.value).find(({ id }) => id === scope.value);
-  const tried = placed ? alone(valid.value, placed.step) : valid.value;
+  const tried = placed ? withStepAlone(valid.value, placed.step) : valid.value;
   const { inputs, opening, clock } = current.value.setup;
-  const given = Object.entries(inputs).filter(
-    ([name, typed]) => typed && Object.hasOwn(asObject(tried.inputs), name),
-  );
-  const values: [string, Json][] = given.map(([name, typed]) => [name, literal(typed)]);
   return {
     flow: tried,
     step: placed?.id,
-    inputs: Object.fromEntries(values),
+    locale: shownLocale.value,
+    inputs: inputValues(inputs, tried, valid.value),
     opening,
     clock,
     source: modelSource.value,
@@ -68,7 +52,7 @@ export const restartsItself = computed(
 
 export const runningStep = computed(() => {
   const exchanges = recording.value?.exchanges.value ?? [];
-  const seen = exchanges.flatMap(({ calls, outcome }) => [...calls, ...(outcome ? [outcome] : [])]);
+  const seen = exchanges.flatMap(({ calls, result }) => [...calls, ...(result ? [result] : [])]);
   return asText(seen.at(-1)?.inspection?.step) || undefined;
 });
 
@@ -86,7 +70,9 @@ export function restart(): void {
 
 /** Starts the flow as it is now, and gives it the replies so far. */
 export function replayReplies(): void {
-  const replies = (recording.value?.finished ?? []).slice(1).flatMap(({ reply }) => reply ?? []);
+  const replies = (recording.value?.finished ?? [])
+    .slice(1)
+    .flatMap(({ reply = [] }) => (typeof reply === "object" && "retry" in reply ? [] : reply));
   begin(plan.value && new Recording(plan.value), replies);
 }
 
@@ -100,6 +86,11 @@ export function tryStep(id: string | undefined): void {
   scope.value = id;
   pane.value = "try";
   restart();
+}
+
+/** Keeps trying a step whose id changes. */
+export function followRename(from: string, to: string): void {
+  if (scope.value === from) scope.value = to;
 }
 
 /** The widget's `connect`. Its own "start again" button calls this with nothing prepared. */
@@ -123,7 +114,7 @@ export function followEditor(): void {
       scope.value = undefined;
       untracked(() => begin(undefined));
     }
-    if (checked.value?.text === text.value && !checked.value.fault) valid.value = flow.value;
+    if (checked.value?.text === text.value && !checked.value.error) valid.value = flow.value;
   });
   effect(() => {
     if (!plan.value || !isOutdated.value) return;

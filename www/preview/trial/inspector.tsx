@@ -1,37 +1,31 @@
-import { Download, History } from "lucide-preact";
+import { History } from "lucide-preact";
 import type { Inspection } from "../../generated/types.js";
 import { asObject, formatted, type Json, literalText } from "../document/json.js";
-import { stepsOf } from "../document/steps.js";
 import { Fold } from "../form/groups.js";
 import { Button } from "../parts/buttons.js";
-import { download } from "../parts/handover.js";
 import { maybe, t } from "../words/index.js";
 import { goBack, recording } from "./control.js";
+import { endedIn, Handling } from "./handling.js";
 import type { Call, Exchange, Recording } from "./recording.js";
+import { SaveButton, SaveRefusal } from "./saving.js";
 import { StandIn } from "./stand-in.js";
-import { callName, transcriptOf } from "./transcript.js";
+import { callName } from "./transcript.js";
 
 export function Inspector() {
   const trial = recording.value;
   const exchanges = trial?.exchanges.value ?? [];
-  const save = () => trial && download(`${trial.plan.flow.id}.transcript.json`, transcriptOf(trial));
   return (
     <section class="inspector" aria-label={t("inspector")}>
       <div class="bar">
         <h2 class="label">{t("inspector")}</h2>
-        <Button
-          look="link"
-          icon={Download}
-          label={t("saveTranscript")}
-          disabled={!trial?.finished.length || Boolean(trial.plan.step)}
-          onClick={save}
-        />
+        <SaveButton />
       </div>
       <div class="turns">
+        <SaveRefusal />
         {trial?.waiting.value && (
           <StandIn
             key={`${exchanges.length} ${exchanges.at(-1)?.calls.length}`}
-            flow={trial.flow}
+            trial={trial}
             {...trial.waiting.value}
           />
         )}
@@ -51,65 +45,58 @@ function duration(ms: number): string {
   return ms < 1000 ? `${ms.toFixed(ms < 10 ? 1 : 0)} ms` : `${(ms / 1000).toFixed(1)} s`;
 }
 
-/** The questioner that was answered, if another took its place within the turn. */
-function endedIn({ calls, outcome }: Exchange, before: Inspection | undefined) {
-  const seen = [...calls, outcome].map((moment) => moment?.inspection?.ended);
-  return seen.find((ended) => ended && (!before || ended.step === before.step));
-}
-
-/** Who dealt with the reply, and why. */
-function verdictOf(trial: Recording, exchange: Exchange, before: Inspection | undefined) {
-  const { reply, calls, outcome } = exchange;
-  const relayed = calls.find(({ request }) => request.type === "task" && request.task.kind === "extract");
-  const after = relayed?.inspection ?? outcome?.inspection;
-  if (reply === undefined || !after) return undefined;
-  const answered = stepsOf(trial.flow).find(({ id }) => id === (before ?? after).step)?.step;
-  const { unsettled } = (relayed ? undefined : endedIn(exchange, before)) ?? after;
-  const reason = answered?.type === "questioner" && unsettled ? maybe(`reason.${unsettled}`) : "";
-  if (relayed) return { tone: "model", text: t("relayed"), reason };
-  if (after.refused)
-    return { tone: "refused", text: t("refused"), reason: t(`${reply}`.trim() ? "unlisted" : "emptyReply") };
-  if (reason) return { tone: "default", text: t("noModelToRelay"), reason };
-  return { tone: "browser", text: t(answered?.type === "agent" ? "passedToAgent" : "settled"), reason };
+/** What the user typed, picked or pressed. */
+function Said({ reply }: Pick<Exchange, "reply">) {
+  if (reply === undefined) return <span>{t("start")}</span>;
+  if (typeof reply === "string") return <q>{reply}</q>;
+  if ("retry" in reply) return <span>{t("action.retry")}</span>;
+  if ("action" in reply) return <span>{t(`action.${reply.action}`)}</span>;
+  const picked = (
+    <q>
+      {Object.values(reply.values)
+        .flat()
+        .map((value) => value ?? "—")
+        .join(", ")}
+    </q>
+  );
+  if (!reply.step) return picked;
+  return (
+    <span>
+      <code>{`${reply.step}.${Object.keys(reply.values).join(", ")}`}</code> → {picked}
+    </span>
+  );
 }
 
 function Turn({ trial, exchange, index }: { trial: Recording; exchange: Exchange; index: number }) {
-  const { reply, calls, outcome, error } = exchange;
-  const before = trial.exchanges.value[index - 1]?.outcome?.inspection;
-  const after = outcome?.inspection;
-  const verdict = verdictOf(trial, exchange, before);
+  const { reply, calls, result, error } = exchange;
+  const before = trial.exchanges.value[index - 1]?.result?.inspection;
+  const after = result?.inspection;
   const ended = endedIn(exchange, before);
-  const picked =
-    typeof reply === "object" && ("action" in reply ? [reply.action] : Object.values(reply.values));
-  const said = picked ? picked.flat().join(", ") : (reply as string | undefined);
-  const isPast = outcome && index < trial.exchanges.value.length - 1;
+  const isPast = result && index < trial.exchanges.value.length - 1;
   return (
     <article class="turn" aria-label={t("turnNumber", index + 1)}>
       <header>
         <b>{index + 1}</b>
-        {said === undefined ? <span>{t("start")}</span> : <q>{said}</q>}
+        <Said reply={reply} />
         {isPast && <Button look="icon" icon={History} label={t("goBack")} onClick={() => goBack(index)} />}
       </header>
-      {verdict && (
-        <p class="how">
-          <span class={`tag ${verdict.tone}`}>{verdict.text}</span> {verdict.reason}
-        </p>
-      )}
+      <Handling trial={trial} exchange={exchange} before={before} />
       {calls.map((call, index) => (
         <CallRecord key={index} call={call} />
       ))}
       {error && <p class="fault">{error}</p>}
       {after?.failure && (
         <p class="fault">
-          {after.failure.step}: {after.failure.message}
+          <code>{after.failure.step}</code> {t(`failure.${after.failure.code}`)}{" "}
+          <span lang="en">({after.failure.message})</span>
         </p>
       )}
       {ended && <Values step={ended.step} values={ended.values} errors={[]} />}
-      {after && <Values step={ended && after.step} values={after.values} errors={outcome.turn.fields} />}
+      {after && <Values step={ended && after.step} values={after.values} errors={result.turn.fields} />}
       {after && <Outputs before={before} after={after} />}
-      {outcome?.turn.output && (
+      {result?.turn.output && (
         <Fold title={t("output")} open>
-          <pre>{formatted(outcome.turn.output, 40)}</pre>
+          <pre>{formatted(result.turn.output, 40)}</pre>
         </Fold>
       )}
       {after && (
@@ -124,10 +111,14 @@ function Turn({ trial, exchange, index }: { trial: Recording; exchange: Exchange
             </span>
           )}
           {after.step && <code>{after.step}</code>}
-          <span class="time">{duration(outcome.ms)}</span>
+          <span class="time">{duration(result.ms)}</span>
           <p>
             {[
-              after.status === null ? "" : maybe(`status.${after.status}`),
+              result.turn.outcome
+                ? t(`outcome.${result.turn.outcome}`)
+                : after.status === null
+                  ? ""
+                  : maybe(`status.${after.status}`),
               after.roundsLeft === null ? "" : t("roundsLeft", after.roundsLeft),
               t("modelTurns", after.usage.turns),
               t("tokens", after.usage.tokens),
@@ -193,19 +184,22 @@ function Outputs({ before, after }: { before: Inspection | undefined; after: Ins
   );
 }
 
-function CallRecord({ call: { request, result, ms } }: { call: Call }) {
+function CallRecord({ call: { request, result, cause, ms } }: { call: Call }) {
   const { type: _type, ...asked } = request;
-  const failed = result?.type.endsWith("Failed") ? t("failed") : "";
+  const failed = result?.type.endsWith("Failed") || result?.type === "unavailable" ? t("failed") : "";
   const tokens = result && "tokens" in result && result.tokens ? t("tokens", result.tokens) : "";
   return (
-    <Fold
-      title={callName(request)}
-      digest={[failed, tokens, ms === undefined ? "…" : duration(ms)].filter(Boolean).join(" · ")}
-    >
-      <span class="label">{t("request")}</span>
-      <pre>{formatted(Object.values(asked)[0], 40)}</pre>
-      {result && <span class="label">{t("result")}</span>}
-      {result && <pre>{formatted(result, 40)}</pre>}
-    </Fold>
+    <>
+      <Fold
+        title={callName(request)}
+        digest={[failed, tokens, ms === undefined ? "…" : duration(ms)].filter(Boolean).join(" · ")}
+      >
+        <span class="label">{t("request")}</span>
+        <pre>{formatted(Object.values(asked)[0], 40)}</pre>
+        {result && <span class="label">{t("result")}</span>}
+        {result && <pre>{formatted(result, 40)}</pre>}
+      </Fold>
+      {cause && <p class="fault">{t("serverSays", cause)}</p>}
+    </>
   );
 }

@@ -4,7 +4,6 @@ import type { Input } from "../../generated/input.js";
 import type { ModelRequest, Task } from "../../generated/types.js";
 import { asObject, asText, type Json } from "../document/json.js";
 import { kept, oneOf } from "../document/storage.js";
-import { tell } from "../parts/notice.js";
 import { t } from "../words/index.js";
 
 // These are kept for one tab only, so that a link opened in another finds no server to call.
@@ -15,7 +14,13 @@ export const token = kept("token", asText, "sessionStorage");
 /** The server serves this page one folder below its root. */
 export const ownServer = new URL("..", location.href).href;
 
-/** The answer and its tokens, or nothing if the model failed. It throws if the server could not try. */
+/** What a call gave. `cause` is the server's reason, if the model failed. */
+export interface Performed {
+  result: Input;
+  cause?: string;
+}
+
+/** The answer and its tokens, or why the model failed. It throws if the server could not try. */
 async function post(route: string, body: unknown, signal?: AbortSignal) {
   const base = endpoint.value.trim() || ownServer;
   const unavailable = (cause: string) =>
@@ -28,25 +33,26 @@ async function post(route: string, body: unknown, signal?: AbortSignal) {
   const answer: Json | undefined = await response.json().catch(() => undefined);
   const { code, message } = asObject(asObject(answer).error);
   if (response.ok && answer) return { answer, tokens: Number(response.headers.get("askback-tokens")) };
-  if (code === "model_failed") {
-    tell(t("serverSays", asText(message)), "bad");
-    return undefined;
-  }
+  if (code === "model_failed") return { cause: asText(message) };
   if (response.status === 401) throw unavailable(t("serverToken"));
   throw unavailable(message && response.status !== 404 ? asText(message) : t("serverNoPreview", base));
 }
 
-export async function runTask(flow: Json, task: Task, signal: AbortSignal): Promise<Input> {
-  const done = await post("tasks", { flow, task }, signal);
-  return done
-    ? { type: "taskDone", result: asObject(done.answer), tokens: done.tokens }
-    : { type: "taskFailed" };
+export async function runTask(flow: Json, task: Task, signal: AbortSignal): Promise<Performed> {
+  const { answer, tokens, cause } = await post("tasks", { flow, task }, signal);
+  return {
+    result: answer ? { type: "taskDone", result: asObject(answer), tokens } : { type: "taskFailed" },
+    cause,
+  };
 }
 
 export async function callModel(
   request: Pick<ModelRequest, "system" | "messages">,
   signal?: AbortSignal,
-): Promise<Input> {
-  const done = await post("model", request, signal);
-  return done ? ({ ...asObject(done.answer), type: "modelReplied" } as Input) : { type: "modelFailed" };
+): Promise<Performed> {
+  const { answer, cause } = await post("model", request, signal);
+  return {
+    result: answer ? ({ ...asObject(answer), type: "modelReplied" } as Input) : { type: "modelFailed" },
+    cause,
+  };
 }

@@ -2,11 +2,14 @@ import { effect } from "@preact/signals";
 import { Drama, MessagesSquare, RotateCcw, StepForward } from "lucide-preact";
 import { useEffect, useId, useRef } from "preact/hooks";
 import type { AskbackChat } from "../../widget/element.js";
-import { fault, flow } from "../document/editing.js";
+import { flow } from "../document/editing.js";
 import { asObject, asText, literalText } from "../document/json.js";
+import { textIn } from "../document/locales.js";
+import { error } from "../document/problems.js";
 import { current, type Setup, update } from "../document/shelf.js";
 import { stepsOf } from "../document/steps.js";
 import { Fold } from "../form/groups.js";
+import { LocaleSwitch } from "../form/locales.js";
 import { Button, Segments } from "../parts/buttons.js";
 import { Typed } from "../parts/typed.js";
 import { t } from "../words/index.js";
@@ -44,12 +47,15 @@ export function TrialPane() {
           onChange={(event) => tryStep(event.currentTarget.value || undefined)}
         >
           <option value="">{t("wholeFlow")}</option>
-          {stepsOf(flow.value).map(({ id }) => (
-            <option key={id} value={id}>
-              {t("onlyStep", id)}
-            </option>
-          ))}
+          {stepsOf(flow.value)
+            .filter(({ step }) => step.type !== "review")
+            .map(({ id }) => (
+              <option key={id} value={id}>
+                {t("onlyStep", id)}
+              </option>
+            ))}
         </select>
+        <LocaleSwitch onSwitch={restart} />
       </div>
       <Conditions />
       {lacksModel && (
@@ -58,8 +64,8 @@ export function TrialPane() {
           <Button look="link" icon={Drama} label={t("playIt")} onClick={playModel} />
         </div>
       )}
-      {recording.value && fault.value && <p class="banner">{t("lastValid")}</p>}
-      {recording.value && !fault.value && isOutdated.value && !restartsItself.value && (
+      {recording.value && error.value && <p class="banner">{t("lastValid")}</p>}
+      {recording.value && !error.value && isOutdated.value && !restartsItself.value && (
         <div class="banner">
           <p>{t("outdated")}</p>
           <div class="buttons">
@@ -89,14 +95,14 @@ function Widget() {
     let widget: AskbackChat | undefined;
     const stop = effect(() => {
       void starts.value;
-      const { name, id, locale } = recording.peek()?.plan.flow ?? {};
+      const { flow: { name, id } = {}, locale = "en" } = recording.peek()?.plan ?? {};
       const isNew = !widget;
       widget ??= Object.assign(document.createElement("askback-chat") as AskbackChat, { connect });
       const attributes = {
         inline: "",
         persist: "none",
-        heading: asText(name ?? id),
-        lang: asText(locale ?? "en"),
+        heading: asText(textIn(name, locale) ?? id),
+        lang: locale,
       };
       for (const [name, value] of Object.entries(attributes)) widget.setAttribute(name, value);
       if (isNew) holder.current?.append(widget);

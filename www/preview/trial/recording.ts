@@ -6,7 +6,7 @@ import { createConversation } from "../../entries/index.js";
 import type { Input } from "../../generated/input.js";
 import type { Inspection, Turn } from "../../generated/types.js";
 import { asText, type JsonObject } from "../document/json.js";
-import { callModel, type modelSource, runTask } from "./model.js";
+import { callModel, type modelSource, type Performed, runTask } from "./model.js";
 
 export type Request = Parameters<Perform>[0];
 
@@ -15,26 +15,27 @@ export interface Plan {
   flow: JsonObject;
   /** The one step that is tried, if it is not the whole flow. */
   step: string | undefined;
+  locale: string;
   inputs: JsonObject;
   opening: string;
   clock: string;
   source: typeof modelSource.value;
 }
 
-export interface Call {
+export interface Call extends Partial<Performed> {
   request: Request;
   /** The conversation when the request was made. */
   inspection: Inspection | undefined;
-  result?: Input;
   ms?: number;
 }
 
 /** What the user gave, what that took, and what came of it. */
 export interface Exchange {
   now: string;
-  reply: Reply | undefined;
+  /** For the start, the opening message if there is one. */
+  reply: Reply | { retry: true } | undefined;
   calls: Call[];
-  outcome?: { turn: Turn; inspection: Inspection | undefined; snapshot: string; ms: number };
+  result?: { turn: Turn; inspection: Inspection | undefined; snapshot: string; ms: number };
   error?: string;
 }
 
@@ -61,17 +62,18 @@ export class Recording {
   }
 
   get finished(): Exchange[] {
-    return this.exchanges.value.filter(({ outcome }) => outcome);
+    return this.exchanges.value.filter(({ result }) => result);
   }
 
   /** The chat for the widget. Its start also gives `replies` again, for as long as the flow takes them. */
   async connect(replies: Reply[]): Promise<Chat> {
-    const { inputs, opening, source } = this.plan;
+    const { locale, inputs, opening, source } = this.plan;
     const chat = await createConversation({
       flow: this.flow,
+      ...(this.flow.locales ? { locale } : {}),
       inputs,
       hasModel: source !== "none",
-      snapshot: this.finished.at(-1)?.outcome?.snapshot,
+      snapshot: this.finished.at(-1)?.result?.snapshot,
       // One time for a whole exchange, so that a transcript replays exactly.
       now: () => `${this.exchanges.peek().at(-1)?.now}Z`,
       perform: (request, { signal }) => this.#perform(request, signal),
@@ -88,10 +90,10 @@ export class Recording {
       }
       return turn;
     };
-    return { ...chat, start, reply };
+    return { ...chat, start, reply, retry: () => this.#record({ retry: true }, () => chat.retry()) };
   }
 
-  async #record(reply: Reply | undefined, run: () => Promise<Turn>): Promise<Turn> {
+  async #record(reply: Exchange["reply"], run: () => Promise<Turn>): Promise<Turn> {
     const { clock, flow } = this.plan;
     // Swedish writes a time as the core does.
     const real = new Date().toLocaleString("sv-SE", { timeZone: asText(flow.timeZone) || undefined });
@@ -102,7 +104,7 @@ export class Recording {
       const turn = await run();
       const ms = performance.now() - began;
       this.#amend({
-        outcome: { turn, ms, inspection: this.#chat?.inspect?.(), snapshot: this.#chat?.snapshot() ?? "" },
+        result: { turn, ms, inspection: this.#chat?.inspect?.(), snapshot: this.#chat?.snapshot() ?? "" },
       });
       return turn;
     } catch (error) {
@@ -121,20 +123,20 @@ export class Recording {
     const call = { request, inspection: this.#chat?.inspect?.() };
     this.#amend({ calls: [...earlier, call] });
     const began = performance.now();
-    const result = await this.#resultOf(request, signal);
-    this.#amend({ calls: [...earlier, { ...call, result, ms: performance.now() - began }] });
-    return result;
+    const performed = await this.#resultOf(request, signal);
+    this.#amend({ calls: [...earlier, { ...call, ...performed, ms: performance.now() - began }] });
+    return performed.result;
   }
 
   /** A tool's URL is never called from here: its reply is always the designer's. */
-  #resultOf(request: Request, signal: AbortSignal): Promise<Input> {
+  #resultOf(request: Request, signal: AbortSignal): Promise<Performed> {
     if (this.plan.source === "server" && request.type === "task")
       return runTask(this.flow, request.task, signal);
     if (this.plan.source === "server" && request.type === "model") return callModel(request.request, signal);
     return new Promise((resolve) => {
       const answer = (result: Input) => {
         this.waiting.value = undefined;
-        resolve(result);
+        resolve({ result });
       };
       this.waiting.value = { request, answer };
     });

@@ -23,21 +23,22 @@ function savedCall({ request, result }: Call) {
   };
 }
 
-function savedExchange({ now, reply, calls, outcome }: Exchange) {
-  const { state, messages, values, output, status } = outcome?.turn ?? {};
+function savedExchange({ now, reply, calls, result }: Exchange) {
+  const { state, messages, values, output, status, outcome } = result?.turn ?? {};
   return {
     now,
     ...(typeof reply === "string" ? { reply } : reply),
     calls: calls.length ? calls.map(savedCall) : undefined,
-    turn: { state, messages, values, ...(state === "done" && { status, output }) },
+    turn: { state, messages, values, ...(state === "done" && { outcome, status, output }) },
   };
 }
 
-export function transcriptOf({ plan, finished }: Recording): string {
-  const { flow, inputs, source } = plan;
+export function transcriptOf({ plan, finished }: Recording, flowId: string): string {
+  const { flow, locale, inputs, source } = plan;
   const saved = {
     transcript: 1,
-    flow: flow.id,
+    flow: flowId,
+    locale: flow.locales && locale,
     model: source !== "none",
     inputs,
     exchanges: finished.map(savedExchange),

@@ -23,9 +23,14 @@ export const language = kept<Language>(
   (stored) => [stored, ...navigator.languages.map((tag) => tag.slice(0, 2))].find(isLanguage) ?? "en",
 );
 
-/** A text in the interface's language, with `{0}`, `{1}`… filled in. */
+/** A sentence with its `{0}`, `{1}`… filled in. */
+export function filled(sentence: string, values: (string | number)[]): string {
+  return sentence.replace(/\{(\d)\}/g, (_, index) => `${values[index]}`);
+}
+
+/** A text in the interface's language. */
 export function t(word: Word, ...values: (string | number)[]): string {
-  return LANGUAGES[language.value].words[word].replace(/\{(\d)\}/g, (_, index) => `${values[index]}`);
+  return filled(LANGUAGES[language.value].words[word], values);
 }
 
 /** The text for a key that is only known at run time, if there is one. */

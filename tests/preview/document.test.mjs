@@ -1,0 +1,127 @@
+// The preview's changes to a flow's JSON, case by case. They need no browser.
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: ${NAME} is how a flow names a variable.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { build } from "esbuild";
+import { root } from "../../scripts/shell.mjs";
+
+const modules = ["appending", "jinja", "locales", "notation", "reverting", "secrets", "uses"];
+const { outputFiles } = await build({
+  stdin: {
+    contents: modules.map((name) => `export * from "./${name}.js";`).join("\n"),
+    resolveDir: join(root, "www/preview/document"),
+  },
+  bundle: true,
+  format: "esm",
+  write: false,
+});
+const document = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+
+test("a variable is renamed in every tag, and nothing else is", () => {
+  for (const [before, after] of [
+    ["{% if n > 1 %}{{ n }}{% elif not n %}{% endif %}", "{% if X > 1 %}{{ X }}{% elif not X %}{% endif %}"],
+    ["{{- a ~ n[0] ~ (n|length) -}}", "{{- a ~ X[0] ~ (X|length) -}}"],
+    ["{% for i in n %}\n{{ i.n }}{% endfor %}", "{% for i in X %}\n{{ i.n }}{% endfor %}"],
+    ["{{ a|default(n) }} {{ f(n=n) }} {{ f(n == 1) }}", "{{ a|default(X) }} {{ f(n=X) }} {{ f(X == 1) }}"],
+    ["{{ 'n }}' ~ n }}", "{{ 'n }}' ~ X }}"],
+    ['n {{ "n" }} {{ nn }} {{ a|n }} {{ a is not n }} {# {{ n }} #} {% raw %}{{ n }}{% endraw %}'],
+  ]) {
+    assert.equal(document.withVariableRenamed(before, "n", "X"), after ?? before);
+  }
+});
+
+test("a value is read in its field's type", () => {
+  const rooms = { enum: [{ value: "suite", label: { en: "Junior Suite" }, synonyms: ["big"] }, "5", "a, b"] };
+  for (const [field, typed, value] of [
+    [{ type: "boolean" }, "Yes", true],
+    [{ type: "boolean" }, "否", false],
+    [{}, "12", "12"],
+    [{ type: "number" }, "1,5", 1.5],
+    [{ type: "time" }, "9:30", "09:30:00"],
+    [{ type: "datetime" }, "2026-03-09T14:30", "2026-03-09 14:30:00"],
+    [rooms, "junior suite", "suite"],
+    [{ ...rooms, multiple: true }, "Big，5, ", ["suite", "5"]],
+    [{ ...rooms, multiple: true }, '["a, b"]', ["a, b"]],
+    [{ type: "integer", enum: "1, 2", multiple: true }, "1、2", [1, 2]],
+  ]) {
+    const { read, show } = document.fieldNotation(field);
+    assert.deepEqual([read(typed), read(show(value))], [value, value], typed);
+  }
+});
+
+test("a key is found in an address, unless it is a variable", () => {
+  const isFound = (url) => document.writtenKeysIn({ tools: [{ url }] }).length > 0;
+  const written = ["?apiKey=abc", "?a=1&access_token=abc", "hooks/T01/x9Kd82hfLq03mZp7Tt", "${BASE}?sig=abc"];
+  const harmless = ["?key=${KEY}&lang=fr", "hooks/${HOOK_TOKEN_2026_PRODUCTION}", "v2/reservations/{id}"];
+  assert.deepEqual(
+    [...written, ...harmless].filter((end) => isFound(`https://example.org/${end}`)),
+    written,
+  );
+  assert.deepEqual(
+    ["me:abc", "${USER}:${PASSWORD}"].map((user) => isFound(`https://${user}@example.org`)),
+    [true, false],
+  );
+  const webhook = { url: "https://example.org", secret: "whsec_abc" };
+  assert.deepEqual(document.writtenKeysIn({ results: { webhook } }), [["results", "webhook", "secret"]]);
+});
+
+test("an edit is not taken back from a list that has been reordered since", () => {
+  const text = (...steps) => JSON.stringify({ steps });
+  const [a, b] = [{ id: "a" }, { id: "b" }];
+  const [before, after] = [text({ ...a, confirm: true }, b), text(a, b)];
+  assert.equal(document.withChange(text(b, a), after, before), undefined);
+  assert.deepEqual(JSON.parse(document.withChange(text(a, { ...b, name: "B" }), after, before)).steps, [
+    { ...a, confirm: true },
+    { ...b, name: "B" },
+  ]);
+});
+
+test("a repeat's renamed output is followed into its results", () => {
+  const flow = (name) => ({
+    steps: [
+      { id: "each", type: "repeat", outputs: { [name]: { ref: "child.age" } } },
+      { id: "tell", type: "say", inputs: { first: { ref: `each.results.0.${name}` } } },
+      { id: "again", type: "repeat", over: "each.results", until: { ref: `again.item.${name}` } },
+    ],
+  });
+  assert.deepEqual(
+    document.withEntryRenamed(flow("age"), ["steps", 0, "outputs"], "age", "years"),
+    flow("years"),
+  );
+});
+
+test("a deleted tool leaves its agents", () => {
+  const flow = (...names) => ({
+    tools: names.map((name) => ({ name })),
+    steps: [{ type: "agent", tools: names }],
+  });
+  assert.deepEqual(document.withoutTool(flow("a", "b"), ["tools", 0]), flow("b"));
+});
+
+test("added steps get their own memory, take the flow's language, and open no closed agent", () => {
+  const remember = (name) => ({ id: "keep", type: "set", memory: { [name]: { ref: `memory.${name}` } } });
+  const own = { locale: "fr", memory: { n: {} }, steps: [{ id: "helper", type: "agent" }] };
+  const hello = { id: "hello", type: "say", text: { en: "Hello", fr: "Bonjour" } };
+  const other = { locales: ["en", "fr"], public: true, memory: { n: {} }, steps: [remember("n"), hello] };
+  const { flow, remarks } = document.withStepsAdded(own, other);
+  assert.deepEqual(flow, {
+    locale: "fr",
+    memory: { n: {}, n_2: {} },
+    steps: [...own.steps, remember("n_2"), { ...hello, text: "Bonjour" }],
+  });
+  assert.deepEqual(
+    remarks.map(({ kind }) => kind),
+    ["renamed", "settingLeft", "staysClosed"],
+  );
+});
+
+test("added fields that are renamed still name each other", () => {
+  const fields = (name) => [
+    { name },
+    { name: "to", min: { field: name }, when: { field: name, op: "empty" } },
+  ];
+  const asking = (fields) => ({ steps: [{ id: "ask", type: "questioner", fields }] });
+  const { flow } = document.withFieldsAdded(asking([{ name: "from" }]), asking(fields("from")), ["steps", 0]);
+  assert.deepEqual(flow, asking([{ name: "from" }, ...fields("from_2")]));
+});

@@ -1,0 +1,84 @@
+/** Choosing a flow's languages, and the one on show. */
+
+import { X } from "lucide-preact";
+import { languages } from "../../generated/languages.js";
+import { flow, setFlow } from "../document/editing.js";
+import { asText, type Json } from "../document/json.js";
+import { type Locales, localeName, withLocales } from "../document/locales.js";
+import { chosenLocale, locales, shownLocale } from "../document/selection.js";
+import { RemoveButton, Segments } from "../parts/buttons.js";
+import { tell } from "../parts/notice.js";
+import { t } from "../words/index.js";
+import { Select, Setting } from "./controls.js";
+
+const OFFERED = [...languages.keys(), "en-GB", "en-US", "en-CA", "fr-BE", "fr-CA", "fr-CH", "zh-TW"];
+
+function setLocales(next: Locales): void {
+  setFlow(withLocales(flow.value ?? {}, next));
+}
+
+export function FirstLocale() {
+  const [first, ...others] = locales.value;
+  const choose = (option: Json | undefined) => {
+    const locale = asText(option);
+    setLocales([locale, ...others.map((other) => (other === locale ? first : other))]);
+  };
+  return (
+    <Select
+      needed
+      path={["locale"]}
+      label={t("locale")}
+      options={[...new Set([...OFFERED, ...locales.value])].map((locale) => [locale, localeName(locale)])}
+      read={() => first}
+      write={choose}
+    />
+  );
+}
+
+export function OtherLocales() {
+  const [first, ...others] = locales.value;
+  const remove = (locale: string) => {
+    setLocales([first, ...others.filter((other) => other !== locale)]);
+    tell(t("localeRemoved", localeName(locale)));
+  };
+  return (
+    <Setting path={["locales"]} label={t("locales")} hint={others.length ? t("localesHint") : undefined}>
+      <div class="buttons locales">
+        {others.map((locale) => (
+          <span key={locale} class="chip">
+            {localeName(locale)}
+            <RemoveButton icon={X} label={t("removeKey", locale)} onClick={() => remove(locale)} />
+          </span>
+        ))}
+        <select
+          aria-label={t("addLocale")}
+          value=""
+          onChange={(event) => setLocales([...locales.value, event.currentTarget.value])}
+        >
+          <option value="">{t("addLocale")}</option>
+          {OFFERED.filter((locale) => !locales.value.includes(locale)).map((locale) => (
+            <option key={locale} value={locale}>
+              {localeName(locale)}
+            </option>
+          ))}
+        </select>
+      </div>
+    </Setting>
+  );
+}
+
+/** The form and the chat share one language, so each has this switch. A flow in one language needs none. */
+export function LocaleSwitch({ onSwitch }: { onSwitch?(): void }) {
+  if (locales.value.length < 2) return null;
+  return (
+    <Segments
+      label={t("shownLocale")}
+      value={shownLocale.value}
+      options={locales.value.map((locale) => [locale, locale])}
+      onChange={(locale) => {
+        chosenLocale.value = locale;
+        onSwitch?.();
+      }}
+    />
+  );
+}

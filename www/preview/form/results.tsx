@@ -1,0 +1,58 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: ${NAME} is how a flow names a variable.
+import { at, set } from "../document/editing.js";
+import { asObject, type Json, withValue } from "../document/json.js";
+import { listOf, NEEDED_TEXT, type Notation, TEXT } from "../document/notation.js";
+import { t } from "../words/index.js";
+import { Input, Present, Toggle } from "./controls.js";
+import { Section } from "./groups.js";
+
+/** One address is a text, and several are a list. */
+const ADDRESSES: Notation = {
+  read(typed) {
+    const addresses = [listOf(TEXT).read(typed) ?? []].flat();
+    return addresses.length > 1 ? addresses : (addresses[0] ?? "");
+  },
+  show: listOf(TEXT).show,
+};
+
+/** A way of delivering. With none, `results` is just `true`. */
+function delivery(key: string) {
+  const write = (value: Json | undefined) => {
+    const results = asObject(withValue(at(["results"]), [key], value));
+    set(["results"], Object.keys(results).length ? results : true);
+  };
+  return { path: ["results", key], write };
+}
+
+/** What the server does with a finished conversation. */
+export function Results() {
+  const [webhook, email] = [delivery("webhook"), delivery("email")];
+  return (
+    <Section title={t("results")}>
+      <Present path={["results"]} label={t("keepResults")} hint={t("keepResultsHint")} fresh={true}>
+        <Present
+          {...webhook}
+          label={t("webhook")}
+          fresh={{ url: "https://example.org/askback", secret: "${WEBHOOK_SECRET}" }}
+        >
+          <div class="columns">
+            <Input code path={[...webhook.path, "url"]} label={t("webhookUrl")} notation={NEEDED_TEXT} />
+            <Input code path={[...webhook.path, "secret"]} label={t("webhookSecret")} placeholder="${NAME}" />
+          </div>
+          <p class="hint">{t("webhookHint")}</p>
+          <Toggle path={[...webhook.path, "includeSensitive"]} label={t("includeSensitive")} />
+        </Present>
+        <Present {...email} label={t("email")} fresh={{ to: "" }}>
+          <Input
+            path={[...email.path, "to"]}
+            label={t("emailTo")}
+            notation={ADDRESSES}
+            placeholder="owner@example.org"
+            hint={t("emailHint")}
+          />
+          <Toggle path={[...email.path, "includeSensitive"]} label={t("includeSensitive")} />
+        </Present>
+      </Present>
+    </Section>
+  );
+}
