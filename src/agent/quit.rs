@@ -33,6 +33,7 @@ pub(crate) fn is_handoff(message: &str, locale: &Locale, clock: Clock) -> bool {
         clock,
         phase: Phase::Asking,
         question: "",
+        previous: "",
         fields: Vec::new(),
         asked: Vec::new(),
         offered: &[],
