@@ -20,6 +20,7 @@ mod faq;
 mod found;
 mod grammars;
 mod interface;
+mod measures;
 mod mentions;
 mod names;
 mod placing;

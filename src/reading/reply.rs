@@ -4,8 +4,9 @@ use std::cell::OnceCell;
 
 use super::{
     Context, FieldId, Phase, Range, Reader,
+    measures::Measures,
     mentions::Mention,
-    profile::{Measures, Profile, roles_in},
+    profile::{Profile, roles_in},
     text::{Class, Run, Span, Strength, Word},
     values::{Cursor, slots},
 };

@@ -4,22 +4,20 @@ use chrono::Timelike;
 
 use crate::{
     json::Value,
-    language::fold::fold,
     moment::Moment,
     reading::{
         FieldId, Veto,
         found::{Found, covers},
+        measures::Measures,
         placing::Placed,
-        profile::Measures,
         reply::{Reply, Target},
-        text::{Class::*, Run, Span},
-        values::choices::without_note,
+        text::Span,
         veto::Fired,
     },
 };
 
 /// More readings than this are not worth asking back.
-const MOST_READINGS: usize = 4;
+pub const MOST_READINGS: usize = 4;
 
 /// What a reply would give one field.
 #[derive(Debug, Clone)]
@@ -61,15 +59,14 @@ pub fn combine(reply: &Reply<'_>, values: &[Placed<'_>]) -> (Vec<Candidate>, Vec
         }
         let own: Vec<&Placed<'_>> = values.iter().filter(|placed| placed.target.id == target.id).collect();
         let found: Vec<Found> = own.iter().map(|placed| placed.found).collect();
-        let (mut readings, veto) = match () {
-            () if found.iter().any(|found| matches!(found, Found::Moment(_) | Found::Either(_))) => {
+        let (mut readings, veto) =
+            if found.iter().any(|found| matches!(found, Found::Moment(_) | Found::Either(_))) {
                 moments(reply, target, &found)
-            }
-            () if target.field.multiple && !found.contains(&Found::Nothing) => {
+            } else if target.field.multiple && !found.contains(&Found::Nothing) {
                 (vec![list(reply, target, &found)], None)
-            }
-            () => singles(reply, target, &found),
-        };
+            } else {
+                singles(reply, target, &found)
+            };
         if readings.len() > MOST_READINGS {
             readings.clear();
         }
@@ -186,57 +183,4 @@ fn moments(reply: &Reply<'_>, target: &Target<'_>, found: &[Found]) -> (Vec<Valu
         _ => Some(Veto::SeveralChoices),
     };
     (slots, veto)
-}
-
-/// The choices in focus that the reply's one run of unknown words nearly spells, or is a part of.
-pub fn slip(reply: &Reply<'_>, candidates: &[Candidate], leftovers: &[Span]) -> Option<Candidate> {
-    let focus = reply
-        .focus()
-        .filter(|focus| !focus.field.multiple && candidates.iter().all(|other| other.field != focus.id))?;
-    let [span] = leftovers else { return None };
-    // The slip may be in any word of the name.
-    let is_inside = |at: usize| {
-        reply.word(at).is_alphanumeric()
-            && !reply.word(at).is_slight()
-            && !reply.word(at).is_any(&[Want, Yes])
-    };
-    let wide = Span::new(
-        span.start - usize::from(is_inside(span.start.wrapping_sub(1))),
-        span.end + usize::from(is_inside(span.end)),
-    );
-    let typed = [*span, wide].map(|span| fold(reply.written(span)));
-    let is_near = |name: &str| {
-        let name = fold(name);
-        // Short names differ from each other, and from other words, by a letter anyway.
-        let allowed = match name.chars().count() {
-            ..5 => 0,
-            5..9 => 1,
-            _ => 2,
-        };
-        let is_slip = |typed: &String| {
-            typed.len().abs_diff(name.len()) <= 2 * allowed && strsim::osa_distance(typed, &name) <= allowed
-        };
-        let is_part = typed[0].len() > 3
-            && if name.is_ascii() {
-                name.split(' ').any(|word| word == typed[0])
-            } else {
-                name.contains(&typed[0])
-            };
-        !reply.words.of(*span).iter().any(|word| word.is_digits())
-            && (is_part || (allowed > 0 && typed.iter().any(is_slip)))
-    };
-    let near = focus
-        .field
-        .choices()
-        .iter()
-        .filter(|choice| choice.names().chain(without_note(&choice.label)).any(is_near));
-    let readings: Vec<Value> = near.map(|choice| choice.value.clone()).take(MOST_READINGS + 1).collect();
-    (1..=MOST_READINGS).contains(&readings.len()).then(|| Candidate {
-        field: focus.id,
-        spans: vec![*span],
-        readings,
-        is_tied: false,
-        is_moment: false,
-        standing: Standing::Asked,
-    })
 }

@@ -4,6 +4,7 @@ mod candidates;
 mod fallback;
 mod offered;
 mod proper_names;
+mod slip;
 
 pub(super) use self::{
     candidates::{Candidate, Standing},
@@ -48,7 +49,7 @@ impl Analysis {
         let clauses = Clauses::of(&placing);
         let (mut candidates, conflicts) =
             candidates::combine(reply, &[placing.values.as_slice(), &clauses.values].concat());
-        let slip = candidates::slip(reply, &candidates, &clauses.leftovers);
+        let slip = slip::find(reply, &candidates, &clauses.leftovers);
         let mut vetoes = [clauses.vetoes, conflicts].concat();
         if let Some(candidate) = slip {
             vetoes.retain(|fired| fired.veto != Veto::UnknownWords || !candidate.overlaps(fired.span));

@@ -2,7 +2,8 @@
 
 use super::Analysis;
 use crate::reading::{
-    profile::{Roles, echoes},
+    measures::Roles,
+    profile::echoes,
     reply::{Reply, Target},
     text::{
         Class::{self, *},

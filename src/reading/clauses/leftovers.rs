@@ -4,9 +4,10 @@ use super::Rest;
 use crate::reading::{
     Veto,
     found::Found,
+    measures::Measures,
     mentions::is_everyday_choice,
     placing::{Placed, counts_people},
-    profile::{Measures, echoes},
+    profile::echoes,
     reply::Target,
     text::{
         Class::{self, *},

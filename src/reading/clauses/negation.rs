@@ -3,8 +3,9 @@
 use super::{has_only, subject::Subject};
 use crate::reading::{
     Veto,
+    measures::Measures,
     placing::counts_by_name,
-    profile::{Measures, echoes},
+    profile::echoes,
     reply::{Reply, Target},
     text::{
         Class::{self, *},

@@ -3,7 +3,8 @@
 use super::{has_only, split};
 use crate::reading::{
     Command, faq,
-    profile::{Measures, echoes},
+    measures::Measures,
+    profile::echoes,
     reply::Reply,
     text::{
         Class::{self, *},
@@ -25,17 +26,23 @@ pub fn whole_request(reply: &Reply<'_>) -> Option<Command> {
         .mentions
         .iter()
         .any(|mention| !mention.is_weak(reply) && mention.position.is_none() && mention.name.is_none());
-    Some(match () {
-        () if is_exit(reply) => Command::Exit,
-        () if has_value && !words.has(&[Pause]) => return None,
-        () if wants_person(words) => Command::Handoff,
-        () if reply.is_opening() => return None,
-        () if wants_help(reply, reply.whole()) => Command::Help,
-        () if is_back(words) => Command::Back,
-        () if is_skip(reply) => Command::Skip,
-        () if is_small_talk(reply) => Command::SmallTalk,
-        () => return None,
-    })
+    if is_exit(reply) {
+        Some(Command::Exit)
+    } else if has_value && !words.has(&[Pause]) {
+        None
+    } else if wants_person(words) {
+        Some(Command::Handoff)
+    } else if reply.is_opening() {
+        None
+    } else if wants_help(reply, reply.whole()) {
+        Some(Command::Help)
+    } else if is_back(words) {
+        Some(Command::Back)
+    } else if is_skip(reply) {
+        Some(Command::Skip)
+    } else {
+        is_small_talk(reply).then_some(Command::SmallTalk)
+    }
 }
 
 /// The requests and the questions that single clauses of a longer reply make.
@@ -48,12 +55,14 @@ pub fn by_clause(reply: &Reply<'_>, clauses: &[Span]) -> Vec<(Command, Span)> {
         let asks = words.has(&[QuestionMark])
             || first.is(QuestionWord)
             || (first.is_any(&[QuestionVerb, Propose]) && words.len() > 2);
-        let command = match () {
-            () if words.is_only(&[Break, Polite]) => return None,
-            () if wants_person(words) => Command::Handoff,
-            () if wants_help(reply, span) => Command::Help,
-            () if asks => Command::Question(faq::entry_for(&reply.reader.topics, words)),
-            () => return None,
+        let command = if wants_person(words) {
+            Command::Handoff
+        } else if wants_help(reply, span) {
+            Command::Help
+        } else if asks && !words.is_only(&[Break, Polite]) {
+            Command::Question(faq::entry_for(&reply.reader.topics, words))
+        } else {
+            return None;
         };
         Some((command, span))
     };

@@ -49,7 +49,7 @@ pub enum Agreement {
 
 /// What one clause comes to.
 #[derive(Default)]
-struct Said<'a> {
+struct Weighed<'a> {
     no: bool,
     yes: Option<Agreement>,
     is_negated: bool,
@@ -73,36 +73,36 @@ impl<'a> Stance<'a> {
                 && !(index == 0
                     || follows_value
                     || rest.before(span.start).is_any(&[Placed, Break, Polite, Yes, No, Good]));
-            let said = if excludes {
+            let weighed = if excludes {
                 Err(Veto::Negated)
             } else {
                 weigh(reply, clause, after_negation, stance.verdict.is_some())
             };
-            let said = said.unwrap_or_else(|veto| {
+            let weighed = weighed.unwrap_or_else(|veto| {
                 stance.vetoes.push(veto.at(reach(rest, clauses, index)));
-                Said::default()
+                Weighed::default()
             });
             // "Friday? No." takes the value back.
-            if said.no && after_values {
+            if weighed.no && after_values {
                 let is_replaced = clause.has(&[Placed]) || rest.part(span.end, rest.len()).has(&[Placed]);
                 let is_bare = has_only(clause, 0, &[No, Not, Bad, Good, Want, Corrects], &|_| false);
                 stance
                     .vetoes
                     .push(if is_bare || is_replaced { Veto::TakenBack } else { Veto::Negated }.at(span));
             }
-            for verdict in said.no.then_some(false).into_iter().chain(said.yes.map(|_| true)) {
+            for verdict in weighed.no.then_some(false).into_iter().chain(weighed.yes.map(|_| true)) {
                 stance.is_mixed |= stance.verdict.is_some_and(|(earlier, _)| earlier != verdict);
                 if stance.verdict.is_none_or(|(earlier, _)| earlier != verdict) {
                     stance.verdict = Some((verdict, span));
                 }
             }
-            stance.agreement = stance.agreement.max(said.yes.unwrap_or_default());
-            stance.uses.extend(said.is_lone.then_some((span, Use::Nothing)));
-            after_negation |= said.is_negated;
-            if clause.has(&[Placed]) || said.value.is_some() {
+            stance.agreement = stance.agreement.max(weighed.yes.unwrap_or_default());
+            stance.uses.extend(weighed.is_lone.then_some((span, Use::Nothing)));
+            after_negation |= weighed.is_negated;
+            if clause.has(&[Placed]) || weighed.value.is_some() {
                 (open_but, after_values) = (None, true);
             }
-            if let Some((subject, found)) = said.value {
+            if let Some((subject, found)) = weighed.value {
                 let verb = clause.find(&[Add, Remove]).unwrap_or(subject.at);
                 stance.uses.extend([verb, subject.at].map(|at| (Span::word(span.start + at), Use::Value)));
                 stance.values.push(Placed {
@@ -152,7 +152,7 @@ fn weigh<'a>(
     clause: &[Word],
     after_negation: bool,
     has_verdict: bool,
-) -> Result<Said<'a>, Veto> {
+) -> Result<Weighed<'a>, Veto> {
     if is_unavailable(clause) {
         return Err(Veto::Unavailable);
     }
@@ -168,7 +168,7 @@ fn weigh<'a>(
         let Some(at) = negator else { return weigh_verdict(reply, clause, has_verdict) };
         let is_plain = clause.at(at).is(Not) && is_plain_negation(reply, clause, 0, None);
         return if is_plain {
-            Ok(Said { no: true, is_negated: true, ..Said::default() })
+            Ok(Weighed { no: true, is_negated: true, ..Weighed::default() })
         } else {
             Err(Veto::Negated)
         };
@@ -190,7 +190,7 @@ fn weigh<'a>(
         _ => {}
     }
     let no = clause.find(&[No]).is_some_and(|at| Some(at) != negator);
-    Ok(Said { no, is_negated: negator.is_some(), value: Some((subject, value)), ..Said::default() })
+    Ok(Weighed { no, is_negated: negator.is_some(), value: Some((subject, value)), ..Weighed::default() })
 }
 
 /// "Friday is booked", "I'm away on Friday". By itself, "booked" is what the user wants.
@@ -203,13 +203,13 @@ fn is_unavailable(clause: &[Word]) -> bool {
 }
 
 /// Weighs a clause with no negation and no subject.
-fn weigh_verdict<'a>(reply: &Reply<'_>, clause: &[Word], has_verdict: bool) -> Result<Said<'a>, Veto> {
+fn weigh_verdict<'a>(reply: &Reply<'_>, clause: &[Word], has_verdict: bool) -> Result<Weighed<'a>, Veto> {
     let refusal = clause.find(&[No, Bad]);
     if let Some(value) = clause.find(&[Placed]) {
         let Some(at) = refusal else {
-            return Ok(Said {
+            return Ok(Weighed {
                 yes: clause.part(0, value).has(&[Yes]).then_some(Agreement::Plain),
-                ..Said::default()
+                ..Weighed::default()
             });
         };
         // "No make it Friday" corrects, but "no Friday" may exclude.
@@ -219,31 +219,36 @@ fn weigh_verdict<'a>(reply: &Reply<'_>, clause: &[Word], has_verdict: bool) -> R
                 && !next.is_any(&[Link, Article])
                 && next.the() != Some(TheUse::Definite));
         let is_plain = leads_in && !clause.has(&[Bad]) && !clause.part(value, clause.len()).has(&[No]);
-        return if is_plain { Ok(Said { no: true, ..Said::default() }) } else { Err(Veto::Negated) };
+        return if is_plain { Ok(Weighed { no: true, ..Weighed::default() }) } else { Err(Veto::Negated) };
     }
     let first = clause.skip(0, &[Polite, Break]);
     if let Some(verdict) =
         clause.at(first).lone().filter(|_| clause.skip(first + 1, &[Polite]) == clause.len())
     {
-        return Ok(Said {
+        return Ok(Weighed {
             no: !verdict,
             yes: verdict.then_some(Agreement::Plain),
             is_lone: true,
-            ..Said::default()
+            ..Weighed::default()
         });
     }
     let wants = !has_verdict
         && refusal.is_none()
         && reply.focus().is_some_and(|focus| focus.is_boolean() && accepts_offer(reply, clause, focus));
-    let yes = match () {
-        () if clause.has(&[Yes]) => Some(Agreement::Plain),
-        () if !wants && !approves(reply, clause, refusal.is_some()) => None,
-        () if clause.has(&[Unreal]) => return Err(Veto::Wishful),
-        () if clause.has(&[Content]) => Some(Agreement::Content),
-        () if wants || clause.has(&[True, Sure]) => Some(Agreement::Plain),
-        () => Some(Agreement::Praise),
+    let is_plain = clause.has(&[Yes]);
+    let agrees = is_plain || wants || approves(reply, clause, refusal.is_some());
+    if agrees && !is_plain && clause.has(&[Unreal]) {
+        return Err(Veto::Wishful);
+    }
+    let agreement = if clause.has(&[Content]) && !is_plain {
+        Agreement::Content
+    } else if is_plain || wants || clause.has(&[True, Sure]) {
+        Agreement::Plain
+    } else {
+        Agreement::Praise
     };
-    Ok(Said { no: refusal.is_some(), yes, ..Said::default() })
+    let yes = agrees.then_some(agreement);
+    Ok(Weighed { no: refusal.is_some(), yes, ..Weighed::default() })
 }
 
 /// "That sounds great". Beside a refusal, "for sure" only stresses it.

@@ -2,8 +2,8 @@
 
 use crate::reading::{
     Veto,
+    measures::Measures,
     placing::counts_by_name,
-    profile::Measures,
     reply::{Reply, Target},
     text::{Class::*, Run, TheUse, Word},
 };

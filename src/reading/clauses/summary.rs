@@ -4,8 +4,9 @@
 use super::{Rest, has_only, stance::Stance};
 use crate::reading::{
     Command, FieldId, Veto,
+    measures::Measures,
     placing::counts_by_name,
-    profile::{Measures, echoes},
+    profile::echoes,
     reply::Target,
     text::{
         Class::{self, *},

@@ -6,7 +6,7 @@ use crate::{
     moment::Moment,
     reading::{
         Hint, HintKind,
-        profile::Measures,
+        measures::Measures,
         reply::Reply,
         values::{
             clock::{Certainty, time_of},

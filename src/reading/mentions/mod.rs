@@ -14,8 +14,8 @@ pub use whole::whole_reply;
 use super::{
     FieldId,
     found::Found,
+    measures::Measures,
     names,
-    profile::Measures,
     reply::Reply,
     text::{
         Class::{self, *},

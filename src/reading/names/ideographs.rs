@@ -1,7 +1,7 @@
 //! Names in Chinese characters: a surname, then one or two characters or a title. Nothing marks where one
 //! ends, so it must end where the reply does, or at a word that the reader knows.
 
-use super::{Candidate, Source};
+use super::{NameRun, Passage};
 use crate::{
     language::{Everyday, fold::fold},
     reading::text::{Class::*, Run, Shape, Strength},
@@ -10,13 +10,13 @@ use crate::{
 /// A compound surname with a title has this many characters.
 const MOST_CHARACTERS: usize = 4;
 
-pub(super) fn candidate(source: Source<'_>, start: usize, lead: Option<Strength>) -> Option<Candidate> {
-    let words = source.words;
+pub(super) fn run_at(passage: Passage<'_>, start: usize, lead: Option<Strength>) -> Option<NameRun> {
+    let words = passage.words;
     let is_common =
-        |text: &str| source.language.everyday(text).is_none_or(|everyday| everyday == Everyday::Word);
+        |text: &str| passage.language.everyday(text).is_none_or(|everyday| everyday == Everyday::Word);
     // One character may be a number or a filler and still be part of a name, as in 张三.
     let ends_name = |at: usize| {
-        let (word, written) = (words.at(at), fold(source.written(at)));
+        let (word, written) = (words.at(at), fold(passage.written(at)));
         let is_listed =
             !word.is_unknown() && !word.is(Title) && (written.chars().count() > 1 || is_common(&written));
         word.shape != Shape::Ideographs
@@ -25,10 +25,10 @@ pub(super) fn candidate(source: Source<'_>, start: usize, lead: Option<Strength>
     let end = (start..).find(|at| ends_name(*at))?;
     let has_title = words.before(end).is(Title) && end > start + 1;
     let text =
-        |end: usize| fold(source.text.get(words.at(start).start..words.before(end).end).unwrap_or_default());
+        |end: usize| fold(passage.text.get(words.at(start).start..words.before(end).end).unwrap_or_default());
     let name = text(end - usize::from(has_title));
     let letters: Vec<String> = name.chars().map(String::from).collect();
-    let surname = source
+    let surname = passage
         .language
         .surname_length(&name)
         .and_then(|length| name.get(..length))
@@ -41,8 +41,8 @@ pub(super) fn candidate(source: Source<'_>, start: usize, lead: Option<Strength>
         return None;
     }
     let is_word = |text: &str| {
-        source.language.everyday(text) != Some(Everyday::Unknown)
-            && source.language.everyday(text) != Some(Everyday::WordOrName)
+        passage.language.everyday(text) != Some(Everyday::Unknown)
+            && passage.language.everyday(text) != Some(Everyday::WordOrName)
     };
     // 高兴 begins with a surname, and so does 高兴点.
     let reads_as_words =
@@ -57,5 +57,5 @@ pub(super) fn candidate(source: Source<'_>, start: usize, lead: Option<Strength>
         }
         _ => return None,
     };
-    Some(Candidate { end, needs, has_several_parts: !given.is_empty() })
+    Some(NameRun { end, needs, has_several_parts: !given.is_empty() })
 }

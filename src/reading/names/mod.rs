@@ -36,20 +36,20 @@ impl Name {
 
 /// A text, cut into words.
 #[derive(Clone, Copy)]
-struct Source<'a> {
+struct Passage<'a> {
     text: &'a str,
     words: &'a [Word],
     language: &'static Language,
 }
 
-impl<'a> Source<'a> {
+impl<'a> Passage<'a> {
     fn written(self, at: usize) -> &'a str {
         self.text.get(self.words.at(at).start..self.words.at(at).end).unwrap_or_default()
     }
 }
 
 /// A run of words that may be a name.
-struct Candidate {
+struct NameRun {
     /// The word after it.
     end: usize,
     /// What must introduce it before it is taken for a name, if anything.
@@ -61,8 +61,8 @@ struct Candidate {
 pub fn find(reply: &Reply<'_>, start: usize, is_listed: bool) -> Option<Name> {
     let mut fields = reply.targets.iter().filter(|target| target.field.is_name()).peekable();
     fields.peek()?;
-    let source =
-        Source { text: reply.text, words: &reply.words, language: reply.reader.parsers.lexicon.language };
+    let passage =
+        Passage { text: reply.text, words: &reply.words, language: reply.reader.parsers.lexicon.language };
     let lead = lead_before(&reply.words, start);
     let opens_clause = lead.is_none() && is_opening(reply.words.before(start));
     if lead.is_none() && !opens_clause {
@@ -70,12 +70,12 @@ pub fn find(reply: &Reply<'_>, start: usize, is_listed: bool) -> Option<Name> {
     }
     // The "de" of "au nom de" is no particle, and the 是 of 名字是 no surname.
     let is_link =
-        reply.word(start).is_any(&[Of, Copula]) && !source.written(start).starts_with(char::is_uppercase);
+        reply.word(start).is_any(&[Of, Copula]) && !passage.written(start).starts_with(char::is_uppercase);
     if is_link && reply.before(start).is(NameWord) {
         return None;
     }
-    let candidate = candidate(source, start, lead.map(|(_, strength)| strength))?;
-    let trail = trail_after(&reply.words, candidate.end);
+    let run = run_at(passage, start, lead.map(|(_, strength)| strength))?;
+    let trail = trail_after(&reply.words, run.end);
     let strength =
         if trail.is_some() { Some(Strength::Certainly) } else { lead.map(|(_, strength)| strength) };
     // With no "my name is", a name must be what the reply is there to give.
@@ -87,7 +87,7 @@ pub fn find(reply: &Reply<'_>, start: usize, is_listed: bool) -> Option<Name> {
             || reply.may_correct(target)
             || corrects_summary
     });
-    let is_capitalised = source.written(start).starts_with(|letter: char| !letter.is_lowercase());
+    let is_capitalised = passage.written(start).starts_with(|letter: char| !letter.is_lowercase());
     let is_meant = match strength {
         Some(Strength::Certainly) => true,
         Some(Strength::Likely) => !is_listed && (is_awaited || is_capitalised),
@@ -95,38 +95,38 @@ pub fn find(reply: &Reply<'_>, start: usize, is_listed: bool) -> Option<Name> {
         None => {
             !is_listed
                 && is_awaited
-                && is_closing(reply.word(candidate.end))
-                && (is_first_thing_said(reply, start) || (is_capitalised && candidate.has_several_parts))
+                && is_closing(reply.word(run.end))
+                && (is_first_thing_said(reply, start) || (is_capitalised && run.has_several_parts))
         }
     };
-    let next = reply.word(candidate.end);
-    (is_meant && candidate.needs <= strength).then(|| Name {
-        words: Span::new(start, candidate.end),
+    let next = reply.word(run.end);
+    (is_meant && run.needs <= strength).then(|| Name {
+        words: Span::new(start, run.end),
         start: reply.word(start).start,
-        end: reply.before(candidate.end).end,
+        end: reply.before(run.end).end,
         lead: lead.map_or(Span::default(), |(span, _)| span),
         trail: trail.unwrap_or_default(),
-        has_several_parts: candidate.has_several_parts,
+        has_several_parts: run.has_several_parts,
         may_go_on: !is_capitalised
             && next.is_unknown()
             && next.shape == Shape::Letters
-            && is_closing(reply.word(candidate.end + 1)),
+            && is_closing(reply.word(run.end + 1)),
     })
 }
 
 /// The name in what a model gave as one. The model has judged that it is a name, so an everyday word will do.
 pub fn in_proposal<'a>(lexicon: &'static Lexicon, text: &'a str) -> Option<&'a str> {
     let words = lexicon.words(text);
-    let source = Source { text, words: &words, language: lexicon.language };
+    let passage = Passage { text, words: &words, language: lexicon.language };
     let led = (1..words.len()).find(|at| {
         !words.at(*at).is_any(&[Of, Copula])
             && lead_before(&words, *at).is_some()
-            && candidate(source, *at, Some(Strength::Certainly)).is_some()
+            && run_at(passage, *at, Some(Strength::Certainly)).is_some()
     });
     let start = led.unwrap_or_else(|| words.skip(0, &[Polite, Yes, Break]));
     let end = (start + 1..words.len()).find(|at| trail_after(&words, *at).is_some()).unwrap_or(words.len());
     let end = (start..end).rfind(|at| !words.at(*at).is_any(&[Break, Thanks, Request]))? + 1;
-    let is_grammar = candidate(source, start, Some(Strength::Certainly)).is_none()
+    let is_grammar = run_at(passage, start, Some(Strength::Certainly)).is_none()
         && words
             .part(start, end)
             .iter()
@@ -141,10 +141,10 @@ pub fn could_be_one(words: &[Word]) -> bool {
     words.len() <= 4 && words.iter().all(is_part)
 }
 
-fn candidate(source: Source<'_>, start: usize, lead: Option<Strength>) -> Option<Candidate> {
-    match source.words.at(start).shape {
-        Shape::Letters => letters::candidate(source, start, lead),
-        Shape::Ideographs => ideographs::candidate(source, start, lead),
+fn run_at(passage: Passage<'_>, start: usize, lead: Option<Strength>) -> Option<NameRun> {
+    match passage.words.at(start).shape {
+        Shape::Letters => letters::run_at(passage, start, lead),
+        Shape::Ideographs => ideographs::run_at(passage, start, lead),
         _ => None,
     }
 }

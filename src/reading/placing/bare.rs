@@ -11,8 +11,8 @@ use super::{
 use crate::flow::FieldType;
 use crate::reading::{
     Veto,
+    measures::Measures,
     mentions::loose_period,
-    profile::Measures,
     reply::Target,
     text::{Class::*, FromUse, Run, Shape, ToUse, Word},
     values::{

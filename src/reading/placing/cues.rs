@@ -2,8 +2,9 @@
 
 use crate::reading::{
     Veto,
+    measures::{Measures, Roles},
     mentions::{Mention, is_range},
-    profile::{Measures, Roles, roles_in},
+    profile::roles_in,
     reply::{Reply, Target},
     text::{Class::*, FromUse, Run, Span, ToUse},
 };

@@ -15,8 +15,8 @@ use self::{counts::Count, offers::Offers};
 use super::{
     Phase, Veto,
     found::Found,
+    measures::Measures,
     mentions::{Mention, certain_halves, is_range},
-    profile::Measures,
     reply::{Reply, Target},
     text::{Class::*, Run, Shape, Span},
     values::when::{Basis, When},

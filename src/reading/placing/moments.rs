@@ -13,7 +13,7 @@ use crate::{
     reading::{
         Veto,
         found::{Found, covers},
-        profile::{Measures, Roles},
+        measures::{Measures, Roles},
         reply::{Reply, Target},
         text::{Class::*, Hours, Run, TimeUnit, Word},
         values::{

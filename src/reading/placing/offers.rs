@@ -4,8 +4,8 @@ use super::{Placed, Placing, cues::Cues};
 use crate::reading::{
     Veto,
     found::Found,
+    measures::{Measures, Roles},
     mentions::Mention,
-    profile::{Measures, Roles},
     reply::{Reply, Target},
     text::{Class::*, Run, Strength},
     veto::Fired,

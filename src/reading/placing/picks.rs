@@ -8,9 +8,9 @@ use crate::{
     reading::{
         Veto,
         found::Found,
+        measures::Measures,
         mentions::Mention,
         names::Name,
-        profile::Measures,
         reply::{Reply, Target},
         text::{Class::*, Run, Shape, Span},
         values::{choices::number_in, position::Position, shape},

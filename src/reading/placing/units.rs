@@ -1,7 +1,8 @@
 //! How well a field fits what a number counts.
 
 use crate::reading::{
-    profile::{Measures, counted_in},
+    measures::Measures,
+    profile::counted_in,
     reply::{Reply, Target},
     text::{Class::*, People, SeatUse, Sense, TimeUnit, Word},
 };
