@@ -3,7 +3,7 @@
 use super::{
     Earlier, Form, Next, Notice, Origin, Progress, Stage,
     progress::LastReply,
-    reducer::{Reading, Source},
+    reducer::{Coverage, Sender},
 };
 use crate::{
     flow::{Field, FieldType},
@@ -30,7 +30,7 @@ impl Dialogue<'_> {
             return self.ask_again();
         }
         if let Some(field) = insisted_on {
-            return self.apply(vec![Command::Set(field, text.into())], Source::Reader(Reading::Whole));
+            return self.apply(vec![Command::Set(field, text.into())], Sender::Reader(Coverage::Whole));
         }
         let analysis = self.form.reader.analyse(text, &Context { previous: &previous, ..self.context() });
         let is_sensitive = |id: FieldId| self.form.field(id).is_some_and(|field| field.sensitive);
@@ -60,13 +60,13 @@ impl Dialogue<'_> {
         if shown.is_empty() || !self.suits_closed_list(&commands) {
             return self.ask_again();
         }
-        self.apply(commands, Source::Picker)
+        self.apply(commands, Sender::Picker)
     }
 
     /// Takes a press on Skip, Back or the like, which the user saw as `shown`.
     pub fn act(&mut self, command: Command, shown: &str) -> Next {
         self.receive(shown);
-        self.apply(vec![command], Source::Picker)
+        self.apply(vec![command], Sender::Picker)
     }
 
     pub(super) fn receive(&mut self, text: &str) {
@@ -151,7 +151,7 @@ impl Dialogue<'_> {
             self.note_unsettled(Reason::FreeText);
             self.extract(analysis.hints())
         } else {
-            self.apply(free, Source::Reader(Reading::Whole))
+            self.apply(free, Sender::Reader(Coverage::Whole))
         }
     }
 
@@ -166,8 +166,8 @@ impl Dialogue<'_> {
     }
 
     pub(super) fn take_without_model(&mut self, analysis: &Analysis) -> Next {
-        let reading = if analysis.is_taken_as_typed() { Reading::Whole } else { Reading::Partial };
-        self.apply(analysis.without_model(), Source::Reader(reading))
+        let coverage = if analysis.is_taken_as_typed() { Coverage::Whole } else { Coverage::Partial };
+        self.apply(analysis.without_model(), Sender::Reader(coverage))
     }
 
     /// Whether the last reply may go to a model, and a model could make anything of it.

@@ -6,7 +6,7 @@ use super::{
     Cue, Dialogue, Next, Origin, Status,
     next::Wish,
     progress::Readers,
-    reducer::{Reading, Source},
+    reducer::{Coverage, Sender},
 };
 use crate::{
     flow::{Mode, OnModelError},
@@ -96,7 +96,7 @@ impl Dialogue<'_> {
         let mut commands: Vec<Command> = given.filter_map(set).chain(requests).collect();
         commands.extend(intent.command());
         commands.extend(self.asked_back_beside(&commands));
-        let wish = self.reduce(commands, Source::Model);
+        let wish = self.reduce(commands, Sender::Model);
         let next = self.move_on(wish);
         // The model wrote its question as if all its values were taken. Without one, the built-in wording
         // serves better than another call.
@@ -137,8 +137,8 @@ impl Dialogue<'_> {
         // The failure is not the user's, so it costs no round.
         let rounds = self.progress.rounds;
         let commands = analysis.certain().unwrap_or_else(|| analysis.without_model());
-        let reading = if analysis.is_taken_as_typed() { Reading::Whole } else { Reading::Partial };
-        let wish = self.reduce(commands, Source::Reader(reading));
+        let coverage = if analysis.is_taken_as_typed() { Coverage::Whole } else { Coverage::Partial };
+        let wish = self.reduce(commands, Sender::Reader(coverage));
         self.progress.rounds.spent = self.progress.rounds.spent.min(rounds.spent);
         self.choose_next(wish)
     }

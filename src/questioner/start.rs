@@ -3,7 +3,7 @@
 use super::{
     Dialogue, Next, Notice, Origin, Progress, SlotState, Status,
     next::Wish,
-    reducer::{Reading, Source},
+    reducer::{Coverage, Sender},
     slot::Slot,
 };
 use crate::{
@@ -81,7 +81,7 @@ impl Dialogue<'_> {
             |analysis: &Analysis| if self.may_relay() { Vec::new() } else { analysis.without_model() };
         let mut commands = certain.unwrap_or_else(|| alone(&analysis));
         commands.retain(|command| matches!(command, Command::Set(id, _) if self.form.earlier(*id).is_none()));
-        self.change_slots(&commands, Source::Reader(Reading::Whole));
+        self.change_slots(&commands, Sender::Reader(Coverage::Whole));
         is_settled
     }
 

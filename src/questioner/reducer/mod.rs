@@ -3,6 +3,7 @@
 mod requests;
 mod values;
 
+use self::values::Changes;
 use super::{Departure, Dialogue, Next, Notice, Stage, next::Wish, rounds::Cost};
 use crate::{
     flow::Field,
@@ -10,10 +11,10 @@ use crate::{
     rules,
 };
 
-/// Where commands come from.
+/// Who gave some commands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Source {
-    Reader(Reading),
+pub(super) enum Sender {
+    Reader(Coverage),
     Model,
     /// A button or a picker.
     Picker,
@@ -21,85 +22,54 @@ pub(super) enum Source {
 
 /// How much of a reply the reader understood.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reading {
+pub(super) enum Coverage {
     Whole,
     Partial,
 }
 
-impl Dialogue<'_> {
+/// How the step stood when the reply came.
+struct Before<'a> {
+    stage: Stage,
+    focus: Option<(FieldId, &'a Field)>,
+    /// Whether the step itself insisted on one field.
+    is_one_at_a_time: bool,
+    missing: Vec<FieldId>,
+    missing_halves: usize,
+}
+
+impl Before<'_> {
+    /// Whether the question was one that a change of a value answers.
+    fn invites_change(&self) -> bool {
+        matches!(self.stage, Stage::Confirming | Stage::Changing | Stage::Revising(_) | Stage::AskingBack(..))
+    }
+}
+
+impl<'a> Dialogue<'a> {
     /// Applies a reply's commands, charges for it, and moves on.
-    pub(super) fn apply(&mut self, commands: Vec<Command>, source: Source) -> Next {
-        let wish = self.reduce(commands, source);
+    pub(super) fn apply(&mut self, commands: Vec<Command>, sender: Sender) -> Next {
+        let wish = self.reduce(commands, sender);
         self.choose_next(wish)
     }
 
-    pub(super) fn reduce(&mut self, mut commands: Vec<Command>, source: Source) -> Wish {
+    pub(super) fn reduce(&mut self, mut commands: Vec<Command>, sender: Sender) -> Wish {
         commands.retain(|command| self.has_meaning(command));
-        let stage = self.progress.stage.clone();
-        let focus = self.progress.focus(self.form);
-        let missing_before = self.missing_halves();
-        let one_at_a_time = self.progress.asked(self.form).len() == 1
-            && (!self.progress.has_model()
-                || focus.is_some_and(|(_, field)| field.is_asked_alone() || field.question.is_some()));
-
-        let changes = self.change_slots(&commands, source);
-        let is_refused = self.progress.notices.iter().any(|notice| matches!(notice, Notice::Refused(..)));
-        let is_untouched = changes.changed.is_empty() && self.progress.notices.is_empty();
-        let mut wish = match stage {
+        let before = self.before();
+        let changes = self.change_slots(&commands, sender);
+        let requests = self.perform_all(&commands, &before, &changes);
+        let wish = requests.wish.unwrap_or(match before.stage {
             Stage::Revising(field) if !changes.accepted.contains(&field) => Wish::Revise(field),
             _ => Wish::GoOn,
-        };
-        // Whether the reply is more than a failed attempt at an answer.
-        let (mut is_free, mut is_understood) = (false, false);
-        for command in commands.iter().filter(|command| command.changes().is_none()) {
-            let done = self.perform(command, focus, is_untouched);
-            (is_free, is_understood) = (is_free || done.is_free, is_understood || done.is_understood);
-            wish = done.wish.unwrap_or(wish);
-        }
+        });
 
-        is_understood |= self
-            .progress
-            .notices
-            .iter()
-            .any(|notice| matches!(notice, Notice::Needed(_) | Notice::Closed(_)));
-        let is_change = !changes.changed.is_empty();
-        let is_invited =
-            matches!(stage, Stage::Confirming | Stage::Changing | Stage::Revising(_) | Stage::AskingBack(..));
-        let fills = self.missing_halves_among(&missing_before)
-            < missing_before.iter().map(|(_, halves)| halves).sum();
-        let cost = match stage {
-            Stage::Opening => Cost::Nothing,
-            _ if fills && (one_at_a_time || is_invited || is_free) => Cost::FreeProgress,
-            _ if fills => Cost::Progress,
-            _ if is_change && (is_invited || !changes.amendments.is_empty()) => Cost::Correction,
-            _ if is_change && !self.form.step.max_rounds_set => Cost::Correction,
-            Stage::Revising(field) if changes.accepted.contains(&field) => Cost::Correction,
-            _ if is_free => Cost::Free,
-            // An edit in the summary itself is no failed attempt to agree.
-            Stage::Confirming | Stage::Changing if source == Source::Picker => Cost::Free,
-            _ => Cost::Round,
-        };
+        let cost = self.cost(&before, &changes, requests.is_free, sender);
         self.progress.rounds.charge(cost, &self.form.step);
-        let is_small_talk = commands == [Command::SmallTalk];
-        if let Some((id, field)) = focus.filter(|_| (cost == Cost::Round || is_small_talk) && !is_change) {
-            if is_refused || !is_understood {
-                self.count_attempt(id);
-            }
-            self.offer_as_typed(id, field, &commands, source);
+        let has_failed =
+            changes.changed.is_empty() && (cost == Cost::Round || commands == [Command::SmallTalk]);
+        if let Some((id, field)) = before.focus.filter(|_| has_failed) {
+            self.count_attempt(id, requests.is_understood);
+            self.offer_as_typed(id, field, &commands, sender);
         }
-        // With no model, the question that follows would be the same one, as if nothing had been heard.
-        let is_beside_the_point = !self.progress.has_model()
-            && focus.is_some_and(|(id, _)| !changes.accepted.contains(&id))
-            && stage != Stage::FirstQuestion;
-        let is_summarised = wish == Wish::GoOn
-            && changes.amendments.is_empty()
-            && self.form.step.confirm
-            && self.progress.missing(self.form).is_empty();
-        let is_correction = changes.corrects && !is_invited;
-        let is_surprising = source == Source::Reader(Reading::Partial)
-            || (source != Source::Picker && (is_correction || is_beside_the_point));
-        // The user is told what was taken, unless the summary is about to show it.
-        if is_change && is_surprising && !is_summarised {
+        if self.is_worth_repeating(&before, &changes, &wish, sender) {
             self.progress.notices.insert(0, Notice::Taken(changes.changed));
         }
         match wish {
@@ -107,6 +77,66 @@ impl Dialogue<'_> {
             _ if !changes.amendments.is_empty() => Wish::Leave(Departure::Change(changes.amendments)),
             _ => wish,
         }
+    }
+
+    fn before(&self) -> Before<'a> {
+        let (form, progress) = (self.form, &*self.progress);
+        let focus = progress.focus(form);
+        let is_alone = focus.is_some_and(|(_, field)| field.is_asked_alone() || field.question.is_some());
+        let missing = progress.missing(form);
+        Before {
+            stage: progress.stage.clone(),
+            focus,
+            is_one_at_a_time: progress.asked(form).len() == 1 && (is_alone || !progress.has_model()),
+            missing_halves: self.missing_halves(&missing),
+            missing,
+        }
+    }
+
+    /// `is_free` says that the reply makes a request that costs no round.
+    fn cost(&self, before: &Before<'_>, changes: &Changes, is_free: bool, sender: Sender) -> Cost {
+        // Only the fields that were missing count, so an answer that brings in further ones is progress too.
+        let fills = self.missing_halves(&before.missing) < before.missing_halves;
+        let may_change =
+            before.invites_change() || !changes.amendments.is_empty() || !self.form.step.max_rounds_set;
+        match before.stage {
+            Stage::Opening => Cost::Nothing,
+            _ if fills && (before.is_one_at_a_time || before.invites_change() || is_free) => {
+                Cost::FreeProgress
+            }
+            _ if fills => Cost::Progress,
+            _ if may_change && !changes.changed.is_empty() => Cost::Correction,
+            Stage::Revising(field) if changes.accepted.contains(&field) => Cost::Correction,
+            _ if is_free => Cost::Free,
+            // An edit in the summary itself is no failed attempt to agree.
+            Stage::Confirming | Stage::Changing if sender == Sender::Picker => Cost::Free,
+            _ => Cost::Round,
+        }
+    }
+
+    /// Whether to say what was taken: the user may not expect it, and no summary is about to show it.
+    fn is_worth_repeating(
+        &self,
+        before: &Before<'_>,
+        changes: &Changes,
+        wish: &Wish,
+        sender: Sender,
+    ) -> bool {
+        let Self { form, progress, .. } = self;
+        // With no model, the question that follows would be the same one, as if nothing had been heard.
+        let is_beside_the_point = !progress.has_model()
+            && before.stage != Stage::FirstQuestion
+            && before.focus.is_some_and(|(id, _)| !changes.accepted.contains(&id));
+        let is_unexpected = match sender {
+            Sender::Reader(Coverage::Partial) => true,
+            Sender::Picker => false,
+            _ => is_beside_the_point || (changes.corrects && !before.invites_change()),
+        };
+        let is_summarised = *wish == Wish::GoOn
+            && changes.amendments.is_empty()
+            && form.step.confirm
+            && progress.missing(form).is_empty();
+        is_unexpected && !is_summarised && !changes.changed.is_empty()
     }
 
     /// Whether a command means anything here. An opening message only gives values and asks questions, and
@@ -126,18 +156,18 @@ impl Dialogue<'_> {
         }
     }
 
-    fn missing_halves(&self) -> Vec<(FieldId, usize)> {
-        let halves = |id| (id, self.progress.slot(id).missing_halves());
-        self.progress.missing(self.form).into_iter().map(halves).collect()
-    }
-
-    /// What is still missing of the fields that were. An answer that brings in further fields is progress too.
-    fn missing_halves_among(&self, fields: &[(FieldId, usize)]) -> usize {
-        fields.iter().map(|(id, _)| self.progress.slot(*id).missing_halves()).sum()
+    fn missing_halves(&self, fields: &[FieldId]) -> usize {
+        fields.iter().map(|id| self.progress.slot(*id).missing_halves()).sum()
     }
 
     /// From the second failed attempt on, the user is told more than the first time.
-    fn count_attempt(&mut self, id: FieldId) {
+    fn count_attempt(&mut self, id: FieldId, is_understood: bool) {
+        let has = |is_it: fn(&Notice) -> bool| self.progress.notices.iter().any(is_it);
+        let is_request =
+            is_understood || has(|notice| matches!(notice, Notice::Needed(_) | Notice::Closed(_)));
+        if is_request && !has(|notice| matches!(notice, Notice::Refused(..))) {
+            return;
+        }
         self.note_answer(id);
         let Some(slot) = self.progress.slots.get_mut(id.0) else { return };
         slot.attempts = slot.attempts.saturating_add(1);
@@ -150,14 +180,14 @@ impl Dialogue<'_> {
     }
 
     /// What looked like a greeting, a command or an everyday word may be the very text that the field wants.
-    fn offer_as_typed(&mut self, id: FieldId, field: &Field, commands: &[Command], source: Source) {
+    fn offer_as_typed(&mut self, id: FieldId, field: &Field, commands: &[Command], sender: Sender) {
         let text = self.progress.reply.as_ref().map_or("", |reply| &reply.text);
         let could_be_it = field.takes_any_text()
             || (field.is_name()
                 && self.form.reader.could_be_name(text)
                 && !commands.contains(&Command::Skip));
         let is_declined = commands.iter().all(|command| command.changes().is_none());
-        let is_alone = !self.may_relay() && matches!(source, Source::Reader(_));
+        let is_alone = !self.may_relay() && matches!(sender, Sender::Reader(_));
         if could_be_it && is_declined && is_alone && rules::normalise(field, &text.into()).is_ok() {
             self.progress.notices.push(Notice::SendAgain(id));
         }

@@ -1,5 +1,6 @@
 //! The commands that set no value.
 
+use super::{Before, values::Changes};
 use crate::{
     flow::Field,
     json::Value,
@@ -25,8 +26,28 @@ impl Performed {
 }
 
 impl Dialogue<'_> {
+    /// Performs a reply's requests, once its values are in their slots. The last wish holds.
+    pub(super) fn perform_all(
+        &mut self,
+        commands: &[Command],
+        before: &Before<'_>,
+        changes: &Changes,
+    ) -> Performed {
+        let is_untouched = changes.changed.is_empty() && self.progress.notices.is_empty();
+        let mut all = Performed::default();
+        for command in commands.iter().filter(|command| command.changes().is_none()) {
+            let one = self.perform(command, before.focus, is_untouched);
+            all = Performed {
+                wish: one.wish.or(all.wish),
+                is_free: all.is_free || one.is_free,
+                is_understood: all.is_understood || one.is_understood,
+            };
+        }
+        all
+    }
+
     /// `is_untouched` says that the reply changed no value, and that none was refused.
-    pub(super) fn perform(
+    fn perform(
         &mut self,
         command: &Command,
         focus: Option<(FieldId, &Field)>,
@@ -92,7 +113,8 @@ impl Dialogue<'_> {
             }
             (Command::Question(_), _) => (Some(Notice::NoAnswer), counted(stay)),
             (Command::SmallTalk, _) => (None, harmless(stay)),
-            (Command::AskBack(id, values), _) => {
+            // The readings of a sensitive value could not be shown.
+            (Command::AskBack(id, values), _) if form.field(*id).is_some_and(|field| !field.sensitive) => {
                 (None, self.ask_back(*id, values).map_or(counted(None), |wish| harmless(Some(wish))))
             }
             (_, Some(_)) if self.progress.missing(form).is_empty() && stage == Stage::FirstQuestion => {

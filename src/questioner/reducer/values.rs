@@ -1,6 +1,6 @@
 //! The commands that set and remove values.
 
-use super::Source;
+use super::Sender;
 use crate::{
     flow::Field,
     json::{Map, Value},
@@ -24,7 +24,7 @@ pub(in crate::questioner) struct Changes {
 
 impl Dialogue<'_> {
     /// Sets and removes values.
-    pub(in crate::questioner) fn change_slots(&mut self, commands: &[Command], source: Source) -> Changes {
+    pub(in crate::questioner) fn change_slots(&mut self, commands: &[Command], sender: Sender) -> Changes {
         let form = self.form;
         let before = self.progress.slots.clone();
         let mut changes = Changes::default();
@@ -50,7 +50,7 @@ impl Dialogue<'_> {
             }
         }
         let for_earlier = std::mem::take(&mut changes.changed);
-        self.put(&proposed, if source == Source::Model { Origin::Model } else { Origin::Browser });
+        self.put(&proposed, if sender == Sender::Model { Origin::Model } else { Origin::Browser });
         self.amend(for_earlier, &mut changes);
         changes.accepted.iter().for_each(|id| self.note_answer(*id));
         changes.accepted.retain(|id| self.progress.violation(*id).is_none());
