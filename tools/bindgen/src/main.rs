@@ -5,7 +5,7 @@
 
 use std::{env, error::Error};
 
-use walrus::{FunctionKind, Module, ir::Instr};
+use walrus::{ConstExpr, DataKind, FunctionKind, Module, ir::{Instr, Value}};
 use wasm_bindgen_cli_support::Bindgen;
 
 /// Parts of the names of the standard library's functions that do nothing but panic.
@@ -21,8 +21,9 @@ const PANICS: [&str; 9] = [
     "::handle_alloc_error",
 ];
 
-/// How `{:?}` escapes text. In the lean build only panics use it, but their vtables keep it alive.
-const DEBUG_ESCAPING: &str = "escape_debug_ext";
+/// What `{:?}` needs. In the lean build only panics use it, but their vtables keep it alive.
+const DEBUG_FORMATTING: [&str; 4] =
+    ["escape_debug_ext", "::builders::", "::Error as core::fmt::Debug>", "<str as core::fmt::Debug>"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = env::args().skip(1).collect();
@@ -38,6 +39,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .remove_producers_section(true)
         .generate_output()?;
     trap_at_once(output.wasm_mut(), name == "lean");
+    erase_panic_locations(output.wasm_mut());
     Ok(output.emit(folder)?)
 }
 
@@ -49,10 +51,37 @@ fn trap_at_once(module: &mut Module, is_lean: bool) {
         // The compiler merges equal functions under one name, so a name alone proves nothing of a small one.
         let diverges = matches!(local.block(local.entry_block()).last(), Some((Instr::Unreachable(_), _)));
         let panics = diverges && PANICS.iter().any(|part| name.contains(part));
-        if panics || (is_lean && name.contains(DEBUG_ESCAPING)) {
+        if panics || (is_lean && DEBUG_FORMATTING.iter().any(|part| without_hashes(name).contains(part))) {
             let mut body = local.builder_mut().func_body();
             body.instrs_mut().clear();
             body.unreachable();
         }
+    }
+}
+
+/// A function's name without the `[hash]` after each crate's.
+fn without_hashes(name: &str) -> String {
+    name.split('[').map(|part| part.split_once(']').map_or(part, |(_, rest)| rest)).collect()
+}
+
+/// Zeroes the source location of each panic, which nothing reads once panics trap. A location is four
+/// 32-bit words: the address and the length of a path that ends in `.rs` and a NUL, a line and a column.
+fn erase_panic_locations(module: &mut Module) {
+    let segments: Vec<_> = module.data.iter().map(walrus::Data::id).collect();
+    for id in segments {
+        let segment = module.data.get_mut(id);
+        let DataKind::Active { offset: ConstExpr::Value(Value::I32(base)), .. } = segment.kind else { continue };
+        let bytes = &mut segment.value;
+        let words: Vec<usize> = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word) as usize).collect();
+        let mut erased = Vec::new();
+        for (index, &[address, length, line, column]) in words.array_windows().enumerate() {
+            let Some(start) = address.checked_sub(base as usize) else { continue };
+            let path = bytes.get(start..=start + length).unwrap_or_default();
+            let is_path = path.strip_suffix(b".rs\0").is_some_and(|stem| stem.iter().all(u8::is_ascii_graphic));
+            if is_path && (1..100_000).contains(&line) && (1..1_000).contains(&column) {
+                erased.extend([start..start + length, index * 4..index * 4 + 16]);
+            }
+        }
+        erased.into_iter().for_each(|range| bytes[range].fill(0));
     }
 }
