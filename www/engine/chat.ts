@@ -42,6 +42,8 @@ export interface ConversationOptions {
   now?: Now;
   /** The visitor's IANA time zone, if that is not this device's. The flow's own comes first. */
   timeZone?: string;
+  /** For a flow with `locales`, the language to be nearest to. By default it is the page's. */
+  locale?: string;
   /** What `chat.snapshot()` returned. `start()` then gives the waiting turn. */
   snapshot?: string;
   /** How long one request may take. By default 30 s, and 120 s for a turn that runs on the server. */

@@ -1,13 +1,6 @@
 // Opening a conversation: which build to load, where its steps run, and where its tasks go.
 import type { Description } from "../generated/types.js";
-import {
-  type Chat,
-  chatOver,
-  type ConversationOptions as Options,
-  type Run,
-  randomId,
-  type Transport,
-} from "./chat.js";
+import { type Chat, type ConversationOptions, chatOver, type Run, randomId, type Transport } from "./chat.js";
 import type { LeanCore, LoadCore } from "./core.js";
 import { AskbackError, calling, text } from "./error.js";
 import { withEverydayWords } from "./everyday.js";
@@ -15,8 +8,6 @@ import { loadFor, localeFor } from "./language.js";
 import { localRun } from "./local.js";
 import { parseFlow, parseSnapshot } from "./parse.js";
 import { address, describe, post, TASK_TIMEOUT_MS } from "./server.js";
-
-type ConversationOptions = Options & { locale?: string };
 
 export async function openConversation(given: ConversationOptions, loadCore: LoadCore): Promise<Chat> {
   const life = new AbortController();

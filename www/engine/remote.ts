@@ -57,12 +57,19 @@ export function remoteRun(
       ? { format: 1, flowId: flow.id, token: options.token, refused: [] }
       : restore(options.snapshot, flow.id);
   const timeZone = options.timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const locale = flow.locales ? options.locale : undefined;
   const now = wallClock(undefined, flow.timeZone ?? undefined, options.timeZone);
   let last: ChatAnswer | undefined;
   let unanswered: Sent | undefined;
 
   function send(request: object, listeners?: Listeners): Promise<Turn> {
-    const body = JSON.stringify({ token: kept.token, timeZone, cursor: last?.cursor ?? "", ...request });
+    const body = JSON.stringify({
+      token: kept.token,
+      timeZone,
+      locale,
+      cursor: last?.cursor ?? "",
+      ...request,
+    });
     return deliver(unanswered?.body === body ? unanswered : { body, key: randomId() }, listeners);
   }
 

@@ -20,6 +20,9 @@ pub struct Args {
     /// The opening message
     #[arg(long, value_name = "TEXT")]
     message: Option<String>,
+    /// For a flow with several locales, the language to talk in
+    #[arg(long, value_name = "TAG")]
+    locale: Option<String>,
     /// One of the flow's inputs, as JSON or else as text; may be repeated
     #[arg(long = "input", value_name = "NAME=VALUE", value_parser = named_value)]
     inputs: Vec<(String, Value)>,
@@ -33,6 +36,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<ExitCode, String> {
     crate::logging::start("warn")?;
     let Served { flow, zone } = Served::read(&args.file)?;
+    let flow = flow.in_locale(args.locale.as_deref().unwrap_or_default());
     let runtime = super::runtime()?;
     let effects = Effects::new(&args.effects)?;
     let payer = Payer::unlimited();

@@ -51,6 +51,8 @@ pub struct Request {
     /// Its `Idempotency-Key`.
     pub key: Option<String>,
     pub zone: Option<Tz>,
+    /// The language that is wanted, if this request starts the run.
+    pub locale: Option<String>,
     /// The run to start if the session has none under way. Only the API channel has one.
     pub opening: Option<Opening>,
     /// Whether it is a browser's first, so that nobody has the run's token until it is answered.

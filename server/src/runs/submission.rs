@@ -221,6 +221,7 @@ impl<'a> Submission<'a> {
                 return Err(Refusal::internal("the run cannot go on", "it waits for no turn"));
             }
         };
+        run.served.flow = run.served.flow.in_locale(self.request.locale.as_deref().unwrap_or_default());
         Ok(run.begin(opening)?)
     }
 

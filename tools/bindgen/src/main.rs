@@ -5,7 +5,10 @@
 
 use std::{env, error::Error};
 
-use walrus::{ConstExpr, DataKind, FunctionKind, Module, ir::{Instr, Value}};
+use walrus::{
+    ConstExpr, DataKind, FunctionKind, Module,
+    ir::{Instr, Value},
+};
 use wasm_bindgen_cli_support::Bindgen;
 
 /// Parts of the names of the standard library's functions that do nothing but panic.
@@ -70,14 +73,18 @@ fn erase_panic_locations(module: &mut Module) {
     let segments: Vec<_> = module.data.iter().map(walrus::Data::id).collect();
     for id in segments {
         let segment = module.data.get_mut(id);
-        let DataKind::Active { offset: ConstExpr::Value(Value::I32(base)), .. } = segment.kind else { continue };
+        let DataKind::Active { offset: ConstExpr::Value(Value::I32(base)), .. } = segment.kind else {
+            continue;
+        };
         let bytes = &mut segment.value;
-        let words: Vec<usize> = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word) as usize).collect();
+        let words: Vec<usize> =
+            bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word) as usize).collect();
         let mut erased = Vec::new();
         for (index, &[address, length, line, column]) in words.array_windows().enumerate() {
             let Some(start) = address.checked_sub(base as usize) else { continue };
             let path = bytes.get(start..=start + length).unwrap_or_default();
-            let is_path = path.strip_suffix(b".rs\0").is_some_and(|stem| stem.iter().all(u8::is_ascii_graphic));
+            let is_path =
+                path.strip_suffix(b".rs\0").is_some_and(|stem| stem.iter().all(u8::is_ascii_graphic));
             if is_path && (1..100_000).contains(&line) && (1..1_000).contains(&column) {
                 erased.extend([start..start + length, index * 4..index * 4 + 16]);
             }

@@ -45,6 +45,8 @@ pub struct ChatRequest {
     inputs: Map,
     /// The visitor's IANA time zone.
     time_zone: Option<String>,
+    /// The visitor's language tag. A run that starts takes the nearest of the flow's `locales`.
+    locale: Option<String>,
     /// The last reply's `cursor`, or an empty one at first. The reply then leaves out the messages up to it.
     cursor: Option<String>,
 }
@@ -103,6 +105,7 @@ pub async fn turn(
             to: sent.to,
             key,
             zone,
+            locale: sent.locale,
             opening: None,
             is_tokenless,
             payer,

@@ -41,6 +41,8 @@ pub struct Execution {
     user_id: Option<String>,
     /// The user's IANA time zone. Default: UTC.
     time_zone: Option<String>,
+    /// The user's language tag. A run that starts takes the nearest of the flow's `locales`.
+    locale: Option<String>,
     /// The `turn_id` that is answered. An answer to any but the open turn is refused.
     to: Option<String>,
 }
@@ -107,6 +109,7 @@ pub async fn turn(
         to: sent.to,
         key,
         zone: zone.map_err(|cause| invalid(format!("time_zone: {cause}")))?,
+        locale: sent.locale,
         opening: Some(opening),
         is_tokenless: false,
         payer,
@@ -137,6 +140,7 @@ pub async fn approve(
         to: sent.to,
         key,
         zone: None,
+        locale: None,
         opening: None,
         is_tokenless: false,
         payer,
