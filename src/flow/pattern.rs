@@ -8,7 +8,7 @@ use regex_lite::{Regex, RegexBuilder};
 
 use crate::limits;
 
-/// The most characters times ways to match: about 0.2 s in wasm.
+/// The most characters times ways to match: about 0.3 s in wasm.
 const WORK: usize = 750_000;
 const COMPILED_BYTES: usize = 128 * 1024;
 
