@@ -29,7 +29,7 @@ test("the inspector says who settled each reply and why, and where each value ca
   const { reply, turn, sees, standIn, fill, click } = await playingTheModel(t, order({ mode: "speed" }));
   await reply(1, "large");
   await sees("Settled in the browser", turn(2));
-  await sees("Rounds left: 2", turn(2));
+  await sees("Rounds left: 3", turn(2));
   await sees("WAITING_HUMAN", turn(2));
   await reply(2, "some oolong I think");
   await fill("drink", "oolong", standIn);
@@ -126,6 +126,71 @@ test("a veto is named with its words, in the interface's language, and a list is
   );
   await page.locator(".top select").selectOption("zh");
   await sees("这些词语无法解释。");
+});
+
+test("a model's value that grounding drops is shown with the reason", async (t) => {
+  const { reply, turn, standIn, fill, click } = await playingTheModel(t, order({ mode: "speed" }));
+  await reply(1, "whatever you recommend");
+  await fill("drink", "espresso", standIn);
+  await click("Send", standIn);
+  assert.match(await turn(2).innerText(), /Dropped by grounding drink espresso The user did not write it./);
+});
+
+test("a skip, a step back, a sensitive answer and a change in the review are saved as a test that passes", async (t) => {
+  const asking = (id, field) => ({ id, type: "questioner", fields: [{ name: id, label: id, ...field }] });
+  const inputs = { id: { ref: "sys.conversation_id" }, room: { ref: "room.room" } };
+  const steps = [
+    asking("room", { enum: ["single", "double"] }),
+    asking("pets", { type: "boolean", skippable: true }),
+    asking("account", { format: "iban", sensitive: true }),
+    { id: "check", type: "review" },
+    { id: "bye", type: "end", inputs, text: "A {{ room }} room, under {{ id }}." },
+  ];
+  const { page, click, trial, reply, turn, hears, sees, saved } = await openPreview(t, {
+    flow: { id: "stay", steps },
+  });
+  const press = async (number, part) => {
+    await turn(number).waitFor();
+    await page.locator(`askback-chat [part~=${part}]`).last().click();
+  };
+  await reply(1, "single");
+  await press(2, "skip");
+  await press(3, "back");
+  await reply(4, "yes");
+  await reply(5, "GB82 WEST 1234 5698 7654 32");
+  await click("Change room", trial);
+  await page.locator("askback-chat [part~=summary]").getByRole("button", { name: "double" }).click();
+  await sees("room.room", turn(7));
+  await reply(7, "yes");
+  await hears("A double room, under");
+
+  const { exchanges } = JSON.parse(await saved("Save as a test"));
+  assert.deepEqual(
+    [exchanges[2].action, exchanges[3].action, exchanges[6].step, exchanges[7].turn.outcome],
+    ["skip", "back", "room", "completed"],
+  );
+  await sees("sensitive fields included");
+});
+
+test("an agent's conversation, with a call that is tried again, is saved as a test that passes", async (t) => {
+  const flow = { id: "talk", steps: [{ id: "guide", type: "agent", conversation: true }] };
+  const { fill, click, standIn, trial, reply, hears, saved } = await playingTheModel(t, flow);
+  const answer = async (text) => {
+    await fill("Answer", text, standIn);
+    await click("Send", standIn);
+    await hears(text);
+  };
+  await reply(1, "Hello");
+  await answer("Good morning.");
+  await reply(2, "When do you open?");
+  await click("Make it fail for now");
+  await click("Try again", trial);
+  await answer("At nine.");
+  const { exchanges } = JSON.parse(await saved("Save as a test"));
+  assert.deepEqual(
+    [exchanges.length, exchanges[3].retry, exchanges[3].turn.messages],
+    [4, true, ["At nine."]],
+  );
 });
 
 test("one step is tried alone, with what it takes from others typed in", async (t) => {

@@ -37,7 +37,7 @@ export function localeName(locale: string): string {
 /** What a text, or a list of them, says in a locale. A plain one says the same in all. */
 export function textIn(text: Json | undefined, locale: string): Json | undefined {
   if (Array.isArray(text)) return text.length ? text.map((item) => textIn(item, locale) ?? "") : undefined;
-  return isObject(text) ? (text[locale] ?? text[languageOf(locale)]) : text;
+  return isObject(text) ? textIn(text[locale] ?? text[languageOf(locale)], locale) : text;
 }
 
 /** A text that says `wording(locale)` in each locale. It is plain if they all agree. */
@@ -69,13 +69,16 @@ export function withTextIn(
 
 /** The flow in other locales. A text that lacks one of them starts with the words of the flow's first. */
 export function withLocales(flow: JsonObject, locales: Locales): JsonObject {
-  const [first] = localesOf(flow);
+  const before = localesOf(flow);
   const reworded = visitorTextsIn(flow).reduce<Json | undefined>((next, path) => {
     const text = valueAt(flow, path);
     return withValue(
       next,
       path,
-      textOf(locales, (locale) => textIn(text, locale) ?? textIn(text, first)),
+      textOf(
+        locales,
+        (locale) => textIn(text, locale) ?? textIn(text, before.includes(locale) ? locale : before[0]),
+      ),
     );
   }, flow);
   const { id, locale: _locale, locales: _locales, ...rest } = asObject(reworded);

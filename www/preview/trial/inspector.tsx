@@ -84,6 +84,12 @@ function Turn({ trial, exchange, index }: { trial: Recording; exchange: Exchange
       {calls.map((call, index) => (
         <CallRecord key={index} call={call} />
       ))}
+      {after?.dropped.map(({ name, value, reason }, index) => (
+        <p key={index} class="how">
+          <span class="tag refused">{t("dropped")}</span> <code>{name}</code>{" "}
+          <q>{literalText(value as Json)}</q> {t(`dropped.${reason}`)}
+        </p>
+      ))}
       {error && <p class="fault">{error}</p>}
       {after?.failure && (
         <p class="fault">

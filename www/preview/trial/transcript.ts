@@ -38,6 +38,7 @@ export function transcriptOf({ plan, finished }: Recording, flowId: string): str
   const saved = {
     transcript: 1,
     flow: flowId,
+    id: finished[0]?.result?.inspection?.id,
     locale: flow.locales && locale,
     model: source !== "none",
     inputs,
