@@ -34,6 +34,8 @@ export function Handling({ trial, exchange, before }: HandlingProps) {
   const answered = stepsOf(trial.flow).find(({ id }) => id === (before ?? after).step)?.step;
   const wasRead = typeof reply === "string" && answered?.type !== "agent";
   const { unsettled = null, vetoes = [] } = wasRead ? (!relayed && endedIn(exchange, before)) || after : {};
+  // That a free text is awaited, or that there are constraints, is not told by a veto.
+  const isExplained = !unsettled || (vetoes.length > 0 && !["free_text", "constraints"].includes(unsettled));
   // With a model, a reply that is neither settled nor relayed is asked back, or kept from it.
   const [tone, handler] = relayed
     ? (["model", "relayed"] as const)
@@ -43,8 +45,7 @@ export function Handling({ trial, exchange, before }: HandlingProps) {
   return (
     <>
       <p class="how">
-        <span class={`tag ${tone}`}>{t(handler)}</span>{" "}
-        {unsettled && !vetoes.length && maybe(`reason.${unsettled}`)}
+        <span class={`tag ${tone}`}>{t(handler)}</span> {!isExplained && maybe(`reason.${unsettled}`)}
       </p>
       {unsettled && vetoes.length > 0 && (
         <ul class="vetoes" aria-label={t("vetoes")}>

@@ -72,6 +72,7 @@ function Turn({ trial, exchange, index }: { trial: Recording; exchange: Exchange
   const before = trial.exchanges.value[index - 1]?.result?.inspection;
   const after = result?.inspection;
   const ended = endedIn(exchange, before);
+  const outcome = result?.turn.outcome;
   const isPast = result && index < trial.exchanges.value.length - 1;
   return (
     <article class="turn" aria-label={t("turnNumber", index + 1)}>
@@ -120,11 +121,8 @@ function Turn({ trial, exchange, index }: { trial: Recording; exchange: Exchange
           <span class="time">{duration(result.ms)}</span>
           <p>
             {[
-              result.turn.outcome
-                ? t(`outcome.${result.turn.outcome}`)
-                : after.status === null
-                  ? ""
-                  : maybe(`status.${after.status}`),
+              after.status === null || outcome === "handoff" ? "" : maybe(`status.${after.status}`),
+              outcome && outcome !== "completed" && outcome !== "exited" ? t(`outcome.${outcome}`) : "",
               after.roundsLeft === null ? "" : t("roundsLeft", after.roundsLeft),
               t("modelTurns", after.usage.turns),
               t("tokens", after.usage.tokens),

@@ -265,7 +265,6 @@ export const en = {
   "outcome.completed": "Completed",
   "outcome.incomplete": "Incomplete",
   "outcome.failed": "Failed",
-  "outcome.exited": "The user quit",
   "outcome.handoff": "Handed to a person",
   outputs: "Outputs",
   outputsHint: "With none, the flow outputs the last questioner’s values.",

@@ -273,7 +273,6 @@ export const fr: typeof en = {
   "outcome.completed": "Menée à bien",
   "outcome.incomplete": "Incomplète",
   "outcome.failed": "Échec",
-  "outcome.exited": "Abandon",
   "outcome.handoff": "Transmise à une personne",
   outputs: "Sorties",
   outputsHint: "À défaut, le flow renvoie les valeurs du dernier questionneur.",

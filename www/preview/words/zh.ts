@@ -263,7 +263,6 @@ export const zh: typeof en = {
   "outcome.completed": "已完成",
   "outcome.incomplete": "未完成",
   "outcome.failed": "失败",
-  "outcome.exited": "用户退出",
   "outcome.handoff": "已转人工",
   outputs: "输出",
   outputsHint: "未配置时，输出最后一个提问器的结果。",
