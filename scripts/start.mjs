@@ -1,5 +1,6 @@
-// `npm start`: builds, then serves the demo page, the preview and the example flows with their tools.
+// `npm start`: builds, then serves the demo page, the preview, the results page and the example flows.
 import { spawn } from "node:child_process";
+import { randomBytes } from "node:crypto";
 import { createInterface } from "node:readline";
 import "./build.mjs";
 import { binary, root, which } from "./shell.mjs";
@@ -14,13 +15,15 @@ const args = [
   "--preview",
   ...process.argv.slice(2),
 ];
+const key = process.env.ASKBACK_API_KEY?.trim() || randomBytes(16).toString("hex");
 const server = spawn(binary, args, {
   cwd: root,
+  env: { ...process.env, ASKBACK_API_KEY: key },
   stdio: ["ignore", "pipe", "inherit"],
 });
 
 createInterface(server.stdout).on("line", (line) => {
-  console.log(line);
+  console.log(line.startsWith("Results: ") ? `${line}#key=${encodeURIComponent(key)}` : line);
   const address = line.match(/listening on (http\S+)/)?.[1];
   const opener = which(process.platform === "darwin" ? "open" : "xdg-open");
   if (address && opener && process.stdout.isTTY)

@@ -87,6 +87,10 @@ impl Catalog {
         self.0.get(id).ok_or_else(|| Refusal::new(Code::UnknownFlow, "the server has no flow with this id"))
     }
 
+    pub fn served(&self) -> impl Iterator<Item = &Served> {
+        self.0.values()
+    }
+
     pub fn flows(&self) -> impl Iterator<Item = &Flow> {
         self.0.values().map(|served| &*served.flow)
     }

@@ -2,7 +2,7 @@
 //!
 //! A request enters by `http`, past the `guards`. A task goes straight to the `model`. A turn goes to `runs`,
 //! which takes the run from the `store`, has its `effects` performed by the `model` and the `tools`, and
-//! commits it.
+//! commits it. A finished conversation goes to `results`, which keeps and delivers it.
 
 mod catalog;
 mod chores;
@@ -18,6 +18,7 @@ mod model;
 mod outbound;
 mod progress;
 mod refusal;
+mod results;
 mod runs;
 mod secret;
 mod store;

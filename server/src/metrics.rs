@@ -28,6 +28,7 @@ pub struct Metrics {
     stored_bytes: Counter,
     tool_calls: Family<Labels<3>, Counter>,
     runs: Family<Labels<3>, Counter>,
+    delivery_attempts: Family<Labels<3>, Counter>,
 }
 
 /// From 5 ms to 82 s.
@@ -50,6 +51,7 @@ impl Metrics {
             stored_bytes: Counter::default(),
             tool_calls: Family::default(),
             runs: Family::default(),
+            delivery_attempts: Family::default(),
         };
         let registry = &mut metrics.registry;
         registry.register("requests", "Requests answered", metrics.requests.clone());
@@ -67,6 +69,11 @@ impl Metrics {
         registry.register("stored_bytes", "What requests wrote to the store", metrics.stored_bytes.clone());
         registry.register("tool_calls", "Calls to tools", metrics.tool_calls.clone());
         registry.register("runs", "Server-run conversations that ended, by STATUS", metrics.runs.clone());
+        registry.register(
+            "delivery_attempts",
+            "Attempts to deliver a result",
+            metrics.delivery_attempts.clone(),
+        );
         metrics
     }
 
@@ -105,6 +112,11 @@ impl Metrics {
     pub fn run_ended(&self, flow: &str, state: &str, status: &str) {
         let labels = [("flow", flow.into()), ("state", state.into()), ("status", status.into())];
         self.runs.get_or_create(&labels).inc();
+    }
+
+    pub fn delivery_attempt(&self, flow: &str, medium: &str, state: &str) {
+        let labels = [("flow", flow.into()), ("medium", medium.into()), ("state", state.into())];
+        self.delivery_attempts.get_or_create(&labels).inc();
     }
 
     /// The OpenMetrics text.

@@ -47,3 +47,16 @@ impl Key {
 pub fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
 }
+
+/// Replaces each `${NAME}` by the environment variable.
+pub fn expand(mut text: &str) -> Result<String, String> {
+    let mut expanded = String::new();
+    while let Some((before, (name, after))) =
+        text.split_once("${").and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
+    {
+        let value = std::env::var(name).map_err(|_| format!("the environment variable {name} is not set"))?;
+        expanded.extend([before, value.trim()]);
+        text = after;
+    }
+    Ok(expanded + text)
+}

@@ -142,6 +142,10 @@ impl Progress {
         self.slots.get(field.0).map_or(&SlotState::Empty, |slot| &slot.state)
     }
 
+    pub fn attempts(&self, field: FieldId) -> u32 {
+        self.slots.get(field.0).map_or(0, |slot| slot.attempts)
+    }
+
     /// Every value and half of a datetime, by name, whether or not its field applies.
     pub(super) fn all_held(&self, form: &Form) -> Map {
         form.own().filter_map(|(id, field)| Some((field.name.clone(), self.slot(id).held()?))).collect()

@@ -16,7 +16,7 @@ use crate::{
 #[wasm_bindgen]
 pub struct Session {
     conversation: Conversation,
-    /// Kept while a turn waits for an effect, so that the turn can be abandoned.
+    /// Kept until the turn is finished, so that it can be abandoned.
     before: Option<Conversation>,
     /// The changes of the clocks. Its `now` is set at each input.
     clock: Clock,
@@ -143,6 +143,17 @@ impl Session {
         to_js(&self.conversation.answer_log())
     }
 
+    /// Whether a turn has begun that is neither finished nor abandoned.
+    #[wasm_bindgen(js_name = isUnderWay)]
+    pub fn is_under_way(&self) -> bool {
+        self.before.is_some()
+    }
+
+    /// Finishes the turn under way, which can then no longer be abandoned.
+    pub fn finish(&mut self) {
+        self.before = None;
+    }
+
     /// Abandons the turn under way.
     pub fn abandon(&mut self) {
         if let Some(before) = self.before.take() {
@@ -157,9 +168,9 @@ impl Session {
         }))
     }
 
-    /// The messages of the finished turns.
-    pub fn transcript(&self) -> Result<JsValue, Thrown> {
-        to_js(&self.settled().transcript())
+    /// The messages of the finished turns, and if asked those of the turn under way.
+    pub fn transcript(&self, under_way: bool) -> Result<JsValue, Thrown> {
+        to_js(&if under_way { &self.conversation } else { self.settled() }.transcript())
     }
 }
 
@@ -189,9 +200,6 @@ impl Session {
         // In the browser, a failure is the flow's own fault and nothing has been done that cannot be undone.
         if let Some(failure) = self.conversation.failure().filter(|_| !self.runs_on_server()) {
             return Err(Thrown::new(failure));
-        }
-        if matches!(effect, Effect::Turn { .. }) {
-            self.before = None;
         }
         to_js(&effect)
     }

@@ -1,4 +1,5 @@
 // Opening a conversation: which build to load, where its steps run, and where its tasks go.
+import type { Session } from "../generated/lean.js";
 import type { Description } from "../generated/types.js";
 import { type Chat, type ConversationOptions, chatOver, type Run, randomId, type Transport } from "./chat.js";
 import type { LeanCore, LoadCore } from "./core.js";
@@ -7,6 +8,7 @@ import { withEverydayWords } from "./everyday.js";
 import { loadFor, localeFor } from "./language.js";
 import { localRun } from "./local.js";
 import { parseFlow, parseSnapshot } from "./parse.js";
+import type { Report } from "./results.js";
 import { address, describe, post, TASK_TIMEOUT_MS } from "./server.js";
 
 export async function openConversation(given: ConversationOptions, loadCore: LoadCore): Promise<Chat> {
@@ -55,6 +57,7 @@ async function openServed(
     return (await import("./remote.js")).remoteRun(core, `${url}/chat`, flow, options, life);
   }
   const relay: Transport = (task, { signal }) => post(core, `${url}/tasks`, [], task, signal);
+  const results = Object(flow.flow).results ? await import("./results.js") : undefined;
   return openLocal(
     core,
     flow.flow,
@@ -62,6 +65,7 @@ async function openServed(
     options,
     options.transport ?? (flow.model ? relay : undefined),
     life,
+    (session) => results?.reporter(core, session, url, flow.version, options.timeoutMs, life),
   );
 }
 
@@ -104,6 +108,7 @@ function openLocal(
   options: ConversationOptions,
   transport: Transport | undefined,
   life: AbortSignal,
+  reportFor?: (session: Session) => Report | undefined,
 ): Run {
   const { inputs, values, userId, locale, perform } = options;
   const snapshot = options.snapshot == null ? undefined : parseSnapshot(options.snapshot);
@@ -119,7 +124,11 @@ function openLocal(
         "a flow with a tool or agent step runs on a server; use endpoint and flowId",
       );
     }
-    return withEverydayWords(localRun(session, options, transport, life), session, life);
+    return withEverydayWords(
+      localRun(session, options, transport, life, reportFor?.(session)),
+      session,
+      life,
+    );
   } catch (error) {
     session.free();
     throw error;

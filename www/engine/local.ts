@@ -5,6 +5,7 @@ import type { Effect, Task, Turn } from "../generated/types.js";
 import type { ConversationOptions, Run, Transport } from "./chat.js";
 import { wallClock } from "./clock.js";
 import { AskbackError, calling } from "./error.js";
+import type { Report } from "./results.js";
 import { TASK_TIMEOUT_MS, withDeadline } from "./server.js";
 
 export function localRun(
@@ -12,6 +13,7 @@ export function localRun(
   options: ConversationOptions,
   transport: Transport | undefined,
   life: AbortSignal,
+  report?: Report,
 ): Run {
   const now = wallClock(options.now, session.timeZone(), options.timeZone, (last, next) =>
     session.setClockChanges(last, next),
@@ -51,6 +53,11 @@ export function localRun(
         life.throwIfAborted();
         effect = calling(() => (perform ? full?.handle(outcome, now()) : session.resolve(outcome, now())));
       }
+      if (report && session.isUnderWay()) {
+        await report(effect.turn);
+        life.throwIfAborted();
+      }
+      session.finish();
       openId = effect.turn.id;
       return effect.turn;
     } catch (error) {
@@ -75,7 +82,7 @@ export function localRun(
         if (full) return full.handle({ type: "retry" }, now());
         throw new AskbackError("invalid_input", "only a flow with a tool or agent step can be retried");
       }),
-    transcript: () => session.transcript(),
+    transcript: () => session.transcript(false),
     snapshot: () => JSON.stringify(session.snapshot()),
     dispose: () => session.free(),
     ...(full && { inspect: () => full.inspect() }),

@@ -14,6 +14,7 @@ use crate::effects::{self, Effects};
 use crate::flags::duration;
 use crate::guards::{self, Budget, Guards};
 use crate::http::{self, App, Listener};
+use crate::results::{self, Results};
 use crate::runs::Runs;
 use crate::secret::{self, Key};
 use crate::store::{Location, Store};
@@ -60,6 +61,8 @@ pub struct Args {
     guards: guards::Options,
     #[command(flatten)]
     effects: effects::Options,
+    #[command(flatten, next_help_heading = "Results")]
+    results: results::Options,
 }
 
 pub fn run(args: &Args) -> Result<ExitCode, String> {
@@ -74,6 +77,7 @@ async fn serve(args: &Args) -> Result<(), String> {
     let resources = guards.resources.clone();
     let effects = Arc::new(Effects::new(&args.effects)?);
     catalog.flows().try_for_each(|flow| effects.review(flow))?;
+    let results = Arc::new(Results::new(&args.results, &catalog)?);
     let location = args.store.parse()?;
     if let Some(folder) = &args.static_folder {
         review_static(folder, &location)?;
@@ -95,14 +99,25 @@ async fn serve(args: &Args) -> Result<(), String> {
         let model = if effects.has_model() { "" } else { "&model=none" };
         print(format_args!("Preview: http://{address}/preview/#token={token}{model}"));
     }
+    if results.flows().next().is_some() {
+        let needs_key = if api_key.is_some() { "" } else { " (set ASKBACK_API_KEY to open it)" };
+        print(format_args!("Results: http://{address}/results/{needs_key}"));
+    }
 
     let versions = Arc::new(Versions::new(store.clone(), args.version_grace));
-    let runs = Arc::new(Runs::new(store.clone(), effects.clone(), versions.clone(), args.max_run_bytes));
+    let runs = Arc::new(Runs::new(
+        store.clone(),
+        effects.clone(),
+        versions.clone(),
+        results.clone(),
+        args.max_run_bytes,
+    ));
     let app = App {
         catalog,
         versions,
         effects,
         runs: runs.clone(),
+        results: results.clone(),
         store: store.clone(),
         guards,
         api_key,
@@ -111,6 +126,7 @@ async fn serve(args: &Args) -> Result<(), String> {
     };
     let router = http::router(Arc::new(app), args.static_folder.as_deref());
     tokio::spawn(chores::expire(store.clone(), args.retention));
+    results.start(&store);
     tokio::spawn(chores::clear_log(store.clone()));
     let (stop_sharing, stopped) = mpsc::channel(1);
     let sharing = tokio::spawn(chores::share_tokens(resources, store.clone(), stopped));
@@ -123,8 +139,8 @@ async fn serve(args: &Args) -> Result<(), String> {
         _ = signals.recv() => tracing::warn!("a second signal cut the drain short"),
     }
     drop(stop_sharing);
-    let _ =
-        tokio::time::timeout(Duration::from_secs(5), async { (sharing.await, store.close().await) }).await;
+    let closing = async { (results.save_counts(&store).await, sharing.await, store.close().await) };
+    let _ = tokio::time::timeout(Duration::from_secs(5), closing).await;
     Ok(())
 }
 

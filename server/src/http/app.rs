@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::catalog::Catalog;
 use crate::effects::Effects;
 use crate::guards::Guards;
+use crate::results::Results;
 use crate::runs::Runs;
 use crate::secret::Key;
 use crate::store::Store;
@@ -16,6 +17,7 @@ pub struct App {
     pub versions: Arc<Versions>,
     pub effects: Arc<Effects>,
     pub runs: Arc<Runs>,
+    pub results: Arc<Results>,
     pub store: Store,
     pub guards: Guards,
     pub api_key: Option<Key>,

@@ -8,6 +8,7 @@ mod files;
 mod listener;
 mod openapi;
 mod refused;
+mod results_page;
 mod routes;
 mod stream;
 mod trace;
@@ -37,6 +38,10 @@ pub fn router(app: Arc<App>, static_folder: Option<&Path>) -> Router {
         }
         let access = from_fn_with_state((app.clone(), route.caller), access::admit);
         router = router.route(route.path, handler.route_layer(access));
+    }
+    // A site's own files under /results are hidden only once it asks for results.
+    if app.results.flows().next().is_some() {
+        router = router.merge(results_page::router());
     }
     router = router.method_not_allowed_fallback(async || {
         Refusal::new(Code::MethodNotAllowed, "the route does not take this method")

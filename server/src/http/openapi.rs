@@ -61,6 +61,7 @@ fn parameters(route: &Route) -> Vec<Value> {
     let in_path = route.path.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
     let mut parameters: Vec<Value> = in_path.map(|name| parameter(name, "path", true)).collect();
     parameters.extend(route.query.map(|name| parameter(name, "query", true)));
+    parameters.extend(route.optional_query.iter().map(|name| parameter(name, "query", false)));
     parameters.extend(route.repeatable.then(|| parameter("Idempotency-Key", "header", false)));
     parameters
 }

@@ -11,6 +11,7 @@ use crate::effects::Effects;
 use crate::guards::Payer;
 use crate::metrics::wire_name;
 use crate::refusal::{Code, Refusal};
+use crate::results::Results;
 use crate::store::{RunKey, Store};
 use crate::versions::Versions;
 
@@ -18,6 +19,7 @@ pub struct Runs {
     pub(super) store: Store,
     pub(super) effects: Arc<Effects>,
     pub(super) versions: Arc<Versions>,
+    pub(super) results: Arc<Results>,
     /// The stored size past which a run ends.
     pub(super) max_bytes: usize,
     /// Each turn under way holds a receiver.
@@ -25,8 +27,14 @@ pub struct Runs {
 }
 
 impl Runs {
-    pub fn new(store: Store, effects: Arc<Effects>, versions: Arc<Versions>, max_bytes: usize) -> Self {
-        Self { store, effects, versions, max_bytes, working: watch::Sender::new(()) }
+    pub fn new(
+        store: Store,
+        effects: Arc<Effects>,
+        versions: Arc<Versions>,
+        results: Arc<Results>,
+        max_bytes: usize,
+    ) -> Self {
+        Self { store, effects, versions, results, max_bytes, working: watch::Sender::new(()) }
     }
 
     /// Waits until no turn is under way.

@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::refusal::Refusal;
+use crate::results::Counted;
 use crate::secret;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -30,6 +31,9 @@ pub struct Record {
     pub request: Option<Mark>,
     /// Whether that request has changed the run, but has had no reply.
     pub unanswered: bool,
+    /// In a flow that keeps results, the last turn that its funnel has counted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub counted: Option<Counted>,
     /// Whether one of its answers has been approved.
     #[serde(default)]
     pub has_approval: bool,
@@ -77,6 +81,7 @@ impl Record {
             turns: 0,
             request: None,
             unanswered: false,
+            counted: None,
             has_approval: false,
         }
     }

@@ -212,8 +212,10 @@ impl<'a> Run<'a> {
         lease: Duration,
         replies: &[Reply],
     ) -> Result<(), Halt> {
-        let mut lists = None;
+        let (mut lists, mut run_turn) = (None, None);
         if with_conversation {
+            run_turn =
+                self.runs.results.run_turn(&self.record.id, &self.conversation, &mut self.record.counted);
             let mut snapshot = self.conversation.snapshot();
             lists = Some(Lists::take_from(&mut snapshot));
             self.record.stage = Stage::Started(snapshot);
@@ -224,11 +226,16 @@ impl<'a> Run<'a> {
         self.record.has_lists = !lists.as_ref().unwrap_or(&self.lists).is_empty();
         let state = lists.is_some().then(|| wire_name(&self.conversation.state()));
         let changes = lists.as_mut().map(|lists| lists.changes_from(&self.lists)).unwrap_or_default();
+        let result = run_turn.as_ref().and_then(|turn| turn.result.as_ref());
         let record = record::encode(&self.record)?;
-        let write = Write { state: state.as_deref(), record: &record, lists: &changes, lease, replies };
+        let write =
+            Write { state: state.as_deref(), record: &record, lists: &changes, lease, replies, result };
         let written = write.bytes();
         self.stamp = self.runs.store.swap(&self.key, &self.stamp, write).await?.ok_or(Halt::Raced)?;
         self.payer.wrote(written);
+        if let Some(turn) = run_turn {
+            turn.committed();
+        }
         if let Some(lists) = lists {
             self.lists = lists;
         }

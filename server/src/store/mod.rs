@@ -1,15 +1,21 @@
 //! The store: SQLite or PostgreSQL, by one set of statements. It keeps texts, and knows nothing of their meaning.
 
+mod counts;
+mod deliveries;
 mod flows;
 mod key;
 mod pages;
 mod pool;
+mod results;
 mod runs;
 mod spending;
-mod time;
+pub mod time;
 mod upkeep;
 
+pub use self::counts::{Counter, Sums};
+pub use self::deliveries::{DeliveryStatus, StoredDelivery, TakenDelivery};
 pub use self::key::RunKey;
 pub use self::pages::{ListChange, Page};
 pub use self::pool::{Location, Store};
+pub use self::results::{Cursor, NewResult, StoredResult};
 pub use self::runs::{Lookup, Reply, Row, Write};

@@ -16,6 +16,7 @@ use sqlx::{Any, AnyConnection, AnyPool, Connection, Executor, SqlSafeStr};
 const MIGRATIONS: &[(&str, &str)] = &[
     ("runs", include_str!("../../migrations/0001_runs.sql")),
     ("long runs", include_str!("../../migrations/0002_long_runs.sql")),
+    ("results", include_str!("../../migrations/0003_results.sql")),
 ];
 
 /// A commit survives a power cut, and what is erased is overwritten.

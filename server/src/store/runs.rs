@@ -10,6 +10,7 @@ use sqlx::AnyConnection;
 use super::key::RunKey;
 use super::pages::{self, ListChange};
 use super::pool::Store;
+use super::results::{NewResult, keep_result};
 use super::time::{ago, from_now, now};
 use crate::secret;
 
@@ -44,12 +45,17 @@ pub struct Write<'a> {
     pub lease: Duration,
     /// Committed with it, or not at all.
     pub replies: &'a [Reply],
+    pub result: Option<&'a NewResult>,
 }
 
 impl Write<'_> {
     pub fn bytes(&self) -> usize {
         let pages = self.lists.iter().flat_map(|list| &list.pages).map(|(_, items)| items.len());
-        self.record.len() + pages.sum::<usize>() + self.replies.iter().map(Reply::bytes).sum::<usize>()
+        let result = self.result.map_or(0, NewResult::bytes);
+        self.record.len()
+            + result
+            + pages.sum::<usize>()
+            + self.replies.iter().map(Reply::bytes).sum::<usize>()
     }
 }
 
@@ -147,6 +153,9 @@ impl Store {
         }
         for reply in write.replies {
             keep_reply(&mut transaction, run, reply).await?;
+        }
+        if let Some(result) = write.result {
+            keep_result(&mut transaction, result).await?;
         }
         transaction.commit().await?;
         Ok(Some(next))

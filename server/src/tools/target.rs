@@ -7,6 +7,7 @@ use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use reqwest::{Client, Method, RequestBuilder, Url};
 
 use crate::outbound;
+use crate::secret::expand;
 
 const USER_ID: &str = "askback-user-id";
 /// All but what a URL leaves unreserved.
@@ -107,17 +108,4 @@ fn headers(tool: &Tool) -> Result<HeaderMap, String> {
         };
     }
     Ok(headers)
-}
-
-/// Replaces each `${NAME}` by the environment variable.
-fn expand(mut text: &str) -> Result<String, String> {
-    let mut expanded = String::new();
-    while let Some((before, (name, after))) =
-        text.split_once("${").and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
-    {
-        let value = std::env::var(name).map_err(|_| format!("the environment variable {name} is not set"))?;
-        expanded.extend([before, value.trim()]);
-        text = after;
-    }
-    Ok(expanded + text)
 }

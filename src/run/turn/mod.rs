@@ -174,6 +174,8 @@ pub struct FieldView {
     pub display: Option<String>,
     /// Why the last reply's value for it was refused.
     pub error: Option<String>,
+    /// The replies in a row that were meant to fill it, and did not.
+    pub attempts: u32,
     /// Its lowest value.
     pub min: Option<Value>,
     /// Its highest value.

@@ -84,6 +84,7 @@ impl FieldView {
             value: value.filter(|_| !field.sensitive).cloned().unwrap_or_default(),
             display: value.map(|value| wording::display(messages, field, value)),
             error: None,
+            attempts: 0,
             min: None,
             max: None,
             max_length: field.max_length,
@@ -112,6 +113,7 @@ impl View<'_> {
             FieldView {
                 asked: asked.contains(&id),
                 error: progress.violation(id).map(|violation| wording::reason(messages, field, violation)),
+                attempts: progress.attempts(id),
                 min,
                 max,
                 choices: if progress.is_confirming() { self.choices(field) } else { Vec::new() },

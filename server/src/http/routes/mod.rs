@@ -1,11 +1,13 @@
 //! The table of routes. The router and the OpenAPI document are both made from it.
 
 mod chat;
+mod collecting;
 mod execute;
 mod flows;
 mod opening;
 mod operations;
 mod preview;
+mod results;
 mod sessions;
 
 use std::sync::Arc;
@@ -21,6 +23,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator};
 
 use super::access::Caller::{self, Anyone, Backend, Browser, Designer};
 use super::app::App;
+use crate::results::{Funnel, Posted};
 
 type SchemaOf = fn(&mut SchemaGenerator) -> Schema;
 
@@ -32,6 +35,7 @@ pub struct Route {
     pub name: &'static str,
     pub summary: &'static str,
     pub query: Option<&'static str>,
+    pub optional_query: &'static [&'static str],
     pub body: Option<SchemaOf>,
     pub reply: Reply,
     /// Whether it honours an `Idempotency-Key`.
@@ -48,6 +52,9 @@ pub fn table() -> Vec<Route> {
     const OPENING: &str = "/v1/flows/{id}/opening";
     const SESSIONS: &str = "/v1/flows/{id}/sessions";
     const SESSION: &str = "/v1/flows/{id}/sessions/{session_id}";
+    const RESULTS: &str = "/v1/flows/{id}/results";
+    const RESULT: &str = "/v1/flows/{id}/results/{result_id}";
+    const FUNNEL: &str = "/v1/flows/{id}/funnel";
     vec![
         route(Method::GET, "/v1/flows/{id}", Browser, flows::describe)
             .named("describeFlow", "What a browser needs of a flow.")
@@ -94,6 +101,36 @@ pub fn table() -> Vec<Route> {
             .takes::<execute::Approval>()
             .gives::<execute::Progress>()
             .repeatable(),
+        route(Method::POST, RESULTS, Browser, collecting::result)
+            .named("postResult", "Checks and keeps the answers of a flow that ran in the browser.")
+            .takes::<Posted>()
+            .gives::<collecting::AcceptedResult>(),
+        route(Method::GET, RESULTS, Backend, results::list)
+            .named("listResults", "A page of results, newest first; or with format=csv, all of them as CSV.")
+            .may_ask(&["from", "to", "cursor", "limit", "format", "locale"])
+            .gives::<results::ResultPage>(),
+        route(Method::GET, RESULT, Backend, results::read)
+            .named("readResult", "One result.")
+            .gives::<results::DeliveredResult>(),
+        route(Method::DELETE, RESULT, Backend, results::erase).named("eraseResult", "Erases a result."),
+        route(
+            Method::POST,
+            "/v1/flows/{id}/results/{result_id}/deliveries/{medium}",
+            Backend,
+            results::send_again,
+        )
+        .named("sendResultAgain", "Delivers a result again, by webhook or email."),
+        route(Method::POST, FUNNEL, Browser, collecting::turn)
+            .named("countTurn", "Adds a turn of a flow that runs in the browser to its funnel.")
+            .takes::<collecting::CountedTurn>(),
+        route(Method::GET, FUNNEL, Backend, results::funnel)
+            .named("readFunnel", "Where visitors arrive, try again and leave.")
+            .may_ask(&["from", "to"])
+            .gives::<Funnel>(),
+        route(Method::GET, "/v1/results", Backend, results::flows)
+            .named("listFlowsWithResults", "The flows that keep results, with their labels.")
+            .may_ask(&["locale"])
+            .gives::<results::FlowsWithResults>(),
         route(Method::POST, "/v1/preview/tasks", Designer, preview::task)
             .named("previewTask", "Runs a model task of the flow in the body.")
             .takes::<preview::PreviewTask>()
@@ -129,6 +166,7 @@ fn route<T: 'static>(
         name: "",
         summary: "",
         query: None,
+        optional_query: &[],
         body: None,
         reply: Reply::Nothing,
         repeatable: false,
@@ -138,6 +176,10 @@ fn route<T: 'static>(
 impl Route {
     fn named(self, name: &'static str, summary: &'static str) -> Self {
         Self { name, summary, ..self }
+    }
+
+    fn may_ask(self, optional_query: &'static [&'static str]) -> Self {
+        Self { optional_query, ..self }
     }
 
     fn takes<T: JsonSchema>(self) -> Self {

@@ -1,0 +1,46 @@
+//! A flow's fields, as the columns of its results.
+
+use askback::flow::{FieldType, Flow, Format, StepKind};
+
+use super::record::AnswerRow;
+
+/// A field of a flow.
+pub struct Column {
+    /// The id of its step.
+    pub step: String,
+    /// Its name.
+    pub field: String,
+    pub label: String,
+    pub sensitive: bool,
+    pub format: Option<Format>,
+    /// The type of its value, unless that is a choice or a list.
+    pub plain_type: Option<FieldType>,
+}
+
+impl Column {
+    /// Every field, in the order of the flow file.
+    pub fn all(flow: &Flow) -> Vec<Self> {
+        let mut columns = Vec::new();
+        for step in flow.steps() {
+            let StepKind::Questioner(questioner) = &step.kind else { continue };
+            columns.extend(questioner.fields.iter().map(|field| Self {
+                step: step.id.clone(),
+                field: field.name.clone(),
+                label: field.label.clone(),
+                sensitive: field.sensitive,
+                format: field.format,
+                plain_type: (!field.has_enum() && !field.multiple).then_some(field.kind),
+            }));
+        }
+        columns
+    }
+
+    pub fn holds(&self, row: &AnswerRow) -> bool {
+        self.step == row.step && self.field == row.field
+    }
+}
+
+/// Whether the flow's output may be more than the last step's answers.
+pub fn has_own_output(flow: &Flow) -> bool {
+    flow.steps().iter().any(|step| matches!(step.kind, StepKind::End { outputs: Some(_), .. }))
+}

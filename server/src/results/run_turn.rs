@@ -1,0 +1,69 @@
+//! What a turn of a run on the server adds to its flow's results and funnel.
+
+use askback::{Conversation, Effect, Said};
+use serde::{Deserialize, Serialize};
+
+use super::funnel::Standing;
+use super::service::{KeepingFlow, Results};
+use crate::store::NewResult;
+
+/// The last turn of a run that was counted. It is stored with the run.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Counted {
+    /// The length of the transcript.
+    said: usize,
+    standing: Standing,
+}
+
+/// A turn that is about to be committed.
+pub struct RunTurn<'a> {
+    results: &'a Results,
+    flow: &'a KeepingFlow,
+    before: Option<Standing>,
+    after: Standing,
+    /// To be written in the turn's own transaction.
+    pub result: Option<NewResult>,
+}
+
+impl Results {
+    /// Moves `counted` on to the turn at which a run waits or has ended. There is none if the flow keeps no results,
+    /// if a model or a tool is awaited, or if this turn has been committed before.
+    pub fn run_turn(
+        &self,
+        run_id: &str,
+        conversation: &Conversation,
+        counted: &mut Option<Counted>,
+    ) -> Option<RunTurn<'_>> {
+        let flow = self.flow(&conversation.flow().id).filter(|_| conversation.flow().results.is_some())?;
+        let (Effect::Turn { turn } | Effect::Approval { turn, .. }) = conversation.effect()? else {
+            return None;
+        };
+        let said = conversation.transcript().len();
+        if counted.as_ref().is_some_and(|last| last.said == said && last.standing.outcome == turn.outcome) {
+            return None;
+        }
+        let before = counted.take().map(|last| last.standing);
+        let after = Standing::of(&turn, &conversation.answer_log(), before.as_ref());
+        *counted = Some(Counted { said, standing: after.clone() });
+        let messages = conversation.transcript().iter();
+        let transcript =
+            || messages.map(|message| Said { role: message.role, text: message.text.clone() }).collect();
+        Some(RunTurn {
+            results: self,
+            flow,
+            before,
+            after,
+            result: flow.new_result(run_id, conversation, transcript),
+        })
+    }
+}
+
+impl RunTurn<'_> {
+    /// Counts the turn, and starts the deliveries of its result.
+    pub fn committed(self) {
+        self.results.count(self.flow, self.before.as_ref(), &self.after);
+        if self.result.is_some() {
+            self.flow.wake_outbox();
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! The flows that keep results, and the work that goes on for them beside the requests.
+
+use std::cell::LazyCell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use askback::flow::Flow;
+use askback::{Conversation, Outcome, Said};
+use chrono_tz::Tz;
+use reqwest::Client;
+use tokio::time::sleep;
+
+use super::days::{self, Days};
+use super::funnel::{self, Funnel, FunnelPlace, Measure, Standing};
+use super::mail::{Mail, Smtp};
+use super::outbox::{Medium, Queue, Sender};
+use super::record::{ClearAndMasked, ResultRecord};
+use super::tally::Tally;
+use super::webhook::Webhook;
+use crate::catalog::{Catalog, Served};
+use crate::chores::in_batches;
+use crate::flags::duration;
+use crate::guards::Rate;
+use crate::outbound;
+use crate::refusal::{Code, Refusal};
+use crate::store::{Counter, NewResult, Store, time};
+
+#[derive(clap::Args)]
+#[group(id = "results")]
+pub struct Options {
+    /// How long results and the funnel's counts are kept
+    #[arg(long, value_name = "TIME", default_value = "365d", value_parser = duration)]
+    results_retention: Duration,
+    /// Most results a minute from one client
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
+    results_per_minute: u32,
+    /// Most turns a minute that one client may add to the funnel
+    #[arg(long, value_name = "N", default_value_t = 240, value_parser = clap::value_parser!(u32).range(1..))]
+    counts_per_minute: u32,
+}
+
+/// A flow that has `results`, as it is served now.
+pub struct KeepingFlow {
+    pub served: Served,
+    queues: Vec<Arc<Queue>>,
+}
+
+impl KeepingFlow {
+    /// The zone of its days.
+    pub fn zone(&self) -> Tz {
+        self.served.zone.unwrap_or(Tz::UTC)
+    }
+
+    pub fn media(&self) -> impl Iterator<Item = Medium> {
+        self.queues.iter().map(|queue| queue.medium)
+    }
+
+    /// Tells the outbox that a delivery has been queued, so that it need not wait for its next look.
+    pub fn wake_outbox(&self) {
+        self.queues.iter().for_each(|queue| queue.queued.notify_one());
+    }
+
+    /// What to store for a conversation, if it has ended in a way that gives a result.
+    pub fn new_result(
+        &self,
+        id: &str,
+        conversation: &Conversation,
+        transcript: impl FnOnce() -> Vec<Said>,
+    ) -> Option<NewResult> {
+        let kept_at = time::now();
+        let ClearAndMasked { clear, masked } =
+            ResultRecord::of(id, days::rfc3339(kept_at), conversation, transcript)?;
+        let measure = if clear.outcome == Outcome::Handoff { Measure::Handoffs } else { Measure::Completed };
+        let (record, masked_record) = (clear.encode(), masked.encode());
+        Some(NewResult {
+            flow_id: clear.flow,
+            id: clear.id,
+            kept_at,
+            masked_record: (masked_record != record).then_some(masked_record),
+            record,
+            media: self.media().map(Medium::name).collect(),
+            counter: self.counter(FunnelPlace::default(), measure),
+        })
+    }
+
+    fn counter(&self, FunnelPlace { step, field }: FunnelPlace, measure: Measure) -> Counter {
+        let (flow_id, day) = (self.served.flow.id.clone(), days::day_of(time::now(), self.zone()));
+        Counter { flow_id, day, step_id: step, field, measure: measure.name() }
+    }
+}
+
+pub struct Results {
+    flows: BTreeMap<String, KeepingFlow>,
+    tally: Tally,
+    retention: Duration,
+    pub result_rate: Rate,
+    pub count_rate: Rate,
+}
+
+impl Results {
+    /// Settings of a flow that cannot work are only warned of: its results are still kept, and can be sent later.
+    pub fn new(options: &Options, catalog: &Catalog) -> Result<Self, String> {
+        // Making one reads the system's certificates, which a server with no webhook need not wait for.
+        let client = LazyCell::new(outbound::client);
+        let smtp = Smtp::from_environment()?;
+        let mut flows = BTreeMap::new();
+        for served in catalog.served().filter(|served| served.flow.results.is_some()) {
+            let queues =
+                queues(&served.flow, served.zone.unwrap_or(Tz::UTC), &|| (*client).clone(), smtp.as_ref());
+            flows.insert(served.flow.id.clone(), KeepingFlow { served: served.clone(), queues });
+        }
+        Ok(Self {
+            flows,
+            tally: Tally::default(),
+            retention: options.results_retention,
+            result_rate: Rate::new("results", options.results_per_minute),
+            count_rate: Rate::new("counts", options.counts_per_minute),
+        })
+    }
+
+    pub fn flows(&self) -> impl Iterator<Item = &KeepingFlow> {
+        self.flows.values()
+    }
+
+    pub fn flow(&self, id: &str) -> Option<&KeepingFlow> {
+        self.flows.get(id)
+    }
+
+    /// Starts the deliveries, the saving of counts and the erasing of what is old.
+    pub fn start(self: &Arc<Self>, store: &Store) {
+        for queue in self.flows().flat_map(|flow| &flow.queues) {
+            tokio::spawn(queue.clone().work(store.clone()));
+        }
+        tokio::spawn(expire(store.clone(), self.retention));
+        let (results, store) = (self.clone(), store.clone());
+        tokio::spawn(async move {
+            loop {
+                sleep(Duration::from_secs(1)).await;
+                results.save_counts(&store).await;
+            }
+        });
+    }
+
+    /// Adds a turn to a flow's funnel.
+    pub fn count(&self, flow: &KeepingFlow, before: Option<&Standing>, after: &Standing) {
+        let changes = funnel::changes(before, after).into_iter();
+        self.tally.add(changes.map(|(place, measure, amount)| (flow.counter(place, measure), amount)));
+    }
+
+    pub async fn save_counts(&self, store: &Store) {
+        self.tally.save(store).await;
+    }
+
+    pub async fn funnel(&self, store: &Store, flow: &Flow, days: Days) -> Result<Funnel, Refusal> {
+        self.save_counts(store).await;
+        Ok(Funnel::new(flow, &store.sum_counts(&flow.id, days.numbers()).await?))
+    }
+}
+
+pub fn keeps_none() -> Refusal {
+    Refusal::new(Code::NotFound, "this flow keeps no results; give it \"results\": true")
+}
+
+fn queues(
+    flow: &Flow,
+    zone: Tz,
+    client: &dyn Fn() -> Result<Client, String>,
+    smtp: Option<&Smtp>,
+) -> Vec<Arc<Queue>> {
+    let queue = |medium: Medium, sender: Result<Sender, String>, in_clear| {
+        if let Err(reason) = &sender {
+            tracing::warn!(flow = flow.id, medium = medium.name(), "deliveries will fail: {reason}");
+        }
+        Arc::new(Queue { flow_id: flow.id.clone(), medium, sender, in_clear, queued: Default::default() })
+    };
+    let Some(settings) = &flow.results else { return Vec::new() };
+    let webhook = settings.webhook.iter().map(|webhook| {
+        let sender = client().and_then(|client| Webhook::new(client, webhook));
+        queue(Medium::Webhook, sender.map(|sender| Sender::Webhook(sender.into())), webhook.include_sensitive)
+    });
+    let email = settings.email.iter().map(|email| {
+        let sender = Mail::new(smtp, email, flow, zone).map(|sender| Sender::Mail(sender.into()));
+        queue(Medium::Email, sender, email.include_sensitive)
+    });
+    webhook.chain(email).collect()
+}
+
+/// Erases the results and the counts that are older than `retention`, at once and from then on.
+async fn expire(store: Store, retention: Duration) {
+    loop {
+        let before = time::ago(retention);
+        match in_batches(|most| store.erase_old_results(before, most)).await {
+            Ok(0) => {}
+            Ok(results) => tracing::info!(results, "erased old results"),
+            Err(error) => tracing::error!(%error, "cannot erase old results"),
+        }
+        // A day's counts stay until it has ended in every zone.
+        let day = days::day_of(before, Tz::UTC) - 1;
+        if let Err(error) = in_batches(|most| store.erase_old_counts(day, most)).await {
+            tracing::error!(%error, "cannot erase old counts");
+        }
+        sleep((retention / 10).clamp(Duration::from_millis(100), Duration::from_secs(60))).await;
+    }
+}

@@ -1,0 +1,75 @@
+// What a conversation in the page sends to its server. This is loaded only for a flow that keeps results.
+import type { Session } from "../generated/lean.js";
+import type { FieldView, Outcome, Turn } from "../generated/types.js";
+import type { LeanCore } from "./core.js";
+import { post, TASK_TIMEOUT_MS, withDeadline } from "./server.js";
+
+/** Takes each new turn before it is shown. If it rejects, the turn is abandoned. */
+export type Report = (turn: Turn) => Promise<void>;
+
+/** A field; or, with none, a summary or a review. */
+interface Place {
+  step: string;
+  field?: string;
+}
+
+/** How far a conversation has got, with none of its texts or values. */
+interface Standing {
+  at?: Place;
+  reached: Place[];
+  attempts: number;
+  modelCalls: number;
+  outcome?: Outcome | null;
+}
+
+/** `url` is that of the flow. */
+export function reporter(
+  core: LeanCore,
+  session: Pick<Session, "answerLog" | "effect" | "transcript">,
+  url: string,
+  flowVersion: string,
+  timeoutMs: number | undefined,
+  life: AbortSignal,
+): Report {
+  /** The server works out the same for its own runs, in server/src/results/funnel.rs. */
+  function standingAt(turn: Turn, before?: Standing): Standing {
+    const { step, prompt, outcome, modelCalls } = turn;
+    const isAsking = prompt === "question" || prompt === "askedBack";
+    const inFocus = turn.fields.find(({ asked }) => isAsking && asked);
+    const at = inFocus ? placeOf(inFocus) : step ? { step } : undefined;
+    const reached = [...(before?.reached ?? [])];
+    const reach = (place: Place): unknown =>
+      reached.some(({ step, field }) => step === place.step && field === place.field) || reached.push(place);
+    for (const { step, output } of session.answerLog().steps) {
+      for (const [field, value] of Object.entries(output))
+        if (value !== null && field !== "STATUS" && field !== "USER_RESPONSE") reach({ step, field });
+    }
+    for (const field of turn.fields) if (field.display != null) reach(placeOf(field));
+    if (at) reach(at);
+    return { at, reached, attempts: inFocus?.attempts ?? 0, modelCalls, outcome };
+  }
+
+  const restored = session.effect();
+  let before = restored?.type === "turn" ? standingAt(restored.turn) : undefined;
+
+  return async (turn) => {
+    const { outcome, conversationId: id, locale } = turn;
+    if (outcome === "completed" || outcome === "handoff") {
+      const transcript = outcome === "handoff" ? session.transcript(true) : undefined;
+      const result = { id, flowVersion, locale, log: session.answerLog(), transcript };
+      await withDeadline(timeoutMs ?? TASK_TIMEOUT_MS, life, (signal) =>
+        post(core, `${url}/results`, [], result, signal),
+      );
+    }
+    const after = standingAt(turn, before);
+    // Nobody waits for a count. As plain text it needs no preflight, and it outlives a page that is left at once.
+    const body = JSON.stringify({ flowVersion, before, after });
+    fetch(`${url}/funnel`, { method: "POST", body, keepalive: true, credentials: "omit" }).catch(() => {});
+    before = after;
+  };
+}
+
+/** A field may be an earlier step's. In a repeat, its step has the number of the pass after a dot. */
+function placeOf({ step, name }: FieldView): Place {
+  return { step: step.replace(/\..*/, ""), field: name };
+}
