@@ -253,8 +253,9 @@ export class AskbackChat extends Base {
 
   /** Fetches the panel and the first question side by side. */
   async #download(): Promise<Panel> {
+    const code = import("./panel/panel.js");
     void fetchOpening(this);
-    const { Panel } = await import("./panel/panel.js");
+    const { Panel } = await code;
     this.#panel ??= new Panel(this, this.#root, this.#launcher, () => {
       this.#unread = true;
       this.#update();
