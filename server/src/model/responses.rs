@@ -50,12 +50,17 @@ pub fn request(query: &Query, profile: &Profile, dialect: Dialect) -> serde_json
 
 fn items(message: &ChatMessage) -> Vec<Value> {
     match message {
-        ChatMessage::User { text } => vec![json!({ "role": "user", "content": text })],
+        ChatMessage::User { text } => vec![text_item("user", text)],
         ChatMessage::Assistant { message } => assistant(message),
         ChatMessage::Tool { call_id, content, .. } => {
             vec![json!({ "type": "function_call_output", "call_id": call_id, "output": content })]
         }
     }
+}
+
+/// OpenAI infers the `type`, but llama.cpp does not.
+fn text_item(role: &str, text: &str) -> Value {
+    json!({ "type": "message", "role": role, "content": text })
 }
 
 /// The provider's own items where there are some: reasoning must go back with what followed it.
@@ -68,8 +73,7 @@ fn assistant(message: &AssistantMessage) -> Vec<Value> {
     };
     let mut calls = message.calls.iter();
     let Some(original) = Protocol::Responses.original(message) else {
-        let text =
-            (!message.text.is_empty()).then(|| json!({ "role": "assistant", "content": message.text }));
+        let text = (!message.text.is_empty()).then(|| text_item("assistant", &message.text));
         let calls = calls.map(|call| write(json!({ "type": "function_call" }), call));
         return text.into_iter().chain(calls).collect();
     };

@@ -167,6 +167,7 @@ function responses({ url, headers, json: body }) {
   const rules = [
     [url === "/v1/responses" && headers.authorization === `Bearer ${MODEL_KEY}`, "wrong route or key"],
     [only(body, keys) && body.store === false, "unknown parameter"],
+    [body.input.every(({ type }) => type), "Cannot determine type of 'item'"],
     isSoundFormat(body.text?.format),
     haveProperties(body.tools ?? []),
     [(body.tools ?? []).every(({ strict }) => strict === false), "a strict tool requires every argument"],
