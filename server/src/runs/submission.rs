@@ -102,7 +102,9 @@ impl<'a> Submission<'a> {
         let arrived_at = *self.arrived_at.get_or_insert(run.record.turns);
         // After the row, so that a reply which is committed in between makes the stamp stale.
         if let Some(outcome) = self.kept_outcome().await? {
-            return Ok(answer(&run, outcome));
+            // A reply that was committed since the row was read has messages that this run lacks.
+            let is_stale = self.row().await?.is_some_and(|row| row.stamp != run.stamp);
+            return if is_stale { Err(Halt::Raced) } else { Ok(answer(&run, outcome)) };
         }
         if self.request.input().is_some() {
             self.request.payer.admit_write()?;
