@@ -32,7 +32,7 @@ interface Kept {
   /** Until the token is known, the request that creates the run: repeating it is the only way to that run. */
   opening?: Sent;
   /** The answers that were refused here, each after so many of the server's messages. */
-  refused: { after: number; reply: string; refusal: string }[];
+  refused: { after: number; reply: string; refusal: string; markdown?: true }[];
 }
 
 interface ChatAnswer {
@@ -144,8 +144,14 @@ export function remoteRun(
     if (to !== undefined && to !== turn.id) return structuredClone(turn);
     if (turn.state === "done") throw new AskbackError("finished", "the conversation is over");
     if (typeof reply === "string" && calling(() => core.refuses(turn, reply, now())) && turn.refusal) {
-      kept.refused.push({ after: transcript.length, reply, refusal: turn.refusal });
-      return { ...structuredClone(turn), messages: [turn.refusal], markdown: [], links: [[]] };
+      const markdown = turn.prompt === "agentQuestion" || undefined;
+      kept.refused.push({ after: transcript.length, reply, refusal: turn.refusal, markdown });
+      return {
+        ...structuredClone(turn),
+        messages: [turn.refusal],
+        markdown: markdown ? [0] : [],
+        links: [[]],
+      };
     }
     const next = await send(
       { to: turn.id, ...(typeof reply === "string" ? { message: reply } : reply) },
@@ -156,12 +162,12 @@ export function remoteRun(
 
   function transcript(): Message[] {
     const messages = structuredClone(last?.transcript ?? []);
-    for (const { after, reply, refusal } of last ? [...kept.refused].reverse() : []) {
+    for (const { after, reply, refusal, markdown } of last ? [...kept.refused].reverse() : []) {
       messages.splice(
         after,
         0,
         { role: "user", text: reply, refused: true },
-        { role: "assistant", text: refusal, refused: true },
+        { role: "assistant", text: refusal, refused: true, ...(markdown && { markdown }) },
       );
     }
     return messages;

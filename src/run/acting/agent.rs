@@ -153,6 +153,9 @@ impl Runner<'_> {
         self.state.hear(text);
         let Some(result) = question.result(&self.state.model_view(self.flow).text(text), picked) else {
             self.state.refuse(&refusal(&self.flow.messages, question));
+            if let Some(again) = self.state.transcript.last_mut() {
+                again.markdown = true;
+            }
             return Ok(StepResult::Waiting);
         };
         if let Some(picked) = picked {
