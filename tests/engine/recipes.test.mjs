@@ -19,12 +19,15 @@ for (const recipe of page.split("\n## ").slice(1)) {
       return { type: "toolReplied", status: 200, body: JSON.parse(body) };
     }
     const chat = await createConversation({ flow: block("json"), now: NOW, perform, hasModel: false });
+    const shown = ({ messages }) => messages.map((text) => `< ${text.replaceAll("\n", "\n| ")}`);
     let turn = await chat.start();
-    for (const reply of marked(">")) turn = await chat.reply(reply);
-
-    const line = ({ role, text }) => `${role === "user" ? ">" : "<"} ${text.replaceAll("\n", "\n| ")}`;
+    const held = shown(turn);
+    for (const reply of marked(">")) {
+      turn = await chat.reply(reply);
+      held.push(`> ${reply}`, ...shown(turn));
+    }
     assert.deepEqual(
-      chat.transcript().map(line),
+      held,
       lines.filter((line) => /^[<>]/.test(line)),
     );
     assert.deepEqual([turn.state, toolReplies], ["done", []]);

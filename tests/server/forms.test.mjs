@@ -43,7 +43,7 @@ test("a hotel booking is corrected at its review", async (t) => {
 test("a claim is filed with all its items, and only with consent", async (t) => {
   const answers = [
     "HP-000000",
-    "hp 204816",
+    "hp-204816",
     "A pipe burst.",
     "yesterday",
     "no",
@@ -60,7 +60,7 @@ test("a claim is filed with all its items, and only with consent", async (t) => 
   ]) {
     const { chat, say } = await visit(t, "claim");
     const review = await say(...answers, "GB82 WEST 1234 5698 7654 33", "GB82 WEST 1234 5698 7654 32");
-    assert.match(review.said, /^[^\n]*\npolicy number: hp 204816\n.*item \(2\): A lamp.*IBAN: ••••/is);
+    assert.match(review.said, /^[^\n]*\npolicy number: hp-204816\n.*item \(2\): A lamp.*IBAN: ••••/is);
     assert.equal((await say("yes")).links[0][0].label, "privacy notice");
     const done = await say(consent);
     assert.deepEqual([done.outcome, done.output], [outcome, output]);
