@@ -12,7 +12,7 @@ use crate::{
     Error, ErrorCode,
     flow::{FieldType, Questioner, Step},
     json::{Map, Value},
-    questioner::{Cue, Departure, Dialogue, Form, Next, Progress, Revisit, Stage, Start, Status},
+    questioner::{Cue, Departure, Dialogue, Earlier, Form, Next, Progress, Revisit, Stage, Start, Status},
     reading::{Command, FieldId},
     wording::{self, MASK},
 };
@@ -113,7 +113,13 @@ impl Runner<'_> {
         let focus = progress.focus(form).map(|(_, field)| field);
         let is_whole_value = focus.map_or(form.takes_any_reply(), |field| field.verbatim);
         let is_hidden = focus.is_some_and(|field| field.is_closed_list());
-        let next = self.hear(&text, |dialogue| dialogue.reply(&text));
+        // The reader does not know the numbered labels that "What would you like to change?" offers.
+        let is_named = |earlier: &Earlier| earlier.pass.is_some() && earlier.field.label == text.trim();
+        let named = form.all_earlier().find(|(_, earlier)| progress.is_confirming() && is_named(earlier));
+        let next = match named.map(|(id, _)| id) {
+            Some(id) => self.hear(&text, |dialogue| dialogue.act(Command::Revise(id), &text)),
+            None => self.hear(&text, |dialogue| dialogue.reply(&text)),
+        };
         // A reply that the reader accounted for holds nothing more, and its "4" is no other step's.
         let has_more = self.state.questioner.as_ref()?.reply.as_ref()?.unsettled.is_some() || is_whole_value;
         if self.state.has_sensitive_reply() {
