@@ -10,7 +10,7 @@ import { freePort, launch, until } from "../support/server.mjs";
 import { open } from "../widget/visit.mjs";
 
 const PROJECTS = join(import.meta.dirname, "projects");
-const ANSWER = { question: "Where would you like to sit?", area: "Terrace", guests: 4 };
+const ANSWER = { question: "Where would you like to sit?", area: "Terrace", guests: 4, name: "okafor" };
 /** What `converse` gives, on the lean build and on the full one. */
 export const CONVERSED = [ANSWER, ANSWER];
 
