@@ -8,7 +8,7 @@ use serde_json::json;
 use super::draft::{Draft, Proposal};
 use super::fields::Fields;
 use super::form::Asked;
-use super::{ImportFormat, Part, document, items, refusal, text_at};
+use super::{ImportFormat, Part, document, items, refusal, rules, text_at};
 use crate::json::{Map, Value};
 use crate::language::Locale;
 use crate::moment::Moment;
@@ -196,7 +196,7 @@ fn check(schema: &Value, content: &Map) -> Result<()> {
     for (name, chosen) in
         content.iter().filter_map(|(name, value)| Some((name, value.as_array()?.len() as u64)))
     {
-        let limit = |keyword| schema["properties"][name][keyword].as_u64();
+        let limit = |keyword| rules::whole_size(&schema["properties"][name][keyword]);
         if let Some(least) = limit("minItems").filter(|least| chosen < *least) {
             return Err(invalid(format!("\"{name}\" takes at least {least} choices, and has {chosen}.")));
         }

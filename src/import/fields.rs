@@ -2,13 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::json;
-
-use super::conditions::{self, Condition};
 use super::draft::{Draft, Proposal};
 use super::form::{Asked, Form, List};
 use super::schema::{Resolver, Schema};
-use super::{names, rules};
+use super::{conditions, names, rules};
 use crate::json::Value;
 use crate::limits;
 
@@ -150,7 +147,7 @@ impl<'a, 'b> Fields<'a, 'b> {
             item.asked.iter_mut().for_each(Asked::make_skippable);
         }
 
-        let limit = |keyword| array.get(keyword).and_then(Value::as_u64);
+        let limit = |keyword| array.get(keyword).and_then(rules::whole_size);
         let most = limit("maxItems").unwrap_or(LIST_ITEMS).min(LIST_ITEMS);
         let least = limit("minItems").unwrap_or(0).min(most);
         let mut rules = vec![("type", "integer".into()), ("min", least.into()), ("max", most.into())];
@@ -216,7 +213,7 @@ impl<'a, 'b> Fields<'a, 'b> {
         for condition in conditions.iter().filter(|condition| !object.requires(condition.required)) {
             let is_alone =
                 conditions.iter().filter(|other| other.required == condition.required).count() == 1;
-            let message = match is_alone.then(|| self.add_condition(path, condition)).flatten() {
+            let message = match is_alone.then(|| self.form.add_condition(path, condition)).flatten() {
                 Some(()) => {
                     format!("It is asked for, and kept, only where \"{}\" requires it.", condition.tested)
                 }
@@ -224,23 +221,6 @@ impl<'a, 'b> Fields<'a, 'b> {
             };
             self.draft.note(&within(path, condition.required).join("."), message);
         }
-    }
-
-    /// Gives a field its `when`, if both properties became fields and the tested one comes first.
-    fn add_condition(&mut self, path: &[String], condition: &Condition) -> Option<()> {
-        let index = |name| self.form.asked.iter().position(|asked| asked.path == within(path, name));
-        let (tested, required) = (index(condition.tested)?, index(condition.required)?);
-        let is_count = |index: usize| {
-            self.form.lists.iter().any(|list| self.form.asked[index].field["name"] == *list.count)
-        };
-        if tested >= required || is_count(tested) {
-            return None;
-        }
-        let name = self.form.asked[tested].field["name"].clone();
-        let field = self.form.asked[required].field.as_object_mut()?;
-        field.retain(|key, _| key != "required" && key != "skippable");
-        field.insert("when".into(), json!({ "field": name, "op": condition.op, "value": condition.value }));
-        Some(())
     }
 
     fn add_field(&mut self, path: Vec<String>, schema: &Schema<'a>, required: bool) -> Result<(), String> {

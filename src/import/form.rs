@@ -2,6 +2,7 @@
 
 use serde_json::json;
 
+use super::conditions::Condition;
 use super::draft::{Draft, Proposal};
 use super::names;
 use crate::json::{Map, Value};
@@ -73,6 +74,33 @@ impl Form {
         }
         outputs.insert("STATUS".into(), json!({ "ref": format!("{DETAILS}.STATUS") }));
         draft.step(place, json!({ "id": "done", "type": "end", "outputs": outputs }));
+    }
+
+    /// Gives a field its `when`, and puts it after the field that it tests. `object` is the path of their
+    /// object. It fails unless both properties became fields, and no circle would come of it.
+    pub fn add_condition(&mut self, object: &[String], condition: &Condition) -> Option<()> {
+        let index = |name: &str| {
+            let is_named = |(last, outer): (&String, &[String])| last == name && outer == object;
+            self.asked.iter().position(|asked| asked.path.split_last().is_some_and(is_named))
+        };
+        let (tested, required) = (index(condition.tested)?, index(condition.required)?);
+        let name = self.asked[tested].field["name"].clone();
+        let tested_by = |index: &usize| {
+            self.asked
+                .iter()
+                .position(|other| other.field["name"] == self.asked[*index].field["when"]["field"])
+        };
+        let circles = std::iter::successors(Some(tested), tested_by).any(|index| index == required);
+        if circles || self.lists.iter().any(|list| name == *list.count) {
+            return None;
+        }
+        let field = self.asked[required].field.as_object_mut()?;
+        field.retain(|key, _| key != "required" && key != "skippable");
+        field.insert("when".into(), json!({ "field": name, "op": condition.op, "value": condition.value }));
+        if required < tested {
+            self.asked[required..=tested].rotate_left(1);
+        }
+        Some(())
     }
 
     fn fields(&self) -> Vec<Value> {

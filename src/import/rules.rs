@@ -162,7 +162,7 @@ impl Rules {
     }
 
     fn count(&mut self, schema: &Schema, choices: usize) {
-        let limit = |keyword| schema.get(keyword).and_then(Value::as_u64);
+        let limit = |keyword| schema.get(keyword).and_then(whole_size);
         if let Some(least) = limit("minItems").filter(|least| *least > 1) {
             self.remarks.push(format!("\"minItems\" ({least}) is not checked."));
         }
@@ -175,6 +175,11 @@ impl Rules {
 /// A number, which schemas written by hand or from annotations may have in quotes.
 fn size(value: &Value) -> Option<f64> {
     value.as_f64().or_else(|| json::decimal(value.as_str()?.trim()))
+}
+
+/// A count, written in any of those ways.
+pub fn whole_size(value: &Value) -> Option<u64> {
+    size(value).map(|size| size as u64)
 }
 
 /// The choices that a schema lists: in `enum` or `const`, or in alternatives that all do.

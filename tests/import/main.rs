@@ -4,6 +4,7 @@
 mod bad_input;
 mod elicitation;
 mod formats;
+mod lists;
 mod rules;
 
 use std::sync::Arc;

@@ -190,7 +190,7 @@ fn a_property_that_another_requires_is_asked_only_then() {
         json!({ "name": "card", "label": "card", "verbatim": true, "when": { "field": "gift", "op": "==", "value": true } })
     );
     let text = json!({
-        "properties": { "by": { "enum": ["post", "van", "hand"] }, "phone": {}, "hours": {} },
+        "properties": { "by": { "enum": ["post", "van", "hand"] }, "hours": {}, "phone": {} },
         "allOf": [{ "if": { "properties": { "by": { "enum": ["post", "van"] } } },
                     "then": { "properties": { "street": {} }, "required": ["street"] } }],
         "dependentRequired": { "phone": ["hours"], "hours": ["phone"] },
