@@ -11,17 +11,25 @@ use crate::store::Store;
 
 /// Erases what is older than `retention`, at once and from then on.
 pub async fn expire(store: Store, retention: Duration) {
+    let pause = (retention / 10).clamp(Duration::from_millis(100), Duration::from_secs(60));
     loop {
-        match in_batches(|most| store.erase_idle(retention, most)).await {
-            Ok(0) => {}
-            Ok(runs) => tracing::info!(runs, "erased idle runs"),
-            Err(error) => tracing::error!(%error, "cannot erase idle runs"),
+        match sweep(&store, retention).await {
+            Ok(()) => sleep(pause).await,
+            // On a nearly full disk, SQLite's log takes up the rest. Once that is emptied, the sweep can go on.
+            Err(error) => {
+                tracing::error!(%error, "cannot erase idle runs");
+                sleep(pause.min(Duration::from_secs(3))).await;
+            }
         }
-        if let Err(error) = in_batches(|most| store.erase_old_replies(retention, most)).await {
-            tracing::error!(%error, "cannot erase old replies");
-        }
-        sleep((retention / 10).clamp(Duration::from_millis(100), Duration::from_secs(60))).await;
     }
+}
+
+async fn sweep(store: &Store, retention: Duration) -> sqlx::Result<()> {
+    let runs = in_batches(|most| store.erase_idle(retention, most)).await?;
+    if runs > 0 {
+        tracing::info!(runs, "erased idle runs");
+    }
+    in_batches(|most| store.erase_old_replies(retention, most)).await.map(drop)
 }
 
 /// Calls `erase`, which erases at most so many rows, until none is left, and gives their number.

@@ -21,6 +21,7 @@ test("by default a client has a few percent of the day's tokens, on /tasks and /
   assert.equal((await server.task({}, client(2))).status, 200);
   const body = { session_id: "s", payload: { user_message: "Hello" } };
   assert.equal((await server.call("/v1/flows/helpdesk/execute", body, client(1))).status, 200);
+  await until(() => server.log().includes("--client-tokens-per-day"));
 });
 
 test("a task that is padded beyond what its step can need reaches no model", async (t) => {

@@ -21,6 +21,8 @@ pub fn until_midnight() -> Duration {
 
 /// It is counted in memory, so that no address is ever stored.
 pub struct DailyShare {
+    /// The flag that sets it.
+    flag: &'static str,
     limit: u64,
     used: Mutex<Used>,
 }
@@ -32,8 +34,8 @@ struct Used {
 }
 
 impl DailyShare {
-    pub fn new(limit: u64) -> Self {
-        Self { limit, used: Mutex::default() }
+    pub fn new(flag: &'static str, limit: u64) -> Self {
+        Self { flag, limit, used: Mutex::default() }
     }
 
     pub fn is_spent(&self, client: Client, day: i64) -> bool {
@@ -41,9 +43,18 @@ impl DailyShare {
     }
 
     pub fn add(&self, client: Client, day: i64, amount: u64) {
-        if amount > 0 {
-            *self.used_on(day).by_client.entry(client).or_default() += amount;
+        if amount == 0 {
+            return;
         }
+        let mut used = self.used_on(day);
+        let total = used.by_client.entry(client).or_default();
+        if *total < self.limit && *total + amount >= self.limit {
+            tracing::warn!(
+                flag = self.flag,
+                "a client has used its share for today; behind a proxy, all visitors are one without --trust-proxy"
+            );
+        }
+        *total += amount;
     }
 
     fn used_on(&self, day: i64) -> MutexGuard<'_, Used> {
@@ -61,7 +72,7 @@ mod tests {
 
     #[test]
     fn a_share_is_one_clients_own_and_lasts_one_day() {
-        let share = DailyShare::new(10);
+        let share = DailyShare::new("--share", 10);
         let [first, second] = [1, 2].map(|last| Client::at([192, 0, 2, last].into()));
         share.add(first, 1, 9);
         assert!(!share.is_spent(first, 1));

@@ -74,8 +74,8 @@ impl Options {
         Ok(Resources {
             budget: Budget::new(tokens),
             places: Places::new(calls, calls - reserved, client_calls),
-            client_tokens: DailyShare::new(client_tokens),
-            client_bytes: DailyShare::new(self.client_bytes_per_day),
+            client_tokens: DailyShare::new("--client-tokens-per-day", client_tokens),
+            client_bytes: DailyShare::new("--client-bytes-per-day", self.client_bytes_per_day),
         })
     }
 }

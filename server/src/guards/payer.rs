@@ -33,9 +33,9 @@ impl Payer {
     pub fn unlimited() -> Self {
         let resources = Resources {
             budget: Budget::new(u64::MAX),
-            places: Places::new(u32::MAX, 0, 0),
-            client_tokens: DailyShare::new(0),
-            client_bytes: DailyShare::new(0),
+            places: Places::new(u32::MAX, u32::MAX, u32::MAX),
+            client_tokens: DailyShare::new("", u64::MAX),
+            client_bytes: DailyShare::new("", u64::MAX),
         };
         Self::new(Arc::new(resources), None)
     }

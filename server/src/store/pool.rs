@@ -62,8 +62,8 @@ pub struct Store {
 pub(super) struct Condition {
     /// Whether a statement has failed since the store was last found writable.
     pub has_failed: AtomicBool,
-    /// When it was last found writable.
-    pub written_at: tokio::sync::Mutex<Option<Instant>>,
+    /// When the health check last tried a write.
+    pub probed_at: tokio::sync::Mutex<Option<Instant>>,
     /// Whether SQLite's log may hold text that has been erased.
     pub has_erased: AtomicBool,
 }
@@ -81,7 +81,7 @@ impl Store {
         })?;
         // The last server may have been killed just after an erasure.
         let condition =
-            Condition { has_failed: false.into(), written_at: None.into(), has_erased: true.into() };
+            Condition { has_failed: false.into(), probed_at: None.into(), has_erased: true.into() };
         let is_sqlite = matches!(location, Location::Sqlite(_));
         Ok(Self { pool, is_sqlite, condition: Arc::new(condition), deadline })
     }

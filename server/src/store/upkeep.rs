@@ -16,15 +16,18 @@ impl Store {
     /// Fails unless the store answers, and takes a write.
     pub async fn check(&self) -> sqlx::Result<()> {
         self.timely(async {
-            let mut written_at = self.condition.written_at.lock().await;
+            let mut probed_at = self.condition.probed_at.lock().await;
             let has_failed = self.condition.has_failed.load(Ordering::Relaxed);
-            if !has_failed && written_at.is_some_and(|at| at.elapsed() < PROBED_EVERY) {
+            let too_soon_by =
+                probed_at.map_or(Duration::ZERO, |at| PROBED_EVERY.saturating_sub(at.elapsed()));
+            if !has_failed && !too_soon_by.is_zero() {
                 return self.pool.execute("SELECT 1").await.map(drop);
             }
+            tokio::time::sleep(too_soon_by).await;
+            *probed_at = Some(Instant::now());
             // A full disk may still have room for a row, but not for a turn.
             self.probe(if has_failed { limits::REQUEST_BYTES } else { 0 }).await?;
             self.condition.has_failed.store(false, Ordering::Relaxed);
-            *written_at = Some(Instant::now());
             Ok(())
         })
         .await
