@@ -51,11 +51,14 @@ export async function startAskback(flow, { llm, store = "sqlite:askback.db" }) {
   return { base: `${await running.address()}/v1/flows/${flow.id}`, pid: running.child.pid, log, stop };
 }
 
-/** Runs wrk with a Lua script, and gives the requests a second. @type {(url: string, lua: string) => Promise<number>} */
-export async function load(url, lua) {
+/**
+ * Runs wrk with a Lua script, and gives the requests a second.
+ * @type {(url: string, lua: string, ...more: string[]) => Promise<number>}
+ */
+export async function load(url, lua, ...more) {
   const script = join(folderOf(scope, { lua: `wrk.method = "POST"\n${lua}` }), "lua");
   const headers = Object.entries(HEADERS).flatMap(([name, value]) => ["-H", `${name}: ${value}`]);
-  const flags = ["-t1", `-c${CONNECTIONS}`, `-d${SECONDS}s`, "--timeout", `${SECONDS}s`, "-s", script];
+  const flags = ["-t1", `-c${CONNECTIONS}`, `-d${SECONDS}s`, "-s", script, ...more];
   const { stdout } = await promisify(execFile)(program("wrk"), [...flags, ...headers, url]);
   if (/Non-2xx|Socket errors/.test(stdout)) throw new Error(`some requests failed:\n${stdout}`);
   return Number(stdout.match(/Requests\/sec: +([\d.]+)/)?.[1]);

@@ -66,7 +66,7 @@ export async function chat() {
     await converse(askback.base);
     const rounds = [];
     for (let round = 0; round < ROUNDS; round++)
-      rounds.push(await load(`${askback.base}/chat`, conversations()));
+      rounds.push(await load(`${askback.base}/chat`, conversations(), "--timeout", "10s"));
     console.log(
       `${name}: ${median(rounds).toFixed(0)} turns/s, the median of ${rounds.map(Math.round).join(", ")}`,
     );

@@ -36,6 +36,7 @@ impl Conversation {
     pub fn new(flow: Arc<Flow>, mut setup: Setup) -> Result<Self> {
         check_depth(&setup.inputs)?;
         check_depth(&setup.values)?;
+        super::known::follow_fields(&flow, &mut setup.values);
         setup.inputs = flow.complete_inputs(setup.inputs)?;
         let state = State { setup, memory: flow.memory.clone(), ..State::default() };
         Ok(Self::from_parts(flow, state, None))

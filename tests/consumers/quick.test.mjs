@@ -38,7 +38,7 @@ test("askback/slim takes a URL, bytes or a module", async (t) => {
 
 test("importing any entry on a server touches no DOM", async () => {
   const exported = await node("import-all.js");
-  assert.deepEqual(exported.askback, ["AskbackError", "createConversation", "matchChoice"]);
+  assert.deepEqual(exported.askback, ["AskbackError", "answersIn", "createConversation", "matchChoice"]);
   assert.deepEqual(exported["askback/slim"], [...exported.askback, "setWasm"]);
   assert.deepEqual(exported["askback/widget"], ["AskbackChat"]);
   assert.ok(exported["askback/authoring"].includes("verify"));

@@ -1,7 +1,7 @@
 // What the store takes and how much of it, on SQLite and on PostgreSQL.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { scripted } from "../support/mocks.mjs";
+import { mock, says, scripted } from "../support/mocks.mjs";
 import { assertRefused, serve, until } from "../support/server.mjs";
 import { form, helpdesk, SAM } from "./support/flows.mjs";
 import { startPostgres } from "./support/postgres.mjs";
@@ -10,7 +10,7 @@ import { storedText } from "./support/stored.mjs";
 const postgres = await startPostgres();
 
 /** Asks for a word, `times` over, with no model. */
-const words = (times, question = "Word {{ index }}?") => ({
+const words = (times) => ({
   id: "words",
   public: true,
   steps: [
@@ -23,7 +23,7 @@ const words = (times, question = "Word {{ index }}?") => ({
           id: "q",
           type: "questioner",
           inputs: { index: { ref: "each.index" } },
-          question,
+          question: "Word {{ index }}?",
           fields: [{ name: "word", label: "word" }],
         },
       ],
@@ -37,6 +37,33 @@ async function runCount(server) {
     states.map((state) => server.call(`${server.base}/sessions?state=${state}`)),
   );
   return lists.flatMap(({ json }) => json.sessions).length;
+}
+
+/** Plays 205 turns as the widget would, and gives the run's token with the transcript that it put together. */
+async function assertSteadyCost(t, server) {
+  const written = async () =>
+    Number((await server.call("/metrics")).text.match(/stored_bytes_total (\d+)/)[1]);
+  let [last, turns] = [(await server.chat({ cursor: "" })).json, 0];
+  const transcript = last.transcript;
+  async function play(upTo) {
+    const [before, costs] = [await written(), { sent: 0 }];
+    for (; turns < upTo; turns++) {
+      const request = {
+        token: last.token,
+        cursor: last.cursor,
+        message: `Reply ${turns}. ${"word ".repeat(30)}`,
+      };
+      const { json, text } = await server.chat(request, { key: `turn ${turns}` });
+      transcript.splice(json.transcriptFrom, Infinity, ...json.transcript);
+      costs.sent += text.length;
+      last = json;
+    }
+    return { ...costs, written: (await written()) - before };
+  }
+  const [, early, , late] = [await play(15), await play(25), await play(195), await play(205)];
+  t.diagnostic(`ten turns at 20: ${JSON.stringify(early)}; at 200: ${JSON.stringify(late)}`);
+  assert.ok(late.sent <= 2 * early.sent && late.written <= 2 * early.written);
+  return { token: last.token, transcript };
 }
 
 for (const [name, newStore] of Object.entries({ SQLite: () => undefined, PostgreSQL: postgres.store })) {
@@ -72,31 +99,8 @@ for (const [name, newStore] of Object.entries({ SQLite: () => undefined, Postgre
     const flow = words(3);
     flow.steps = [{ id: "outer", type: "repeat", times: 100, steps: flow.steps }];
     const server = await serve(t, [flow], { flags: ["--turns-per-minute", "999"], store: newStore() });
-    const written = async () =>
-      Number((await server.call("/metrics")).text.match(/stored_bytes_total (\d+)/)[1]);
-    let [last, turns] = [(await server.chat({ cursor: "" })).json, 0];
-    const transcript = last.transcript;
-    async function play(upTo) {
-      const [before, costs] = [await written(), { sent: 0 }];
-      for (; turns < upTo; turns++) {
-        const request = {
-          token: last.token,
-          cursor: last.cursor,
-          message: `Reply ${turns}. ${"word ".repeat(30)}`,
-        };
-        const { json, text } = await server.chat(request, { key: `turn ${turns}` });
-        transcript.splice(json.transcriptFrom, Infinity, ...json.transcript);
-        costs.sent += text.length;
-        last = json;
-      }
-      return { ...costs, written: (await written()) - before };
-    }
-    const [, early, , late] = [await play(15), await play(25), await play(195), await play(205)];
-    t.diagnostic(`ten turns at 20: ${JSON.stringify(early)}; at 200: ${JSON.stringify(late)}`);
-    assert.ok(late.sent <= 2 * early.sent && late.written <= 2 * early.written);
-
+    const { token, transcript } = await assertSteadyCost(t, server);
     await server.crash();
-    const { token } = last;
     assert.equal(transcript.length, 411);
     assert.deepEqual((await server.chat({ token })).json.transcript, transcript);
     const stale = (await server.chat({ token, cursor: "3-0123456789abcdef" })).json;
@@ -162,3 +166,10 @@ for (const [name, newStore] of Object.entries({ SQLite: () => undefined, Postgre
     assert.equal(await runs(later, flowVersion), "server");
   });
 }
+
+test("an agent's conversation costs as little at turn 200, though it forgets its oldest messages", async (t) => {
+  const llm = await mock(t, () => says(`Answer ${llm.requests.length}. ${"word ".repeat(60)}`));
+  const flags = ["--turns-per-minute", "999"];
+  await assertSteadyCost(t, await serve(t, [helpdesk(undefined, { conversation: true })], { llm, flags }));
+  assert.match(llm.requests.at(-1).text, /Reply 190\..*Answer 200\..*Reply 204\./);
+});

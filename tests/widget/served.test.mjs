@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ASK_CITY, ASK_DAY, helpdesk } from "../server/support/flows.mjs";
-import { calls, fails, says } from "../support/mocks.mjs";
+import { calls, fails, says, scripted } from "../support/mocks.mjs";
 import { AREA, asking, GUESTS, MENU, NOTE } from "./flows.mjs";
 import { served, underToken } from "./served.mjs";
 
@@ -64,8 +64,43 @@ test("a site that is not allowed shows its fallback", async (t) => {
   assert.ok(await chat.page.getByText("Call us").isVisible());
 });
 
-test("when the server's flow changes, the visitor goes on with their values and their text", async (t) => {
+test("when the server's flow is edited, the visitor finishes the earlier one, through a reload too", async (t) => {
   const { chat, redeploy } = await served(t, FORM, [NOTED]);
+  await chat.pick("Bar");
+  await chat.asked("Note");
+  await redeploy([asking([MENU])]);
+  await chat.reload();
+  await chat.type("a birthday");
+  await chat.asked("Guests");
+  await chat.type("4");
+  const { area, note, guests } = await chat.output();
+  assert.deepEqual([area, note, guests], ["Bar", "birthday", 4]);
+});
+
+test("once that version is closed, every step's answers carry over, even to a flow that now runs on the server", async (t) => {
+  const tool = await scripted(t, { body: {} });
+  const first = { id: "first", type: "questioner", fields: [MENU] };
+  const flow = { ...FORM, steps: [first, ...FORM.steps] };
+  const { chat, redeploy } = await served(t, flow, [NOTED], { flags: ["--version-grace", "1ms"] });
+  await chat.pick("Dinner");
+  await chat.pick("Bar");
+  await chat.asked("Note");
+  const inputs = { menu: { ref: "first.menu" }, area: { ref: "ask.area" } };
+  const steps = [...flow.steps, { id: "saved", type: "tool", tool: "save", inputs }];
+  await redeploy([{ ...flow, public: true, tools: [{ name: "save", url: tool.url }], steps }]);
+  await chat.type("a birthday");
+  assert.equal((await chat.error()).code, "flow_changed");
+  await chat.part("retry").click();
+  await chat.asked("First question");
+  await chat.part("send").click();
+  await chat.asked("Guests");
+  await chat.type("4");
+  await chat.output();
+  assert.deepEqual(tool.requests[0].json, { menu: "Dinner", area: "Bar" });
+});
+
+test("when the server's flow changes, the visitor goes on with their values and their text", async (t) => {
+  const { chat, redeploy } = await served(t, FORM, [NOTED], { flags: ["--version-grace", "1ms"] });
   await chat.pick("Bar");
   await chat.asked("Note");
   await redeploy([asking([AREA, NOTE, MENU], { mode: "speed", question: "New question?" })]);

@@ -3,6 +3,7 @@ import type { Session } from "../generated/lean.js";
 import type { Description } from "../generated/types.js";
 import { type Chat, type ConversationOptions, chatOver, type Run, randomId, type Transport } from "./chat.js";
 import type { LeanCore, LoadCore } from "./core.js";
+import { versionOf } from "./edited.js";
 import { AskbackError, calling, text } from "./error.js";
 import { withEverydayWords } from "./everyday.js";
 import { loadFor, localeFor } from "./language.js";
@@ -20,7 +21,9 @@ export async function openConversation(given: ConversationOptions, loadCore: Loa
   if (endpoint == null || !flowId)
     throw new AskbackError("invalid_input", "give either flow, or endpoint and flowId");
   const url = address(endpoint, `flows/${encodeURIComponent(flowId)}`);
-  const description = await describe(url, options.timeoutMs ?? TASK_TIMEOUT_MS);
+  const version = options.snapshot == null ? undefined : versionOf(options.snapshot);
+  const query = version ? `?version=${encodeURIComponent(version)}` : "";
+  const description = await describe(url + query, options.timeoutMs ?? TASK_TIMEOUT_MS);
   return chatOver(await openServed(loadCore, url, description, options, life.signal), life);
 }
 

@@ -1,4 +1,4 @@
-// What `askback` and `askback/slim` both export, apart from their functions.
+// What `askback` and `askback/slim` both export, apart from the functions that need wasm.
 export type {
   Chat,
   ConversationOptions,
@@ -11,6 +11,7 @@ export type {
   Values,
 } from "../engine/chat.js";
 export type { Choices } from "../engine/choice.js";
+export { answersIn } from "../engine/edited.js";
 export { AskbackError, type AskbackErrorCode } from "../engine/error.js";
 export type { Flow } from "../generated/flow.js";
 export type {

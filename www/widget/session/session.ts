@@ -1,5 +1,6 @@
 import {
   AskbackError,
+  answersIn,
   type Chat,
   type ConversationOptions,
   type Listeners,
@@ -173,9 +174,11 @@ export class Session {
     }
   }
 
-  /** Replaces a conversation that cannot go on by a new one, with the same log and the values so far. */
+  /** Replaces a conversation that cannot go on by a new one, with the same log and every step's answers. */
   carryOn(): Promise<void> {
-    this.#keep({ snapshot: undefined, inherited: this.#kept.messages?.length, done: false });
+    const { snapshot, values: open, messages } = this.#kept;
+    const values = snapshot ? answersIn(snapshot, open) : open;
+    this.#keep({ snapshot: undefined, values, inherited: messages?.length, done: false });
     return this.#startAnew();
   }
 
