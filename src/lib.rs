@@ -30,7 +30,8 @@
 //! # Ok::<(), askback::Error>(())
 //! ```
 //!
-//! A reply travels one way: text → [`reading`] → `rules` → `questioner` → `wording` → [`Turn`].
+//! A reply travels one way: [`reading`] gives commands, `questioner` applies them under the `rules`, and
+//! `wording` says what comes next in a [`Turn`].
 
 #[cfg(feature = "full")]
 pub mod agent;

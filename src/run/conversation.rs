@@ -5,7 +5,8 @@ use std::sync::Arc;
 use chrono::NaiveDateTime;
 
 use super::{
-    Effect, Failure, FailureCode, Input, Setup, Usage,
+    Effect, Failure, FailureCode, Input, Setup, Usage, acting,
+    inspection::Trace,
     state::{Activity, State},
     steps::Runner,
 };
@@ -27,8 +28,7 @@ pub struct Conversation {
     /// What is prepared for [`State::questioner`].
     pub(super) form: Option<Arc<Form>>,
     model_calls_per_turn: u32,
-    #[cfg(feature = "full")]
-    pub(super) trace: super::inspection::Trace,
+    pub(super) trace: Trace,
 }
 
 impl Conversation {
@@ -48,8 +48,7 @@ impl Conversation {
             state,
             form,
             model_calls_per_turn: limits::MODEL_CALLS_PER_TURN,
-            #[cfg(feature = "full")]
-            trace: Default::default(),
+            trace: Trace::default(),
         }
     }
 
@@ -62,12 +61,11 @@ impl Conversation {
     /// The same, for a host that knows when the clocks change.
     pub fn handle_at(&mut self, input: Input, clock: Clock) -> Result<Effect> {
         self.admit(&input)?;
-        #[cfg(feature = "full")]
         if matches!(
             input,
             Input::Reply { .. } | Input::Values { .. } | Input::Change { .. } | Input::Action { .. }
         ) {
-            self.trace = Default::default();
+            self.trace = Trace::default();
         }
         let (flow, known_secrets) = (Arc::clone(&self.flow), self.state.secrets.count());
         if let Input::Start { message: Some(text) } | Input::Reply { text } = &input {
@@ -80,10 +78,7 @@ impl Conversation {
             input if matches!(runner.state.activity, Activity::Questioning) => {
                 runner.answer_questioner(input)
             }
-            #[cfg(feature = "full")]
             input => runner.act(input),
-            #[cfg(not(feature = "full"))]
-            _ => Ok(super::steps::StepResult::Waiting),
         };
         runner.run(result);
         if runner.state.counts.turn_model_calls >= limit && runner.state.waits_for_model() {
@@ -101,7 +96,6 @@ impl Conversation {
             flow,
             state: &mut self.state,
             form: &mut self.form,
-            #[cfg(feature = "full")]
             trace: &mut self.trace,
             clock,
             reopened: None,
@@ -121,7 +115,6 @@ impl Conversation {
         if matches!(self.state.activity, Activity::NotStarted) {
             return None;
         }
-        #[cfg(feature = "full")]
         if let Some(effect) = self.acting_effect() {
             return Some(effect);
         }
@@ -169,8 +162,7 @@ impl Conversation {
     fn admit(&self, input: &Input) -> Result<()> {
         let relaying = self.state.questioner.as_ref().is_some_and(|progress| progress.relay.is_some());
         let expected = match (&self.state.activity, input) {
-            #[cfg(feature = "full")]
-            (_, Input::Retry) if self.is_retryable() => true,
+            (Activity::Failed(_), _) if acting::expects(&self.state, input) => true,
             (Activity::Done(_) | Activity::Failed(_), _) => {
                 return Err(Error::new(ErrorCode::Finished, "the conversation is over"));
             }
@@ -181,10 +173,7 @@ impl Conversation {
                 Activity::Questioning,
                 Input::Reply { .. } | Input::Values { .. } | Input::Change { .. } | Input::Action { .. },
             ) => !relaying,
-            #[cfg(feature = "full")]
-            _ => super::acting::expects(&self.state, input),
-            #[cfg(not(feature = "full"))]
-            _ => false,
+            _ => acting::expects(&self.state, input),
         };
         if !expected {
             return Err(Error::new(ErrorCode::Busy, "the conversation is waiting for something else"));
@@ -227,9 +216,7 @@ impl State {
             Activity::Questioning => {
                 self.questioner.as_ref().is_some_and(|progress| progress.relay.is_some())
             }
-            #[cfg(feature = "full")]
-            Activity::Agent(active) => matches!(active.waiting, crate::agent::Waiting::Model),
-            _ => false,
+            _ => self.agent_waits_for_model(),
         }
     }
 }

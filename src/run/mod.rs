@@ -1,6 +1,6 @@
 //! Running a flow's steps: an [`Input`] goes in, and the [`Effect`] that the run then waits for comes out.
 
-#[cfg(feature = "full")]
+#[cfg_attr(not(feature = "full"), path = "no_acting.rs")]
 mod acting;
 mod answers;
 mod conversation;
@@ -8,7 +8,7 @@ mod earlier;
 mod effect;
 #[cfg(feature = "full")]
 mod ending;
-#[cfg(feature = "full")]
+#[cfg_attr(not(feature = "full"), path = "no_inspection.rs")]
 mod inspection;
 mod journal;
 mod known;
@@ -31,13 +31,14 @@ mod turn;
 
 pub use answers::{AnswerLog, EndedStep};
 pub use conversation::Conversation;
-#[cfg(feature = "full")]
-pub use effect::ToolCall;
 pub use effect::{Action, Effect, Input};
-#[cfg(feature = "full")]
-pub use inspection::{EndedQuestioner, InspectedValue, Inspection, RunState, StepRecord};
-#[cfg(feature = "full")]
-pub use known::known_values;
 pub use screen::refuses;
 pub use state::{Channel, Failure, FailureCode, Setup, Usage};
 pub use turn::{FieldView, Outcome, PromptKind, Suggestion, Summary, Turn, TurnError, TurnState};
+
+#[cfg(feature = "full")]
+pub use self::{
+    effect::ToolCall,
+    inspection::{EndedQuestioner, InspectedValue, Inspection, RunState, StepRecord},
+    known::known_values,
+};

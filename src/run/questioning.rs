@@ -27,7 +27,6 @@ impl Runner<'_> {
         let form = Form::new(questioner, self.flow, &refs, self.state.surroundings(self.flow));
         let form = Arc::new(form.map_err(|error| (FailureCode::InvalidValue, error.to_string()))?);
         let opening = self.state.query.clone().filter(|_| self.state.questioner.is_none());
-        #[cfg(feature = "full")]
         self.trace.note_ended(self.state, self.form.as_deref());
         let progress =
             Progress::new(&step.id, self.resolve(&questioner.inputs), refs, self.state.setup.has_model);

@@ -33,7 +33,6 @@ impl Runner<'_> {
         };
         let output = result.and_then(|result| TaskOutput::read(task.kind, result));
         let output = output.map(|output| grounding.check(output));
-        #[cfg(feature = "full")]
         self.trace.note_dropped(result, output.as_ref());
         Some(self.dialogue()?.resume(output.map(|output| proposal(&form, output))))
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Conversation,
+    Conversation, acting,
     state::{Activity, State},
 };
 use crate::{
@@ -83,9 +83,6 @@ fn fits(state: &State, flow: &Flow) -> bool {
         (Activity::Questioning, Some(StepKind::Questioner(_))) => {
             state.questioner.as_ref().map(|progress| &progress.step) == step.map(|step| &step.id)
         }
-        #[cfg(feature = "full")]
-        (Activity::Calling(_), Some(StepKind::Tool(_)))
-        | (Activity::Listening | Activity::Agent(_), Some(StepKind::Agent(_))) => true,
-        _ => false,
+        (_, kind) => kind.is_some_and(|kind| acting::fits(state, kind)),
     }
 }

@@ -21,7 +21,6 @@ pub(super) struct Runner<'a> {
     pub flow: &'a Flow,
     pub state: &'a mut State,
     pub form: &'a mut Option<Arc<Form>>,
-    #[cfg(feature = "full")]
     pub trace: &'a mut super::inspection::Trace,
     pub clock: Clock,
     /// Why the run has just gone back to the step at the position, unless it is for changed values.
@@ -114,12 +113,7 @@ impl Runner<'_> {
                 Ok(StepResult::Moved)
             }
             StepKind::Repeat(repeat) => self.begin_repeat(step, repeat),
-            #[cfg(feature = "full")]
-            StepKind::Tool(tool) => self.begin_tool(tool),
-            #[cfg(feature = "full")]
-            StepKind::Agent(agent) => self.begin_agent(agent),
-            #[cfg(not(feature = "full"))]
-            StepKind::Tool(_) | StepKind::Agent(_) => unreachable!("only the full build loads these steps"),
+            StepKind::Tool(_) | StepKind::Agent(_) => self.begin_acting(&step.kind),
         }
     }
 

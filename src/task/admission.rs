@@ -90,3 +90,15 @@ pub fn vet_output(flow: &Flow, task: &Task, output: TaskOutput) -> TaskOutput {
 pub fn vet(flow: &Flow, task: &Task, result: TaskResult) -> TaskResult {
     vet_output(flow, task, result.into()).into()
 }
+
+impl Task {
+    /// Whether it is no larger than [`Self::new`] makes one. The rest would be prompt tokens for a script.
+    fn is_within_room(&self) -> bool {
+        super::recent(self.history.clone()).len() == self.history.len()
+            && self.hints.len() <= limits::HINTS
+            && self.hints.iter().all(super::is_short)
+            && [&self.inputs, &self.refs, &self.values, &self.proposed, &self.quotes]
+                .iter()
+                .all(|part| super::fitted(part).len() == part.len())
+    }
+}

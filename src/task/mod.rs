@@ -163,19 +163,6 @@ impl Task {
     }
 }
 
-#[cfg(feature = "full")]
-impl Task {
-    /// Whether it is no larger than [`Self::new`] makes one. The rest would be prompt tokens for a script.
-    fn is_within_room(&self) -> bool {
-        recent(self.history.clone()).len() == self.history.len()
-            && self.hints.len() <= limits::HINTS
-            && self.hints.iter().all(is_short)
-            && [&self.inputs, &self.refs, &self.values, &self.proposed, &self.quotes]
-                .iter()
-                .all(|part| fitted(part).len() == part.len())
-    }
-}
-
 fn is_short(hint: &Hint) -> bool {
     json::text_size(&hint.text) + json::size(&hint.value) <= HINT_BYTES
 }

@@ -263,6 +263,10 @@ impl State {
         self.agent().map(|active| &active.waiting)
     }
 
+    pub fn agent_waits_for_model(&self) -> bool {
+        matches!(self.agent_waiting(), Some(Waiting::Model))
+    }
+
     pub fn agent_waits_for_user(&self) -> bool {
         matches!(self.activity, Activity::Listening)
             || matches!(self.agent_waiting(), Some(Waiting::User(_) | Waiting::Message))
@@ -278,7 +282,11 @@ impl State {
 
     /// Shows in a turn what an agent step waits for.
     pub(in crate::run) fn show_agent(&self, flow: &Flow, turn: &mut Turn) {
-        let Some(StepKind::Agent(agent)) = self.position.step(flow).map(|step| &step.kind) else { return };
+        let kind = self.position.step(flow).map(|step| &step.kind);
+        let (Activity::Listening | Activity::Agent(_), Some(StepKind::Agent(agent))) = (&self.activity, kind)
+        else {
+            return;
+        };
         turn.held = !self.agent_waits_for_user();
         turn.can_exit = agent.allow_exit && !turn.held;
         turn.actions.extend((flow.handoff.is_some() && !turn.held).then_some(Action::Handoff));

@@ -16,7 +16,7 @@ pub(super) fn expects(state: &State, input: &Input) -> bool {
     let waiting = state.agent_waiting();
     let waits_for_tool =
         matches!(state.activity, Activity::Calling(_)) || matches!(waiting, Some(Waiting::Tool { .. }));
-    let waits_for_model = matches!(waiting, Some(Waiting::Model));
+    let waits_for_model = state.agent_waits_for_model();
     match input {
         Input::Reply { .. } | Input::Values { .. } | Input::Change { .. } | Input::Action { .. } => {
             state.agent_waits_for_user()
@@ -25,11 +25,29 @@ pub(super) fn expects(state: &State, input: &Input) -> bool {
         Input::ModelReplied { .. } | Input::ModelFailed => waits_for_model,
         Input::Unavailable { .. } => waits_for_tool || waits_for_model,
         Input::Approval { .. } => matches!(waiting, Some(Waiting::Release { .. })),
+        Input::Retry => state.interrupted.is_some(),
         _ => false,
     }
 }
 
+/// Whether a stored activity is one that this step can have.
+pub(super) fn fits(state: &State, kind: &StepKind) -> bool {
+    matches!(
+        (&state.activity, kind),
+        (Activity::Calling(_), StepKind::Tool(_))
+            | (Activity::Listening | Activity::Agent(_), StepKind::Agent(_))
+    )
+}
+
 impl Runner<'_> {
+    pub fn begin_acting(&mut self, kind: &StepKind) -> Result<StepResult, StepError> {
+        match kind {
+            StepKind::Tool(tool) => self.begin_tool(tool),
+            StepKind::Agent(agent) => self.begin_agent(agent),
+            _ => Ok(StepResult::Waiting),
+        }
+    }
+
     /// Takes an input that [`expects`] has let through.
     pub fn act(&mut self, input: Input) -> Result<StepResult, StepError> {
         if let Some(activity) = self.state.interrupted.take() {

@@ -235,9 +235,7 @@ impl Conversation {
                 turn.error =
                     Some(TurnError { code: failure.code, message, retryable: state.interrupted.is_some() });
             }
-            #[cfg(feature = "full")]
-            Activity::Listening | Activity::Agent(_) => state.show_agent(&self.flow, &mut turn),
-            _ => {}
+            _ => state.show_agent(&self.flow, &mut turn),
         }
         turn.restricted = turn.refusal.is_some();
         turn.outcome = self.outcome();
