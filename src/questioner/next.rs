@@ -85,6 +85,11 @@ impl Dialogue<'_> {
             && !has_summary
             && !form.step.review
             && (form.fields.is_empty() || form.step.question.is_some());
+        // A first question gives way to a follow-up, unless it is all that there is to ask the step's one field by.
+        let is_only_question = form.step.question.is_some()
+            && matches!(&*form.fields, [field] if field.question.is_none())
+            && !progress.notices.is_empty();
+        let gives_way = is_missing && progress.stage == Stage::FirstQuestion && !is_only_question;
         let stage = match wish {
             Wish::End(status) => return self.end(status),
             Wish::Leave(departure) => {
@@ -98,9 +103,7 @@ impl Dialogue<'_> {
                 return Next::Ask(Cue::New);
             }
             Wish::Revise(field) => Stage::Revising(field),
-            Wish::Stay if !(is_opening || (is_missing && progress.stage == Stage::FirstQuestion)) => {
-                progress.stage.clone()
-            }
+            Wish::Stay if !is_opening && !gives_way => progress.stage.clone(),
             _ if is_opening && (is_missing || asks_once) => self.first_stage(),
             _ if is_missing => Stage::Asking,
             _ if form.step.review && !has_summary => return self.end(Status::Confirmed),
@@ -157,10 +160,9 @@ impl Dialogue<'_> {
 
     pub(super) fn end(&mut self, status: Status) -> Next {
         // With no question to follow, only what became of the user's values and questions is worth saying.
-        let goes_on = status == Status::Filled;
         self.progress.notices.retain(|notice| match notice {
-            Notice::Refused(..) | Notice::Taken(_) => goes_on,
-            Notice::Answer(_) | Notice::NoAnswer | Notice::Closed(_) => true,
+            Notice::Taken(_) => status == Status::Filled,
+            Notice::Refused(..) | Notice::Answer(_) | Notice::NoAnswer | Notice::Closed(_) => true,
             _ => false,
         });
         self.progress.stage = Stage::Ended(status);

@@ -3,7 +3,7 @@
 use super::value::{display, line, plain};
 use crate::{
     flow::{Field, FieldType, Format, Messages},
-    questioner::{Form, Notice, Progress},
+    questioner::{Form, Notice, Progress, Status},
     rules::{Rule, Violation},
 };
 
@@ -24,6 +24,10 @@ pub(crate) fn notices(messages: &Messages, form: &Form, progress: &Progress) -> 
 fn word(messages: &Messages, form: &Form, progress: &Progress, notice: &Notice) -> Option<String> {
     let about = |key: &str, field: &Field| messages.fill(key, &[("label", &field.label)]);
     Some(match notice {
+        // A step that has failed says only that.
+        Notice::Refused(..) if progress.status().is_some_and(|status| status != Status::Filled) => {
+            return None;
+        }
         Notice::Refused(id, violation) => reason(messages, form.field(*id)?, violation),
         Notice::Taken(values) => {
             let shown = |(id, value): &(_, _)| {

@@ -1,4 +1,5 @@
 //! Loading flow files. Each file of `tests/errors/` holds pairs of lines: a broken flow, and its error.
+#![expect(clippy::unwrap_used, reason = "a case that cannot be set up should fail its test")]
 
 #[expect(dead_code, reason = "no clock is needed here")]
 #[path = "../common/mod.rs"]

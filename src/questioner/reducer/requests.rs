@@ -56,6 +56,7 @@ impl Dialogue<'_> {
         let form = self.form;
         let stage = self.progress.stage.clone();
         let counted = |wish| Performed { wish, is_free: false, is_understood: true };
+        let answered = |wish| Performed { wish, is_free: true, is_understood: true };
         // Only a `maxRounds` that is set counts every reply.
         let harmless = |wish| Performed { wish, is_free: !form.step.max_rounds_set, is_understood: true };
         // A step whose fields are all optional would otherwise end before the user has answered.
@@ -104,14 +105,14 @@ impl Dialogue<'_> {
                 (None, Performed::granted(Wish::GoOn))
             }
             (Command::Skip, Some((id, _))) => (Some(Notice::Needed(id)), counted(None)),
-            (Command::Help, Some((id, field))) => (
-                Some(Notice::Help(id)),
-                Performed { wish: stay, is_free: field.help.is_some(), is_understood: true },
-            ),
-            (Command::Question(Some(entry)), _) if *entry < form.faq.len() => {
-                (Some(Notice::Answer(*entry)), Performed { wish: stay, is_free: true, is_understood: true })
+            (Command::Help, Some((id, field))) if field.help.is_some() => {
+                (Some(Notice::Help(id)), answered(stay))
             }
-            (Command::Question(_), _) => (Some(Notice::NoAnswer), counted(stay)),
+            (Command::Help, Some((id, _))) => (Some(Notice::Help(id)), harmless(stay)),
+            (Command::Question(Some(entry)), _) if *entry < form.faq.len() => {
+                (Some(Notice::Answer(*entry)), answered(stay))
+            }
+            (Command::Question(_), _) => (Some(Notice::NoAnswer), harmless(stay)),
             (Command::SmallTalk, _) => (None, harmless(stay)),
             // The readings of a sensitive value could not be shown.
             (Command::AskBack(id, values), _) if form.field(*id).is_some_and(|field| !field.sensitive) => {

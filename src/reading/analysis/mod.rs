@@ -53,7 +53,8 @@ impl Analysis {
         let mut vetoes = [clauses.vetoes, conflicts].concat();
         if let Some(candidate) = slip {
             vetoes.retain(|fired| fired.veto != Veto::UnknownWords || !candidate.overlaps(fired.span));
-            vetoes.extend(candidate.spans.first().map(|span| Veto::Slip.at(*span).on(candidate.field)));
+            let doubted = candidate.spans.first().filter(|_| !slip::is_pointed_at(reply, &candidate));
+            vetoes.extend(doubted.map(|span| Veto::Slip.at(*span).on(candidate.field)));
             candidates.push(candidate);
         }
         let is_named = |target: &&super::reply::Target<'_>| {

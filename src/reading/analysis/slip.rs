@@ -6,7 +6,7 @@ use crate::{
     language::fold::fold,
     reading::{
         reply::Reply,
-        text::{Class::*, Run, Span},
+        text::{Class::*, Run, Span, TheUse},
         values::choices::without_note,
     },
 };
@@ -62,4 +62,17 @@ pub fn find(reply: &Reply<'_>, candidates: &[Candidate], leftovers: &[Span]) -> 
         is_moment: false,
         standing: Standing::Asked,
     })
+}
+
+/// Whether the candidate is a whole word of one label, pointed at as one of those shown: "the suite" for
+/// "Garden Suite". "York" by itself need not be New York.
+pub fn is_pointed_at(reply: &Reply<'_>, candidate: &Candidate) -> bool {
+    let ([span], [value], Some(focus)) = (&candidate.spans[..], &candidate.readings[..], reply.focus())
+    else {
+        return false;
+    };
+    let typed = fold(reply.written(*span));
+    let has_word = |label: &str| fold(label).split(' ').any(|word| word == typed);
+    reply.before(span.start).the() == Some(TheUse::Definite)
+        && focus.field.choices().iter().any(|choice| choice.value == *value && has_word(&choice.label))
 }

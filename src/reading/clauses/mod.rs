@@ -64,7 +64,9 @@ impl<'a> Clauses<'a> {
         let names_field = matches!(conclusion, Ok(Some(Command::Revise(_))));
         let leftovers = leftovers::find(&rest, &spans, names_field);
         let mut vetoes = doubt::find(reply, &words, &spans);
-        vetoes.extend(placing.vetoes.iter().chain(&stance.vetoes).chain(&answer.err()).chain(&leftovers));
+        // The no of "wrong date" is about the field that it names.
+        let unclear_answer = answer.err().filter(|_| !names_field);
+        vetoes.extend(placing.vetoes.iter().chain(&stance.vetoes).chain(&unclear_answer).chain(&leftovers));
         vetoes.extend(leftovers::beside_values(&rest, &spans, &leftovers));
         let mut acts = requests::by_clause(reply, &spans);
         match conclusion {

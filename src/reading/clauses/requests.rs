@@ -26,7 +26,9 @@ pub fn whole_request(reply: &Reply<'_>) -> Option<Command> {
         .mentions
         .iter()
         .any(|mention| !mention.is_weak(reply) && mention.position.is_none() && mention.name.is_none());
-    if is_exit(reply) {
+    if let Some(focus) = reply.focus().filter(|_| has_no_more(reply)) {
+        Some(Command::Set(focus.id, false.into()))
+    } else if is_exit(reply) {
         Some(Command::Exit)
     } else if has_value && !words.has(&[Pause]) {
         None
@@ -61,12 +63,23 @@ pub fn by_clause(reply: &Reply<'_>, clauses: &[Span]) -> Vec<(Command, Span)> {
             Command::Help
         } else if asks && !words.is_only(&[Break, Polite]) {
             Command::Question(faq::entry_for(&reply.reader.topics, words))
+        } else if words.has(&[Request]) {
+            // "We have a dog is that ok" asks only if the flow has an answer.
+            Command::Question(Some(faq::entry_for(&reply.reader.topics, words)?))
         } else {
             return None;
         };
         Some((command, span))
     };
     clauses.iter().filter_map(act).collect()
+}
+
+/// "That's all", to "Is there another item?".
+fn has_no_more(reply: &Reply<'_>) -> bool {
+    reply.awaits_boolean()
+        && reply.has(&[Enough])
+        && has_only(&reply.words, 0, &[Enough, No], &|_| false)
+        && reply.question().has(&[More])
 }
 
 fn is_exit(reply: &Reply<'_>) -> bool {
@@ -157,10 +170,11 @@ fn is_skip(reply: &Reply<'_>) -> bool {
     declines || (words.has(&[Skip]) && !reply.is_confirming() && has_only(words, 0, ASKING, &is_part))
 }
 
-/// "Hello", "hang on". To a yes/no question or a summary, "thanks" may be an answer.
+/// "Hello", "hang on". To a yes/no question or a summary, "thanks" may be an answer, and it is a message.
 fn is_small_talk(reply: &Reply<'_>) -> bool {
     let words = &reply.words;
-    let may_answer = reply.awaits_boolean() || reply.is_confirming();
+    let is_message = words.has(&[Thanks]) && reply.focus().is_some_and(|focus| focus.field.verbatim);
+    let may_answer = reply.awaits_boolean() || reply.is_confirming() || is_message;
     let greets = words.is_only(&[Polite, Break, Neutral]) && words.has(&[Polite]) && !may_answer;
     greets
         || (words.has(&[Pause])

@@ -55,9 +55,9 @@ fn naming(target: &Target<'_>, clause: &[Word]) -> Option<usize> {
     let label = &target.profile.label;
     let has_unknown = label.iter().any(Word::is_unknown);
     let mut first = None;
-    for named in
-        label.iter().filter(|word| !word.is_slight() && !word.is_any(&[Want, Have, With, Add, QuestionMark]))
-    {
+    let is_telling =
+        |word: &&Word| !word.is_slight() && !word.is_any(&[Want, Have, With, Add, Anyone, QuestionMark]);
+    for named in label.iter().filter(is_telling) {
         match clause.iter().position(|word| word.root == named.root) {
             Some(at) => first = Some(first.map_or(at, |first| at.min(first))),
             None if named.is_unknown() || !has_unknown => return None,

@@ -4,7 +4,7 @@
 use super::{Rest, has_only, stance::Stance};
 use crate::reading::{
     Command, FieldId, Veto,
-    measures::Measures,
+    measures::{Measures, Roles},
     placing::counts_by_name,
     profile::echoes,
     reply::Target,
@@ -71,10 +71,15 @@ fn named_field(rest: &Rest<'_>) -> Result<Option<FieldId>, Veto> {
     let has_own = rest.reply.targets.iter().any(|target| !target.is_earlier && score(target) > 0);
     let named =
         || rest.reply.targets.iter().filter(|target| score(target) > 0 && !(has_own && target.is_earlier));
-    let Some(best) = named().max_by_key(|target| score(target)) else { return Ok(None) };
+    let is_start = |target: &Target<'_>| target.profile.roles.is_only(Roles::START);
+    let Some(best) = named().max_by_key(|target| (score(target), is_start(target))) else { return Ok(None) };
+    // "Change the dates" begins with the first of the two.
+    let is_its_end = |other: &Target<'_>| {
+        is_start(best) && best.holds(Measures::MOMENT) && other.profile.roles.contains(Roles::END)
+    };
     // Another field is named too if it does as well, or has a word that the best one lacks.
     let is_rival = |other: &Target<'_>| {
-        score(other) == score(best)
+        (score(other) == score(best) && !is_its_end(other))
             || places().any(|at| naming(rest, other, at) > 0 && naming(rest, best, at) == 0)
     };
     if named().any(|other| other.id != best.id && is_rival(other)) {

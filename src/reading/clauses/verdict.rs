@@ -6,7 +6,7 @@ use crate::reading::{
     found::Found,
     placing::Placed,
     reply::{Reply, Target},
-    text::{Class::*, Run},
+    text::{Class::*, Run, Span, Strength, TheUse},
     veto::Fired,
 };
 
@@ -29,6 +29,9 @@ pub fn answer<'a>(
     let awaited = reply.focus().filter(|focus| !has(focus));
     let corrects_held = !verdict && values.iter().any(|placed| reply.may_correct(placed.target));
     let target = match (meant.next(), meant.next()) {
+        (None, _) if let Some(last) = corrected_boolean(reply).filter(|_| values.is_empty()) => {
+            return Ok(Some(Placed { target: last, found, span, is_tied: false }));
+        }
         (None, _) if awaited.is_none() || corrects_held => return Ok(None),
         (Some(target), None) => target,
         // With the field in focus unanswered, the yes may accept a value that the question put forward.
@@ -43,7 +46,7 @@ pub fn answer<'a>(
         _ if (values.is_empty() && reply.has(&[Seek])) || may_be_for_focus || values.iter().any(corrects) => {
             Veto::UnclearYes
         }
-        _ => return Ok(Some(Placed { target, found, span, is_tied: false })),
+        _ => return Ok(Some(Placed { target, found, span, is_tied: verdict && says_which(reply, span) })),
     };
     Err(veto.at(span).on(target.id))
 }
@@ -53,4 +56,18 @@ fn asks_for_a_fact(reply: &Reply<'_>) -> bool {
     let question = reply.question();
     let offers = question.has(&[Want, Add, Request, Propose, Good, Yes, Content, Filler]);
     question.has(&[Bad]) || (!offers && question.has(&[Copula, Have, QuestionVerb]))
+}
+
+/// "Yes a laptop" goes on to say which, so the words that follow leave the yes as it is.
+fn says_which(reply: &Reply<'_>, clause: Span) -> bool {
+    let next = reply.word(clause.start + 1);
+    reply.word(clause.start).is(Yes)
+        && (next.is(Article) || next.the() == Some(TheUse::Possessive))
+        && clause.len() <= 4
+}
+
+/// The yes/no field that "I meant no" is about: the last one answered.
+fn corrected_boolean<'a>(reply: &'a Reply<'a>) -> Option<&'a Target<'a>> {
+    let last = reply.targets.iter().max_by_key(|target| target.answered)?;
+    (reply.corrects >= Some(Strength::Likely) && last.is_boolean() && last.held.is_some()).then_some(last)
 }

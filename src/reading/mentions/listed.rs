@@ -68,7 +68,7 @@ fn stands_out(reply: &Reply<'_>, target: &Target<'_>, start: usize, end: usize, 
     {
         return true;
     }
-    let answers_another = reply.word(start).is_any(&[Yes, No, Lone]) && !target.asked;
+    let answers_another = reply.word(start).is_any(&[Yes, No, Not, Lone]) && !target.asked;
     !answers_another && if bounds(before) { bounds(reply.word(end)) } else { capitalised }
 }
 

@@ -1,7 +1,7 @@
 //! Replies that are nothing but the value in focus, whatever their words would mean otherwise.
 
 use crate::{
-    flow::Field,
+    flow::{Field, Format},
     json::Value,
     reading::{
         FieldId,
@@ -58,6 +58,9 @@ fn shaped(reply: &Reply<'_>, field: &Field) -> Option<String> {
     if reply.words.len() > 2 && reply.words.is_only(&[Number, Scale, Joiner, Repeat, Symbol, Break]) {
         return shape::conform(field, &spelling::spell_out(reply.text, reply.reader.parsers));
     }
+    if field.format == Some(Format::Email) && !reply.text.contains('@') && !reply.has(&[Number]) {
+        return shape::conform(field, &dictated_address(reply));
+    }
     let is_one_code = reply.text.is_ascii()
         && !reply.text.contains(' ')
         && shape::is_code(reply.text)
@@ -70,4 +73,10 @@ fn shaped(reply: &Reply<'_>, field: &Field) -> Option<String> {
     let is_punctuated = reply.words.last()?.is_any(&[Break, QuestionMark]);
     ((is_one_code || is_name) && !is_punctuated && field.pattern.is_some())
         .then(|| shape::conform(field, reply.text))?
+}
+
+/// "jo at example dot org", with its signs in place. Any other space stays, and makes it no address.
+fn dictated_address(reply: &Reply<'_>) -> String {
+    let spelt = spelling::spell_out(reply.text, reply.reader.parsers);
+    spelt.replace(" @ ", "@").replace(" . ", ".")
 }

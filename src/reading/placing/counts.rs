@@ -53,6 +53,7 @@ impl<'a> Count<'a> {
             (mention.span.start == 1 && before.is(Minus)) || (before.is(Also) && !self.is_article());
         let points = before.is_any(&[Shift, Good, Demonstrative])
             || (before.the() == Some(TheUse::Definite) && reply.is_confirming())
+            || (before.is_unknown() && reply.before(mention.span.start.saturating_sub(1)).is(The))
             || reply
                 .mention_at(mention.span.start.wrapping_sub(1))
                 .is_some_and(|other| other.is_listed() || other.when.is_some());

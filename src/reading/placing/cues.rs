@@ -45,7 +45,8 @@ impl<'a> Cues<'a> {
         let opens_range = next.is_some_and(|other| is_range(&reply.words, mention, other));
         let changes = reply.words.part(0, mention.span.start).has(&[Change]);
         // "Change it from 5 pm to 6 pm" is one field's old and new value.
-        if changes && opens_range && reply.targets.iter().any(|target| target.held.is_some()) {
+        let may_be_old = changes && opens_range && !follows_new_value_sign(reply, mention.span.start);
+        if may_be_old && reply.targets.iter().any(|target| target.held.is_some()) {
             return Err(Veto::OldAndNew);
         }
         let preposition = reply.reader.parsers.grammar.role_marker(&reply.words, mention.span);
@@ -110,6 +111,12 @@ impl<'a> Cues<'a> {
             .iter()
             .any(|other| other.span.start > mention.span.start && are_alike(mention, other) && claims(other))
     }
+}
+
+/// Whether what starts at `start` can only be the new value: "make it 16 to 19", "change it to 16 to 19".
+fn follows_new_value_sign(reply: &Reply<'_>, start: usize) -> bool {
+    let lead = reply.before(reply.words.skip_back(start, &[From, Link]));
+    lead.is_any(&[Becomes, To, For])
 }
 
 /// "Arriving in Paris on Friday" is about the place and the day, so only mentions of one sort part cues.

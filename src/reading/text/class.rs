@@ -106,11 +106,17 @@ classes! {
     To(ToUse) => to,
     /// Bounds and comparisons, harmless only as an echo of a field's label: "before", "maximum".
     Qualifier,
+    /// "Another", "else": a question with it asks whether there is more.
+    More,
+    /// "That's all", which answers such a question.
+    Enough,
 
     // Changing an answer.
 
     /// "change", "make it".
     Change,
+    /// A change that only the new value follows: "make it", and not "move".
+    Becomes,
     /// "instead of": what follows is withdrawn.
     Instead,
     /// "I meant", "actually": the reply may be about an earlier answer.
@@ -189,6 +195,8 @@ classes! {
     Back,
     /// "a human", "an adviser".
     Human,
+    /// "Anyone", which need not be repeated: "nobody was hurt" names the field "anyone hurt".
+    Anyone,
     /// "talk to": it makes a `Human` of "a person".
     Talk,
     /// "why", "what do you mean".

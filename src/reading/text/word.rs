@@ -43,6 +43,7 @@ const OCCASIONAL: &[Class] = &[
     Skip,
     Back,
     Human,
+    Anyone,
     Talk,
     Help,
     Pause,
@@ -54,6 +55,8 @@ const OCCASIONAL: &[Class] = &[
     Title,
     Particle,
     Extension,
+    More,
+    Enough,
 ];
 
 static EDGE: Word = Word { start: 0, end: 0, shape: Shape::Edge, glued: false, key: 0, root: 0, senses: &[] };

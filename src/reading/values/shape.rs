@@ -22,6 +22,8 @@ pub fn find(field: &Field, text: &str, words: &[Word], start: usize) -> Option<u
     if !opens || !(first.is_alphanumeric() || first.is_sign(b"+(#_")) {
         return None;
     }
+    // The letters of "hp 204816" are no word.
+    let has_prefix = first.is_unknown() && first.end - first.start <= 3 && words.at(start + 1).is_digits();
     let (mut pieces, mut longest) = (0, None);
     for (at, word) in words.iter().enumerate().skip(start) {
         if pieces == MOST_PIECES || word.shape == Shape::Ideographs {
@@ -41,7 +43,10 @@ pub fn find(field: &Field, text: &str, words: &[Word], start: usize) -> Option<u
             break;
         }
         // An account number has a checksum, which no sentence passes.
-        if (field.format == Some(Format::Iban) || is_code(written)) && conform(field, written).is_some() {
+        let may_be_value = field.format == Some(Format::Iban)
+            || is_code(written)
+            || (has_prefix && text.get(first.end..word.end).is_some_and(is_code) && at > start);
+        if may_be_value && conform(field, written).is_some() {
             longest = Some(at + 1);
         }
         if longest.is_some() && matches!(word.shape, Shape::Digits { count: COMPLETE_DIGITS.., .. }) {
