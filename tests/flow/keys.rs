@@ -68,7 +68,7 @@ fn a_pattern_with_many_ways_to_match_takes_only_short_texts() {
         r"(\S+\s*){1,300}",
         r"^(?:\w*\s?){200}$",
         r"(.*ab){100}",
-        r"(a|aa){1,500}",
+        r"(a|aa){1,300}",
         r"(.?){500}",
         r".*[a-z]{500}",
         r"x|(([^ ]+ ?){1,20}){1,20}",

@@ -63,8 +63,8 @@ impl<'a> Dialogue<'a> {
 
         let cost = self.cost(&before, &changes, requests.is_free, sender);
         self.progress.rounds.charge(cost, &self.form.step);
-        let has_failed =
-            changes.changed.is_empty() && (cost == Cost::Round || commands == [Command::SmallTalk]);
+        let may_be_text = matches!(commands[..], [Command::SmallTalk | Command::Question(None)]);
+        let has_failed = changes.changed.is_empty() && (cost == Cost::Round || may_be_text);
         if let Some((id, field)) = before.focus.filter(|_| has_failed) {
             self.count_attempt(id, requests.is_understood);
             self.offer_as_typed(id, field, &commands, sender);
