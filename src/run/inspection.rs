@@ -8,7 +8,6 @@ use super::{
     state::{Activity, State},
 };
 use crate::{
-    agent::Waiting,
     json::{Map, Value},
     questioner::{Form, Origin},
     reading::{Objection, Reason},
@@ -145,12 +144,12 @@ impl Conversation {
     /// Where the run stands.
     pub fn state(&self) -> RunState {
         let relaying = self.state.questioner.as_ref().is_some_and(|progress| progress.relay.is_some());
-        match (&self.state.activity, self.state.agent_waiting()) {
-            (Activity::Done(_), _) => RunState::Completed,
-            (Activity::Failed(_), _) => RunState::Failed,
-            (Activity::Questioning, _) if !relaying => RunState::WaitingHuman,
+        match &self.state.activity {
+            Activity::Done(_) => RunState::Completed,
+            Activity::Failed(_) => RunState::Failed,
+            Activity::Questioning if !relaying => RunState::WaitingHuman,
             _ if self.state.agent_waits_for_user() => RunState::WaitingHuman,
-            (_, Some(Waiting::Release { .. })) => RunState::AwaitingApproval,
+            _ if self.state.agent_awaits_approval() => RunState::AwaitingApproval,
             _ => RunState::Running,
         }
     }

@@ -8,7 +8,7 @@ mod earlier;
 mod effect;
 #[cfg(feature = "full")]
 mod ending;
-#[cfg_attr(not(feature = "full"), path = "no_inspection.rs")]
+#[cfg_attr(not(feature = "jinja"), path = "no_inspection.rs")]
 mod inspection;
 mod journal;
 mod known;
@@ -36,9 +36,7 @@ pub use screen::refuses;
 pub use state::{Channel, Failure, FailureCode, Setup, Usage};
 pub use turn::{FieldView, Outcome, PromptKind, Suggestion, Summary, Turn, TurnError, TurnState};
 
+#[cfg(feature = "jinja")]
+pub use self::inspection::{EndedQuestioner, InspectedValue, Inspection, RunState, StepRecord};
 #[cfg(feature = "full")]
-pub use self::{
-    effect::ToolCall,
-    inspection::{EndedQuestioner, InspectedValue, Inspection, RunState, StepRecord},
-    known::known_values,
-};
+pub use self::{effect::ToolCall, known::known_values};

@@ -33,6 +33,17 @@ impl State {
     pub fn show_agent(&self, _: &Flow, _: &mut Turn) {}
 }
 
+#[cfg(feature = "jinja")]
+impl State {
+    pub fn agent_waits_for_user(&self) -> bool {
+        false
+    }
+
+    pub fn agent_awaits_approval(&self) -> bool {
+        false
+    }
+}
+
 impl Conversation {
     pub(super) fn acting_effect(&self) -> Option<Effect> {
         None

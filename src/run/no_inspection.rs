@@ -1,4 +1,4 @@
-//! Stands in for `inspection` in the builds that have no inspector.
+//! Stands in for `inspection` in the lean build.
 
 use super::state::State;
 use crate::{json::Value, questioner::Form, task::TaskOutput};

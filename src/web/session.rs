@@ -181,7 +181,11 @@ impl Session {
     pub fn handle(&mut self, input: &JsValue, now: &str) -> Result<JsValue, Thrown> {
         self.feed(super::authoring::typed(input, "the input")?, now)
     }
+}
 
+#[cfg(feature = "jinja")]
+#[wasm_bindgen]
+impl Session {
     /// A look inside.
     pub fn inspect(&self) -> Result<JsValue, Thrown> {
         to_js(&self.conversation.inspect())

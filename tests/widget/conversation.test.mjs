@@ -211,7 +211,10 @@ test("markup in a question, a label or a reply stays text", async (t) => {
   await chat.type(markup);
   await chat.part("summary").waitFor();
   assert.deepEqual(await chat.said(), [markup, markup]);
-  assert.equal(await chat.part("log").locator("img, strong, a").count(), 0);
+  assert.equal(await chat.part("log").locator("img, strong").count(), 0);
+  // The one link is the owner's, in the question.
+  const links = (part) => chat.part(part).locator("a").count();
+  assert.deepEqual([await links("log"), await links("user"), await links("summary")], [1, 0, 0]);
 });
 
 for (const [locale, attributes, send] of [

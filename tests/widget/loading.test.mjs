@@ -51,7 +51,20 @@ test("interface text that could not be fetched falls back to English, until it c
   await chat.page.getByRole("button", { name: "Envoyer" }).waitFor();
 });
 
-test("a flow with Jinja loads the full build", async (t) => {
+test("a language's words that could not be fetched are fetched again", async (t) => {
+  const words = readdirSync("dist").filter((name) => /^words-fr-.*js$/.test(name));
+  const files = Object.fromEntries(
+    words.map((name) => [`/dist/${name}`, (_, response) => response.writeHead(503).end()]),
+  );
+  const chat = await visit(t, { flow: asking([AREA], {}, "fr"), files });
+  const retry = chat.page.getByRole("button", { name: "Réessayer" });
+  await retry.waitFor();
+  for (const name of words) delete chat.site.files[`/dist/${name}`];
+  await retry.click();
+  await chat.asked("First question");
+});
+
+test("a flow with Jinja loads the build that has it", async (t) => {
   const chat = await visit(t, { flow: asking([AREA], { question: "{{ 6 * 7 }} tables" }) });
   await chat.asked("42 tables");
   assert.deepEqual(await chat.events("violation"), []);

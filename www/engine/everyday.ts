@@ -2,6 +2,7 @@
 import { everydayWords } from "../generated/everyday.js";
 import type { Session } from "../generated/lean.js";
 import type { Run } from "./chat.js";
+import { importOrRefetch } from "./refetch.js";
 
 /** How long a typed reply waits for the list. Without it, the core is only less sure of a name. */
 const PATIENCE_MS = 5000;
@@ -13,10 +14,10 @@ export function withEverydayWords(run: Run, session: NameReader, life: AbortSign
   const load = everydayWords.get(session.missingEverydayWords() ?? "");
   if (!load) return run;
   let fetching: Promise<void> | undefined;
-  function fetchOnce(): Promise<void> {
+  const fetchOnce = (): Promise<void> => {
     fetching ??= new Promise((done) => {
       const timer = setTimeout(done, PATIENCE_MS);
-      load?.()
+      importOrRefetch(load)
         .then(({ list }) => life.aborted || session.supplyEverydayWords(list))
         .catch(() => {
           // The next typed reply tries again.
@@ -28,7 +29,7 @@ export function withEverydayWords(run: Run, session: NameReader, life: AbortSign
         });
     });
     return fetching;
-  }
+  };
   async function readyFor(input: unknown): Promise<void> {
     if (typeof input === "string") await fetchOnce();
     life.throwIfAborted();

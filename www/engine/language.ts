@@ -3,6 +3,7 @@ import { languages } from "../generated/languages.js";
 import type { Description } from "../generated/types.js";
 import type { LeanCore, LoadCore } from "./core.js";
 import { AskbackError } from "./error.js";
+import { importOrRefetch } from "./refetch.js";
 
 /** The codes of the languages that each core has been given. */
 const supplied = new WeakMap<LeanCore, string[]>();
@@ -17,11 +18,11 @@ export async function loadFor(
   locale: unknown,
 ): Promise<LeanCore> {
   const code = languageOf(locale ?? "en");
+  const load = languages.get(code);
   const [core, language] = await Promise.all([
     loadCore(build === "lean" ? "lean" : "jinja"),
-    languages
-      .get(code)?.()
-      .catch((cause: unknown) => {
+    load &&
+      importOrRefetch(load).catch((cause: unknown) => {
         throw new AskbackError("unavailable", `the words of "${code}" could not be fetched`, { cause });
       }),
   ]);

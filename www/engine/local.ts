@@ -1,5 +1,6 @@
 // A conversation whose steps run in the wasm core.
 import type { Session as FullSession } from "../generated/full.js";
+import type { Session as JinjaSession } from "../generated/jinja.js";
 import type { Session } from "../generated/lean.js";
 import type { Effect, Task, Turn } from "../generated/types.js";
 import type { ConversationOptions, Run, Transport } from "./chat.js";
@@ -9,7 +10,7 @@ import type { Report } from "./results.js";
 import { TASK_TIMEOUT_MS, withDeadline } from "./server.js";
 
 export function localRun(
-  session: Session | FullSession,
+  session: Session | JinjaSession | FullSession,
   options: ConversationOptions,
   transport: Transport | undefined,
   life: AbortSignal,
@@ -85,6 +86,6 @@ export function localRun(
     transcript: () => session.transcript(false),
     snapshot: () => JSON.stringify(session.snapshot()),
     dispose: () => session.free(),
-    ...(full && { inspect: () => full.inspect() }),
+    ...("inspect" in session && { inspect: () => session.inspect() }),
   };
 }

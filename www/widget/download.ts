@@ -1,3 +1,5 @@
+import { importOrRefetch } from "../engine/refetch.js";
+
 /** A part of the widget that is fetched only when it is needed. */
 export class Download<Part> {
   /** The part, once it has arrived. */
@@ -17,7 +19,7 @@ export class Download<Part> {
   isAwaited(repaint: () => void): boolean {
     if (this.part) return false;
     const isFirstTry = !this.#failed;
-    this.#underWay ??= this.#fetch().then(
+    this.#underWay ??= importOrRefetch(this.#fetch).then(
       (part) => {
         this.part = part;
       },

@@ -119,8 +119,8 @@ fn objections(reply: &Reply<'_>, vetoes: &[Fired]) -> Vec<Objection> {
     const MOST: usize = 8;
     const LONGEST: usize = 80;
     let mut objections: Vec<Objection> = Vec::new();
-    // A visitor's build has no inspector, and is spared the texts.
-    let is_inspected = cfg!(any(feature = "full", not(target_arch = "wasm32")));
+    // The lean build has no inspector, and is spared the texts.
+    let is_inspected = cfg!(any(feature = "jinja", not(target_arch = "wasm32")));
     for fired in vetoes.iter().filter(|_| is_inspected) {
         let opens_with_sign = fired.span.len() > 1 && reply.word(fired.span.start).is_punctuation();
         let text = reply.written(Span::new(fired.span.start + usize::from(opens_with_sign), fired.span.end));

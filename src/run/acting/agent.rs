@@ -267,6 +267,10 @@ impl State {
         matches!(self.agent_waiting(), Some(Waiting::Model))
     }
 
+    pub fn agent_awaits_approval(&self) -> bool {
+        matches!(self.agent_waiting(), Some(Waiting::Release { .. }))
+    }
+
     pub fn agent_waits_for_user(&self) -> bool {
         matches!(self.activity, Activity::Listening)
             || matches!(self.agent_waiting(), Some(Waiting::User(_) | Waiting::Message))

@@ -24,7 +24,7 @@ pub(super) fn expects(state: &State, input: &Input) -> bool {
         Input::ToolReplied { .. } | Input::ToolFailed { .. } => waits_for_tool,
         Input::ModelReplied { .. } | Input::ModelFailed => waits_for_model,
         Input::Unavailable { .. } => waits_for_tool || waits_for_model,
-        Input::Approval { .. } => matches!(waiting, Some(Waiting::Release { .. })),
+        Input::Approval { .. } => state.agent_awaits_approval(),
         Input::Retry => state.interrupted.is_some(),
         _ => false,
     }
