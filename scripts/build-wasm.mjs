@@ -16,7 +16,6 @@ const OPTIMISATIONS = [
   "--one-caller-inline-max-function-size=30",
   "--low-memory-unused",
   "--zero-filled-memory",
-  "--reorder-functions-by-name",
   "--strip-producers",
 ];
 

@@ -174,7 +174,7 @@ fn has_shape(field: &Field, run: &str) -> bool {
             && field.pattern.as_ref().is_none_or(|pattern| pattern.matches(text))
     };
     let has_digit = run.contains(char::is_numeric);
-    let compact = || letters(run).0.to_uppercase();
+    let compact = || letters(run).0.to_ascii_uppercase();
     match field.format {
         Some(Format::Iban) => resembles_iban(run),
         _ => fits(run) || (has_digit && fits(&compact())),
@@ -187,7 +187,7 @@ fn resembles_iban(run: &str) -> bool {
     let starts_as_one =
         matches!(compact.as_bytes(), [b'a'..=b'z', b'a'..=b'z', b'0'..=b'9', b'0'..=b'9', ..]);
     let last_word = run.rsplit(|letter: char| !letter.is_alphanumeric()).next().unwrap_or_default();
-    let is_valid = || Format::Iban.matches(&compact.to_uppercase());
+    let is_valid = || Format::Iban.matches(&compact.to_ascii_uppercase());
     starts_as_one
         && (15..=34).contains(&compact.len())
         && compact.bytes().filter(u8::is_ascii_digit).count() >= 10

@@ -4,7 +4,7 @@
 //! a visitor or a model wrote into one.
 
 use super::state::State;
-use crate::{Link, Role, flow::Flow, json::Value};
+use crate::{Link, Role, flow::Flow, json::Value, language::fold::fold};
 
 const SCHEMES: [&str; 4] = ["https://", "http://", "mailto:", "tel:"];
 
@@ -12,16 +12,17 @@ impl State {
     /// The links in `text` that lead to a place which the owner named, and that the visitor did not type.
     pub(super) fn owners_links(&self, flow: &Flow, text: &str) -> Vec<Link> {
         let is_owners = |found: &Found<'_>| {
-            let written = text[found.start..found.end].to_lowercase();
-            let address = found.address().to_lowercase();
-            let host = address.split(['/', '?', '#']).next().unwrap_or_default();
-            let is_typed = self.setup.values.values().any(|value| holds(value, &address))
-                || (self.transcript.iter()).any(|message| {
-                    message.role == Role::User && message.text.to_lowercase().contains(&address)
-                });
+            let written = &text[found.start..found.end];
+            let host = found.address().split(['/', '?', '#']).next().unwrap_or_default();
+            // A template may have changed the case of what was typed.
+            let address = fold(found.address());
+            let has_address = |text: &str| fold(text).contains(&address);
+            let is_typed = self.setup.values.values().any(|value| any_text(value, &has_address))
+                || (self.transcript.iter())
+                    .any(|message| message.role == Role::User && has_address(&message.text));
             let from_tools = self.outputs.values().filter(|output| output.get("HTTP_STATUS").is_some());
             let mut trusted = from_tools.chain(self.setup.inputs.values()).chain([flow.source()]);
-            holds(flow.source(), &written) || (!is_typed && trusted.any(|value| holds(value, host)))
+            holds(flow.source(), written) || (!is_typed && trusted.any(|value| holds(value, host)))
         };
         let units = |bytes: usize| text[..bytes].encode_utf16().count() as u32;
         let link = |Found { start, end, label, url }| Link {
@@ -34,12 +35,17 @@ impl State {
     }
 }
 
-/// Whether any text in a value has this lower-case part.
+/// Whether any text in a value has this part, in either case.
 fn holds(value: &Value, part: &str) -> bool {
+    let part = part.to_ascii_lowercase();
+    any_text(value, &|text| text.to_ascii_lowercase().contains(&part))
+}
+
+fn any_text(value: &Value, test: &dyn Fn(&str) -> bool) -> bool {
     match value {
-        Value::String(text) => text.to_lowercase().contains(part),
-        Value::Array(items) => items.iter().any(|item| holds(item, part)),
-        Value::Object(entries) => entries.values().any(|item| holds(item, part)),
+        Value::String(text) => test(text),
+        Value::Array(items) => items.iter().any(|item| any_text(item, test)),
+        Value::Object(entries) => entries.values().any(|item| any_text(item, test)),
         _ => false,
     }
 }
