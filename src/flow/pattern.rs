@@ -85,7 +85,7 @@ fn ways(source: &str) -> usize {
 /// the part `before` them could have taken their text instead. It is tried on runs of likely characters.
 fn may_start_anywhere(atom: &str, before: Option<&str>) -> bool {
     let whole = |source: &str| compile(&format!("^(?s:{source})$")).ok();
-    let (Some(once), Some(twice)) = (whole(atom), whole(&atom.repeat(2))) else { return false };
+    let (Some(once), Some(twice)) = (whole(atom), whole(&format!("{atom}{{2}}"))) else { return false };
     let before = before.and_then(whole);
     let literals: String = atom.chars().filter(|letter| letter.is_alphanumeric()).collect();
     let letters = atom.chars().chain("aA0 é".chars()).take(64).map(String::from);

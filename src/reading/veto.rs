@@ -68,6 +68,7 @@ vetoes! {
     OtherPeople UnknownWords Loose "More people are named beside the number of people."
     EverydayChoice UnknownWords Loose "This everyday word is also a choice."
     Slip UnknownWords AsksBack "This is nearly the name of a choice."
+    NameInSentence UnknownWords AsksBack "This may be the name, in a sentence that is not understood."
 
     // Doubts and questions.
     Hedged Doubt Hedges "It is unsure, or sets a condition."

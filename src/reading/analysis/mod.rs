@@ -57,6 +57,12 @@ impl Analysis {
             vetoes.extend(doubted.map(|span| Veto::Slip.at(*span).on(candidate.field)));
             candidates.push(candidate);
         }
+        if let Some(candidate) = slip::name_in_sentence(reply, &candidates) {
+            vetoes.extend(
+                candidate.spans.first().map(|span| Veto::NameInSentence.at(*span).on(candidate.field)),
+            );
+            candidates.push(candidate);
+        }
         let is_named = |target: &&super::reply::Target<'_>| {
             candidates.iter().any(|candidate| candidate.field == target.id)
                 || (target.field.sensitive

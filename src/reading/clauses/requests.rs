@@ -167,7 +167,12 @@ fn is_skip(reply: &Reply<'_>) -> bool {
             || (focus.field.is_shaped() && words.has(&[Have, Nothing]))
     }) && words.has(&[No, Not, Nothing, Without])
         && has_only(words, 0, &[Want, No, Not, Nothing, Without, Now], &is_part);
-    declines || (words.has(&[Skip]) && !reply.is_confirming() && has_only(words, 0, ASKING, &is_part))
+    let is_indifferent = reply.focus().is_some_and(|focus| focus.field.skippable)
+        && words.has(&[Indifferent])
+        && has_only(words, 0, &[Indifferent], &is_part);
+    declines
+        || is_indifferent
+        || (words.has(&[Skip]) && !reply.is_confirming() && has_only(words, 0, ASKING, &is_part))
 }
 
 /// "Hello", "hang on". To a yes/no question or a summary, "thanks" may be an answer, and it is a message.

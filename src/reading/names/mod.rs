@@ -114,6 +114,18 @@ pub fn find(reply: &Reply<'_>, start: usize, is_listed: bool) -> Option<Name> {
     })
 }
 
+/// The capitalised name that a sentence ends with, though nothing introduces it: "it's for my son Tom Baker".
+pub fn at_end(reply: &Reply<'_>) -> Option<Span> {
+    let passage =
+        Passage { text: reply.text, words: &reply.words, language: reply.reader.parsers.lexicon.language };
+    let end = reply.words.skip_back(reply.words.len(), &[Break, Polite]);
+    let is_name = |start: &usize| {
+        passage.written(*start).starts_with(char::is_uppercase)
+            && run_at(passage, *start, None).is_some_and(|run| run.end == end && run.needs.is_none())
+    };
+    (end.saturating_sub(MOST_WORDS).max(1)..end).find(is_name).map(|start| Span::new(start, end))
+}
+
 /// The name in what a model gave as one. The model has judged that it is a name, so an everyday word will do.
 pub fn in_proposal<'a>(lexicon: &'static Lexicon, text: &'a str) -> Option<&'a str> {
     let words = lexicon.words(text);

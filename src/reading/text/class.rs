@@ -191,6 +191,8 @@ classes! {
     Order,
     /// "skip", "I don't know".
     Skip,
+    /// "No preference", which skips a field that may be skipped.
+    Indifferent,
     /// "go back".
     Back,
     /// "a human", "an adviser".

@@ -41,6 +41,7 @@ pub struct Word {
 const OCCASIONAL: &[Class] = &[
     Term,
     Skip,
+    Indifferent,
     Back,
     Human,
     Anyone,

@@ -100,7 +100,10 @@ pub fn conform(field: &Field, written: &str) -> Option<String> {
             return Some(text);
         }
     }
-    None
+    // "ord 123456" for ORD-123456.
+    let (prefix, digits) =
+        plain.split_once(' ').filter(|(_, rest)| rest.bytes().all(|byte| byte.is_ascii_digit()))?;
+    Some(format!("{}-{digits}", prefix.to_ascii_uppercase())).filter(|text| accepts(text))
 }
 
 /// Where the digits of a telephone number's extension are, if one follows at `at`: "ext. 12", "x12".

@@ -9,6 +9,7 @@ export const fr = {
   other_people: "D’autres personnes sont citées à côté du nombre de personnes.",
   everyday_choice: "Ce mot courant est aussi un choix.",
   slip: "C’est presque le nom d’un choix.",
+  name_in_sentence: "C’est peut-être le nom, dans une phrase qui n’est pas comprise.",
   hedged: "Elle hésite, ou pose une condition.",
   alternatives: "Elle donne plusieurs possibilités.",
   question: "Elle pose une question.",

@@ -11,6 +11,7 @@ export const zh: typeof fr = {
   other_people: "人数之外还提到了其他人。",
   everyday_choice: "这个常用词同时也是一个选项。",
   slip: "这与某个选项的名称相近，但不完全相同。",
+  name_in_sentence: "这可能是姓名，但它所在的句子没有被理解。",
   hedged: "语气不确定，或附带了条件。",
   alternatives: "给出了多个备选。",
   question: "这是在提问。",
