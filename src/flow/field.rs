@@ -119,6 +119,11 @@ impl Field {
         }
     }
 
+    /// Whether its `when` holds, or could with the right value of another field.
+    pub(crate) fn may_apply(&self) -> bool {
+        !matches!(self.when, Some(When::Settled(false)))
+    }
+
     /// The name of the field that its `when` tests.
     pub fn depends_on(&self) -> Option<&str> {
         if let Some(When::Field(name, _)) = &self.when { Some(name) } else { None }

@@ -153,6 +153,10 @@ impl Progress {
 
     /// The fields whose `when` holds. A skipped field counts with its default.
     pub fn applicable<'a>(&self, form: &'a Form) -> Vec<(FieldId, &'a Field)> {
+        // This is asked many times for one reply, and most steps have no condition on a field.
+        if form.fields.iter().all(|field| field.depends_on().is_none()) {
+            return form.own().filter(|(_, field)| field.may_apply()).collect();
+        }
         let value = |(id, field): (FieldId, &Field)| {
             let slot = self.slot(id);
             let default = field.default.as_ref().filter(|_| *slot == SlotState::Skipped);
@@ -177,16 +181,21 @@ impl Progress {
 
     /// The fields that still have to be asked for, in order.
     pub fn missing(&self, form: &Form) -> Vec<FieldId> {
-        let is_missing = |(id, field): &(FieldId, &Field)| {
-            (field.required || field.skippable) && self.slot(*id).missing_halves() > 0
-        };
-        let missing = self.applicable(form).into_iter().filter(is_missing).map(|(id, _)| id);
-        // A field whose value was refused comes first, since the next reply is likely to try again.
-        let was_refused = |id: &FieldId| {
-            self.slots.get(id.0).is_some_and(|slot| slot.state == SlotState::Empty && slot.reply.is_some())
-        };
-        let (refused, others): (Vec<_>, Vec<_>) = missing.partition(was_refused);
-        [refused, others].concat()
+        let (mut missing, mut refused) = (Vec::new(), 0);
+        for (id, field) in self.applicable(form) {
+            if !(field.required || field.skippable) || self.slot(id).missing_halves() == 0 {
+                continue;
+            }
+            // A field whose value was refused comes first, since the next reply is likely to try again.
+            let was_tried = self.slots.get(id.0).is_some_and(|slot| slot.reply.is_some());
+            if was_tried && matches!(self.slot(id), SlotState::Empty) {
+                missing.insert(refused, id);
+                refused += 1;
+            } else {
+                missing.push(id);
+            }
+        }
+        missing
     }
 
     /// The fields that the open question asks for. The first is in focus.
