@@ -109,7 +109,8 @@ pub(super) fn beside_values(rest: &Rest<'_>, clauses: &[Span], leftovers: &[Fire
         let is_described =
             words.part(placed.span.end, predicate).has(&[Copula]) && (predicate..clause.end).any(is_left);
         let is_text = matches!(placed.found, Found::Shaped(_) | Found::Name(..));
-        if !is_text && (qualifies(start.wrapping_sub(1)) || qualifies(end)) {
+        let is_part = is_part_of_more(rest, placed, start);
+        if !is_text && (is_part || qualifies(start.wrapping_sub(1)) || qualifies(end)) {
             vetoes.push(Veto::Qualified.at(placed.span));
         } else if is_described {
             vetoes.push(Veto::Described.at(placed.span));
@@ -122,6 +123,16 @@ pub(super) fn beside_values(rest: &Rest<'_>, clauses: &[Span], leftovers: &[Fire
         }
     }
     vetoes
+}
+
+/// "Three days from Tuesday" is not Tuesday, unless a field takes the days; and "for 1h30" is not an hour.
+fn is_part_of_more(rest: &Rest<'_>, placed: &Placed<'_>, start: usize) -> bool {
+    let reply = rest.reply;
+    let is_length = |placed: &Placed<'_>| reply.word(placed.span.end).is(Duration);
+    let counts_from_it = reply.before(start).is(From) && reply.before(start.saturating_sub(1)).is(Duration);
+    let after_unit = reply.word(placed.span.end + 1);
+    (counts_from_it && !rest.values.iter().any(is_length))
+        || (is_length(placed) && after_unit.glued && after_unit.is_digits())
 }
 
 /// "I have a meeting on Friday" may be why Friday will not do.

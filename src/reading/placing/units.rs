@@ -4,7 +4,7 @@ use crate::reading::{
     measures::Measures,
     profile::counted_in,
     reply::{Reply, Target},
-    text::{Class::*, People, SeatUse, Sense, TimeUnit, Word},
+    text::{Class::*, People, SeatUse, Sense, Shape, TimeUnit, Word},
 };
 
 /// How closely a field fits a unit, the loosest first.
@@ -61,7 +61,10 @@ pub fn fit(reply: &Reply<'_>, target: &Target<'_>, unit: &Word) -> Option<(Fit, 
     }
     // In "a large one for four people", a field that counts anything counts the choice, not the people.
     let serves_people = unit.is(Person) && reply.mentions.iter().any(|mention| mention.is_listed());
-    let counts_anything = target.asked && measures.is_empty() && counted.is_empty() && !serves_people;
+    // The "m" of "10m" may be a scale.
+    let is_abbreviation = unit.is_unknown() && unit.shape == Shape::Letters && unit.end - unit.start <= 2;
+    let counts_anything =
+        target.asked && measures.is_empty() && counted.is_empty() && !serves_people && !is_abbreviation;
     let counts_children = |other: &Target<'_>| other.profile.counts(Sense::Person(People::Child));
     let counts_heads = counts_people(target)
         || (profile.counts(Sense::Person(People::Adult)) && !reply.targets.iter().any(counts_children));
