@@ -121,9 +121,15 @@ fn instructions(flow: &Flow, step: &Questioner, task: &Task) -> String {
         });
     }
     parts.push(include_str!("prompts/data.txt"));
-    let language = format!("{} ({})", flow.locale.language().name, flow.locale.tag());
-    let text = parts.concat().replace("{language}", &language);
-    text.replace("{limit}", &limits::MODEL_QUESTION_CHARS.to_string()).trim_end().to_owned()
+    let mut text = parts.concat();
+    // Only the parts that ask for a question have places to fill.
+    if text.contains('{') {
+        let language = format!("{} ({})", flow.locale.language().name, flow.locale.tag());
+        text = text
+            .replace("{language}", &language)
+            .replace("{limit}", &limits::MODEL_QUESTION_CHARS.to_string());
+    }
+    text.trim_end().to_owned()
 }
 
 /// Whether the question after an `extract` task is the model's: a smart follow-up, or the step's first.

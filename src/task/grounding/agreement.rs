@@ -25,6 +25,10 @@ impl Grounding<'_> {
         if is_moment && self.now.is_none() {
             return Ok(());
         }
+        // Most quotes of a number are its digits, which need no reader.
+        if !field.has_enum() && value.as_u64().is_some_and(|number| quote.parse() == Ok(number)) {
+            return Ok(());
+        }
         let agrees = match self.read(std::slice::from_ref(field), quote) {
             Reading::Settled(settled) => match settled.values.first() {
                 Some((_, read)) if is_moment => self.is_same_moment(field, value, read),
