@@ -58,10 +58,9 @@ test("a language's words that could not be fetched are fetched again", async (t)
     words.map((name) => [`/dist/${name}`, (_, response) => response.writeHead(503).end()]),
   );
   const chat = await visit(t, { flow: asking([AREA], {}, "fr"), files });
-  const retry = chat.page.getByRole("button", { name: "Réessayer" });
-  await retry.waitFor();
+  assert.equal((await chat.error()).code, "unavailable");
   for (const name of words) delete chat.site.files[`/dist/${name}`];
-  await retry.click();
+  await chat.part("retry").click();
   await chat.asked("First question");
 });
 

@@ -51,7 +51,8 @@ fn journey(reply: &Reply<'_>, span: Span) -> Option<[Span; 2]> {
     let names_something = |span: Span| span.places().any(|at| !reply.word(at).is_any(LEADING));
     let from = span.places().find(|at| reply.word(*at).from() == Some(FromUse::Always));
     let is_to = |at: &usize| {
-        reply.word(*at).to() >= Some(ToUse::Before) && !reply.word(at + 1).is_any(&[Filler, Want])
+        reply.word(*at).to() >= Some(ToUse::Before)
+            && !reply.word(at + 1).is_any(&[Filler, Want, Depart, Arrive])
     };
     let mut marks = span.places().filter(is_to);
     let between = marks.clone().find(|to| names_something(Span::new(from.unwrap_or(span.start), *to)));
@@ -77,10 +78,16 @@ pub fn trimmed(reply: &Reply<'_>, target: &Target<'_>, span: Span, analysis: &An
     let is_other_value = |at: usize| {
         analysis.candidates.iter().any(|candidate| candidate.is_tied && candidate.overlaps(Span::word(at)))
     };
-    let end = (start + 1..span.end).find(|at| ends_sentence(*at) || is_other_value(*at)).unwrap_or(span.end);
-    let end = (start..end).rfind(|at| {
-        !words.at(*at).is_any(&[Break, Polite, Link, For, And, Now]) || words.at(*at).is_sign(b")")
-    })? + 1;
+    let is_end = |at: &usize| ends_sentence(*at) || is_other_value(*at) || opens_moment(reply, *at);
+    let end = (start + 1..span.end).find(is_end).unwrap_or(span.end);
+    let is_trailing = |at: usize| {
+        let is_verb = words.at(at).is_any(&[Filler, Depart, Arrive]) && is_lower_than(reply, at, start);
+        is_verb
+            || (words.at(at).is_any(&[Break, Polite, Link, For, From, With, And, Now])
+                && !words.at(at).is_sign(b")"))
+    };
+    let end = (start..end).rfind(|at| !is_trailing(*at))? + 1;
+    let start = capitalised_place(reply, Span::new(start, end)).unwrap_or(start);
     let name = words.part(start, end);
     // One character of a Chinese name may be a word too, but a clause after a comma is a sentence.
     let is_sentence_word = |at: usize| {
@@ -92,6 +99,33 @@ pub fn trimmed(reply: &Reply<'_>, target: &Target<'_>, span: Span, analysis: &An
     };
     let is_sentence = name.len() > 1 && (0..name.len()).any(is_sentence_word);
     (!is_sentence && !name.is_only(&[Yes, No, Not, Doubt, Polite])).then_some(Span::new(start, end))
+}
+
+fn is_capitalised(reply: &Reply<'_>, at: usize) -> bool {
+    reply.written(Span::word(at)).starts_with(char::is_uppercase)
+}
+
+/// Whether a word is in lower case although the name that starts at `start` is not.
+fn is_lower_than(reply: &Reply<'_>, at: usize, start: usize) -> bool {
+    is_capitalised(reply, start) && reply.written(Span::word(at)).starts_with(char::is_lowercase)
+}
+
+/// Whether a day or a time follows the name, as in "Leeds on 3 May" and "Leeds today", but not "Ruby Tuesday".
+fn opens_moment(reply: &Reply<'_>, at: usize) -> bool {
+    let is_moment = reply.mentions.iter().any(|mention| {
+        mention.span.start == at && mention.when.is_some_and(|when| when.has_day() || mention.has_clock())
+    });
+    let is_led = reply.before(at).is_any(&[Link, For, From]) && !reply.before(at).is(Of);
+    is_moment && (is_led || (reply.word(at).is(Day) && !is_capitalised(reply, at)))
+}
+
+/// Where the place starts in "headed to New York". In "the station in Leeds", all the words name it.
+fn capitalised_place(reply: &Reply<'_>, name: Span) -> Option<usize> {
+    let place = name.places().find(|at| is_capitalised(reply, *at)).filter(|at| *at > name.start)?;
+    let preposition = reply.before(place);
+    let is_led = preposition.is_any(&[To, From]) || (preposition.is(Link) && !preposition.is_any(&[The, Of]));
+    let is_described = reply.before(name.start).is(The) || reply.word(name.start).is(The);
+    (is_led && !is_described && !reply.word(name.start).is_digits()).then_some(place)
 }
 
 fn start_of(reply: &Reply<'_>, target: &Target<'_>, span: Span) -> usize {
@@ -124,10 +158,10 @@ fn start_of(reply: &Reply<'_>, target: &Target<'_>, span: Span) -> usize {
     }
     // "The Swan" and "Will Smith" keep their first word.
     let first = words.at(span.start);
-    let is_capitalised = reply.written(span).starts_with(char::is_uppercase);
     let keeps_first = start == span.start + 1
-        && (is_capitalised || first.is(Noun) || first.shape == Shape::Ideographs)
+        && (is_capitalised(reply, span.start) || first.is(Noun) || first.shape == Shape::Ideographs)
         && first.shape != Shape::Sign('\'')
-        && !first.is_any(&[NameLead, Polite, Break, Yes, To, From, At]);
+        && !first.is_any(&[NameLead, Polite, Break, Yes, To, From, At])
+        && (first.is(The) || !first.is(Link));
     if keeps_first { span.start } else { start }
 }
