@@ -41,3 +41,19 @@ test("checkFlow gives the first fault, or null", async () => {
   });
   assert.equal((await checkFlow(JSON.stringify({ ...party, timeZone: "Paris" }))).path, "timeZone");
 });
+
+test("verify requires a field only while its condition holds, and never a skippable one", async () => {
+  const fields = [
+    { name: "hurt", label: "hurt", type: "boolean" },
+    { name: "who", label: "who", when: { field: "hurt", op: "==", value: true } },
+    { name: "note", label: "note", skippable: true },
+  ];
+  const flow = { id: "claim", steps: [{ id: "ask", type: "questioner", fields }] };
+  const unhurt = await verify(flow, "ask", { hurt: false, who: "Sam" });
+  assert.deepEqual(unhurt, { ok: true, values: { hurt: false, who: null, note: null }, errors: [] });
+  const { errors } = await verify(flow, "ask", { hurt: true });
+  assert.deepEqual(
+    errors.map(({ field, code }) => [field, code]),
+    [["who", "required"]],
+  );
+});
