@@ -7,7 +7,9 @@ import { serveSite } from "./site.mjs";
 import { embedding } from "./visit.mjs";
 import { record } from "./visitor.mjs";
 
-test("Firefox completes a conversation across a reload, under the strict policy", { timeout: 120_000 }, async (t) => {
+test("Firefox completes a conversation across a reload, under the strict policy", {
+  timeout: 120_000,
+}, async (t) => {
   const files = embedding({ flow: asking([AREA, GUESTS], { confirm: true }), attributes: "" });
   const site = await serveSite(t, { files });
   const browser = await launchFirefox();

@@ -11,14 +11,15 @@ export function importOrRefetch<Module>(load: Load<Module>): Promise<Module> {
   const address = failedAt.get(load);
   const loading =
     underWay.get(load) ??
-    (address ? import(/* webpackIgnore: true */ /* @vite-ignore */ `${address}?try=${++tries}`) : load()).catch(
-      (error: unknown) => {
-        underWay.delete(load);
-        const named = /https?:\S+\.js$/.exec(Object(error).message)?.[0];
-        if (named) failedAt.set(load, named);
-        throw error;
-      },
-    );
+    (address
+      ? import(/* webpackIgnore: true */ /* @vite-ignore */ `${address}?try=${++tries}`)
+      : load()
+    ).catch((error: unknown) => {
+      underWay.delete(load);
+      const named = /https?:\S+\.js$/.exec(Object(error).message)?.[0];
+      if (named) failedAt.set(load, named);
+      throw error;
+    });
   underWay.set(load, loading);
   return loading as Promise<Module>;
 }
