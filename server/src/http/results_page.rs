@@ -23,7 +23,8 @@ pub fn router() -> Router<Arc<App>> {
         ("", "text/html; charset=utf-8", include_str!("../../../www/results/index.html")),
         ("icon.svg", "image/svg+xml", include_str!("../../../www/demo/icon.svg")),
     ];
-    let styles = files!("base.css", "layout.css").map(|(name, text)| (name, "text/css; charset=utf-8", text));
+    let styles = files!("colours.css", "base.css", "layout.css")
+        .map(|(name, text)| (name, "text/css; charset=utf-8", text));
     let scripts = files!(
         "api.js",
         "deliveries.js",
