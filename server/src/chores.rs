@@ -11,7 +11,7 @@ use crate::store::Store;
 
 /// Erases what is older than `retention`, at once and from then on.
 pub async fn expire(store: Store, retention: Duration) {
-    let pause = (retention / 10).clamp(Duration::from_millis(100), Duration::from_secs(60));
+    let pause = sweep_pause(retention);
     loop {
         match sweep(&store, retention).await {
             Ok(()) => sleep(pause).await,
@@ -22,6 +22,11 @@ pub async fn expire(store: Store, retention: Duration) {
             }
         }
     }
+}
+
+/// How long to wait between two sweeps of what is kept for `retention`.
+pub fn sweep_pause(retention: Duration) -> Duration {
+    (retention / 10).clamp(Duration::from_millis(100), Duration::from_secs(60))
 }
 
 async fn sweep(store: &Store, retention: Duration) -> sqlx::Result<()> {

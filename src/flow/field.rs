@@ -124,6 +124,12 @@ impl Field {
         !matches!(self.when, Some(When::Settled(false)))
     }
 
+    /// Whether a text has its `format` and matches its `pattern`, as far as it has those.
+    pub(crate) fn fits_shape(&self, text: &str) -> bool {
+        self.format.is_none_or(|format| format.matches(text))
+            && self.pattern.as_ref().is_none_or(|pattern| pattern.matches(text))
+    }
+
     /// The name of the field that its `when` tests.
     pub fn depends_on(&self) -> Option<&str> {
         if let Some(When::Field(name, _)) = &self.when { Some(name) } else { None }

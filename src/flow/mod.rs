@@ -226,15 +226,20 @@ impl Flow {
 
     /// All its steps, inner ones too, in the order of the file.
     pub fn steps(&self) -> Vec<&Step> {
-        fn gather<'a>(steps: &'a [Step], all: &mut Vec<&'a Step>) {
-            for step in steps {
-                all.push(step);
-                (0..).map_while(|arm| step.arm(arm)).for_each(|inner| gather(inner, all));
+        let mut all = Vec::new();
+        self.steps.iter().for_each(|step| step.gather(&mut all));
+        all
+    }
+
+    /// Every field of its questioners, with its step's id, in the order of the file.
+    pub fn fields(&self) -> Vec<(&str, &Field)> {
+        let mut fields = Vec::new();
+        for step in self.steps() {
+            if let StepKind::Questioner(questioner) = &step.kind {
+                fields.extend(questioner.fields.iter().map(|field| (step.id.as_str(), field)));
             }
         }
-        let mut all = Vec::new();
-        gather(&self.steps, &mut all);
-        all
+        fields
     }
 
     /// Whether it has a `tool` or an `agent` step. Only the full build loads such a flow.

@@ -80,6 +80,18 @@ pub enum StepKind {
 }
 
 impl Step {
+    /// Itself, and all the steps inside it, in the order of the file.
+    pub(crate) fn nested(&self) -> Vec<&Self> {
+        let mut all = Vec::new();
+        self.gather(&mut all);
+        all
+    }
+
+    pub(super) fn gather<'a>(&'a self, all: &mut Vec<&'a Self>) {
+        all.push(self);
+        (0..).map_while(|arm| self.arm(arm)).flatten().for_each(|inner| inner.gather(all));
+    }
+
     /// Its settings for the model, if it may call one.
     pub fn model(&self) -> Option<&ModelSettings> {
         match &self.kind {

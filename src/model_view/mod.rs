@@ -132,12 +132,7 @@ fn refers_to(binding: &Binding, names: &[(&str, &str)]) -> bool {
 
 /// Each sensitive field of a flow, with its step's id.
 fn sensitive_fields(flow: &Flow) -> Vec<(&str, &Field)> {
-    let mut fields = Vec::new();
-    for step in flow.steps() {
-        if let StepKind::Questioner(questioner) = &step.kind {
-            let sensitive = questioner.fields.iter().filter(|field| field.sensitive);
-            fields.extend(sensitive.map(|field| (step.id.as_str(), field)));
-        }
-    }
+    let mut fields = flow.fields();
+    fields.retain(|(_, field)| field.sensitive);
     fields
 }

@@ -169,15 +169,11 @@ fn words(text: &str) -> Vec<Range<usize>> {
 
 /// Whether some words are a value of the field, as typed or without their spacing.
 fn has_shape(field: &Field, run: &str) -> bool {
-    let fits = |text: &str| {
-        field.format.is_none_or(|format| format.matches(text))
-            && field.pattern.as_ref().is_none_or(|pattern| pattern.matches(text))
-    };
     let has_digit = run.contains(char::is_numeric);
     let compact = || letters(run).0.to_ascii_uppercase();
     match field.format {
         Some(Format::Iban) => resembles_iban(run),
-        _ => fits(run) || (has_digit && fits(&compact())),
+        _ => field.fits_shape(run) || (has_digit && field.fits_shape(&compact())),
     }
 }
 

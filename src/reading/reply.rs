@@ -174,10 +174,14 @@ impl<'a> Reply<'a> {
     }
 }
 
+/// The field that the user answered, or tried to, most recently.
+pub fn last_answered<'t, 'a>(targets: &'t [Target<'a>]) -> Option<&'t Target<'a>> {
+    targets.iter().filter(|target| target.answered.is_some()).max_by_key(|target| target.answered)
+}
+
 /// Two signs that each possibly correct make it likely: "sorry, make it 3".
 fn correction_in(words: &[Word], targets: &[Target<'_>]) -> Option<Strength> {
-    let last =
-        targets.iter().filter(|target| target.answered.is_some()).max_by_key(|target| target.answered)?;
+    let last = last_answered(targets)?;
     let awaits_boolean = targets.iter().any(|target| target.asked && target.is_boolean());
     let first = words.skip(0, &[Class::Polite, Class::Break, Class::Neutral]);
     let is_no = words.at(first).is(Class::No)

@@ -77,9 +77,7 @@ impl State {
 /// Whether a step is in a repeat that tries until something holds, and collects nothing.
 fn is_attempt(flow: &Flow, step: &str) -> bool {
     let around = flow.steps().into_iter().rev().find_map(|outer| match &outer.kind {
-        StepKind::Repeat(repeat) if super::stopping::nested(outer).iter().any(|inner| inner.id == step) => {
-            Some(repeat)
-        }
+        StepKind::Repeat(repeat) if outer.nested().iter().any(|inner| inner.id == step) => Some(repeat),
         _ => None,
     });
     around.is_some_and(|repeat| repeat.until.is_some() && repeat.outputs.is_none())

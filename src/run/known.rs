@@ -4,7 +4,7 @@
 //! own values, or a list of them for a step that runs several times.
 
 use crate::{
-    flow::{Field, Flow, StepKind},
+    flow::Flow,
     json::{self, Map, Value},
 };
 
@@ -19,7 +19,7 @@ pub(super) fn for_step(known: &Map, step: &str, earlier_runs: usize) -> Map {
 /// Lets a step's values follow their fields, after an edit that renamed the step or moved a field to another.
 /// That is certain only for a name that one field has.
 pub(super) fn follow_fields(flow: &Flow, known: &mut Map) {
-    let fields = fields(flow);
+    let fields = flow.fields();
     for (id, own) in &known.clone() {
         for (name, value) in of_run(own, 0).into_iter().flatten() {
             let mut steps = fields.iter().filter(|(_, field)| field.name == *name);
@@ -38,7 +38,7 @@ fn of_run(own: &Value, earlier_runs: usize) -> Option<&Map> {
 #[cfg(feature = "full")]
 pub fn known_values(flow: &Flow, mut values: Map) -> Map {
     const LONGEST_ID: usize = 64;
-    let fields = fields(flow);
+    let fields = flow.fields();
     let is_taken = |name: &str, value: &Value| {
         fields.iter().any(|(_, field)| field.name == name && crate::task::has_room_for(field, value))
     };
@@ -55,15 +55,4 @@ pub fn known_values(flow: &Flow, mut values: Map) -> Map {
         key.len() <= LONGEST_ID && !json::items(value).iter().all(json::is_empty)
     });
     values
-}
-
-/// Every field of the flow, with its step's id.
-fn fields(flow: &Flow) -> Vec<(&str, &Field)> {
-    let mut fields = Vec::new();
-    for step in flow.steps() {
-        if let StepKind::Questioner(questioner) = &step.kind {
-            fields.extend(questioner.fields.iter().map(|field| (step.id.as_str(), field)));
-        }
-    }
-    fields
 }

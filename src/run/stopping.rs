@@ -35,7 +35,7 @@ impl Runner<'_> {
             id == step.id && (matches!(name, "STATUS" | "OK" | "HTTP_STATUS") || when.tests_emptiness())
         };
         let has_such_case = |step: &Step| matches!(&step.kind, StepKind::Branch(branch) if branch.cases.iter().any(|case| asks(&case.when)));
-        matches!(next.kind, StepKind::Branch(_)) && nested(next).into_iter().any(has_such_case)
+        matches!(next.kind, StepKind::Branch(_)) && next.nested().into_iter().any(has_such_case)
     }
 
     /// Ends the flow with an `end` step's outputs, or else the last questioner's. With no `ending`, it went as
@@ -67,10 +67,4 @@ impl Runner<'_> {
             Outcome::Failed => messages.get("failed"),
         });
     }
-}
-
-/// A step, and all those inside it.
-pub(super) fn nested(step: &Step) -> Vec<&Step> {
-    let inner = (0..).map_while(|arm| step.arm(arm)).flatten();
-    std::iter::once(step).chain(inner.flat_map(nested)).collect()
 }

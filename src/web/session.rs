@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 use super::convert::{Thrown, from_js, map_from_js, to_js, wall_clock};
 use crate::{
     Action, Conversation, Effect, Error, ErrorCode, Input, Result, Setup,
-    flow::{Flow, Format, StepKind},
+    flow::{Flow, Format},
     json::{self, Value},
     moment::Clock,
 };
@@ -69,10 +69,7 @@ impl Session {
     #[wasm_bindgen(js_name = missingEverydayWords)]
     pub fn missing_everyday_words(&self) -> Option<String> {
         let flow = self.conversation.flow();
-        let asks_name = flow.steps().iter().any(|step| {
-            matches!(&step.kind, StepKind::Questioner(step)
-                if step.fields.iter().any(|field| field.format == Some(Format::Name)))
-        });
+        let asks_name = flow.fields().iter().any(|(_, field)| field.format == Some(Format::Name));
         let language = flow.locale.language();
         (asks_name && !language.everyday_words.is_loaded()).then(|| language.code.to_owned())
     }

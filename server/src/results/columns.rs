@@ -1,6 +1,6 @@
 //! A flow's fields, as the columns of its results.
 
-use askback::flow::{FieldType, Flow, Format, StepKind};
+use askback::flow::{Field, FieldType, Flow, Format, StepKind};
 
 use super::record::AnswerRow;
 
@@ -20,19 +20,15 @@ pub struct Column {
 impl Column {
     /// Every field, in the order of the flow file.
     pub fn all(flow: &Flow) -> Vec<Self> {
-        let mut columns = Vec::new();
-        for step in flow.steps() {
-            let StepKind::Questioner(questioner) = &step.kind else { continue };
-            columns.extend(questioner.fields.iter().map(|field| Self {
-                step: step.id.clone(),
-                field: field.name.clone(),
-                label: field.label.clone(),
-                sensitive: field.sensitive,
-                format: field.format,
-                plain_type: (!field.has_enum() && !field.multiple).then_some(field.kind),
-            }));
-        }
-        columns
+        let column = |(step, field): (&str, &Field)| Self {
+            step: step.to_owned(),
+            field: field.name.clone(),
+            label: field.label.clone(),
+            sensitive: field.sensitive,
+            format: field.format,
+            plain_type: (!field.has_enum() && !field.multiple).then_some(field.kind),
+        };
+        flow.fields().into_iter().map(column).collect()
     }
 
     pub fn holds(&self, row: &AnswerRow) -> bool {

@@ -19,7 +19,7 @@ use super::record::{ClearAndMasked, ResultRecord};
 use super::tally::Tally;
 use super::webhook::Webhook;
 use crate::catalog::{Catalog, Served};
-use crate::chores::in_batches;
+use crate::chores::{in_batches, sweep_pause};
 use crate::flags::duration;
 use crate::guards::Rate;
 use crate::outbound;
@@ -200,6 +200,6 @@ async fn expire(store: Store, retention: Duration) {
         if let Err(error) = in_batches(|most| store.erase_old_counts(day, most)).await {
             tracing::error!(%error, "cannot erase old counts");
         }
-        sleep((retention / 10).clamp(Duration::from_millis(100), Duration::from_secs(60))).await;
+        sleep(sweep_pause(retention)).await;
     }
 }

@@ -5,7 +5,7 @@ use crate::reading::{
     Veto,
     found::Found,
     placing::Placed,
-    reply::{Reply, Target},
+    reply::{Reply, Target, last_answered},
     text::{Class::*, Run, Span, Strength, TheUse},
     veto::Fired,
 };
@@ -68,6 +68,6 @@ fn says_which(reply: &Reply<'_>, clause: Span) -> bool {
 
 /// The yes/no field that "I meant no" is about: the last one answered.
 fn corrected_boolean<'a>(reply: &'a Reply<'a>) -> Option<&'a Target<'a>> {
-    let last = reply.targets.iter().max_by_key(|target| target.answered)?;
+    let last = last_answered(&reply.targets)?;
     (reply.corrects >= Some(Strength::Likely) && last.is_boolean() && last.held.is_some()).then_some(last)
 }

@@ -47,7 +47,7 @@ pub(super) fn run_at(passage: Passage<'_>, start: usize, lead: Option<Strength>)
         || words.at(start).is(Title)
         || (has(Piece::Doubtful) && count > 1);
     let is_likely =
-        has(Piece::Doubtful) && is_capitalised(passage, start) && !words.at(start).is_any(&[Month, Weekday]);
+        has(Piece::Doubtful) && passage.is_capitalised(start) && !words.at(start).is_any(&[Month, Weekday]);
     let needs = (!stands_alone).then_some(if is_likely { Strength::Possibly } else { Strength::Certainly });
     (end > start).then_some(NameRun { end, needs, has_several_parts: count > 1 })
 }
@@ -64,7 +64,7 @@ fn part_at(passage: Passage<'_>, at: usize) -> Option<Piece> {
     // A listed phrase of several words, and a run of consonants, are no names.
     let is_sayable = folded.contains(['a', 'e', 'i', 'o', 'u', 'y'])
         || !folded.is_ascii()
-        || (folded.len() == 2 && is_capitalised(passage, at));
+        || (folded.len() == 2 && passage.is_capitalised(at));
     if folded.len() == 1 || word.is(NameLead) || folded.contains([' ', '\'']) || !is_sayable {
         return None;
     }
@@ -92,7 +92,7 @@ fn belongs(passage: Passage<'_>, at: usize, part: Piece, before: &[Piece], lead:
     let is_joined = word.glued && !before.is_empty();
     let is_first = before.iter().all(|part| *part == Piece::Prefix);
     let has_mixed_case = passage.text.contains(char::is_lowercase);
-    let stands_out = is_capitalised(passage, at) && has_mixed_case;
+    let stands_out = passage.is_capitalised(at) && has_mixed_case;
     let is_before_name = next.shape == Shape::Letters
         && matches!(part_at(passage, at + 1), Some(Piece::Unusual | Piece::Both));
     match part {
@@ -100,8 +100,8 @@ fn belongs(passage: Passage<'_>, at: usize, part: Piece, before: &[Piece], lead:
         Piece::Unusual | Piece::Both => {
             is_first
                 || is_joined
-                || is_capitalised(passage, at)
-                || !is_capitalised(passage, at - 1)
+                || passage.is_capitalised(at)
+                || !passage.is_capitalised(at - 1)
                 || (part == Piece::Unusual && next.shape == Shape::Edge)
         }
         Piece::Prefix => !word.is(Title) || before.is_empty(),
@@ -113,14 +113,10 @@ fn belongs(passage: Passage<'_>, at: usize, part: Piece, before: &[Piece], lead:
         Piece::Doubtful => is_joined || (stands_out && !next.is_digits()),
         // A capital at the start of a sentence says nothing.
         Piece::Word if is_first && lead.is_none() && before.is_empty() => {
-            stands_out && is_before_name && is_capitalised(passage, at + 1)
+            stands_out && is_before_name && passage.is_capitalised(at + 1)
         }
         Piece::Word => is_joined || stands_out,
     }
-}
-
-fn is_capitalised(passage: Passage<'_>, at: usize) -> bool {
-    passage.written(at).starts_with(char::is_uppercase)
 }
 
 /// "jo@example.org" and "B205" begin with letters too.

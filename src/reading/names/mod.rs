@@ -43,6 +43,14 @@ struct Passage<'a> {
 }
 
 impl<'a> Passage<'a> {
+    fn of(reply: &'a Reply<'_>) -> Self {
+        Self { text: reply.text, words: &reply.words, language: reply.reader.parsers.lexicon.language }
+    }
+
+    fn is_capitalised(self, at: usize) -> bool {
+        self.written(at).starts_with(char::is_uppercase)
+    }
+
     fn written(self, at: usize) -> &'a str {
         self.text.get(self.words.at(at).start..self.words.at(at).end).unwrap_or_default()
     }
@@ -61,16 +69,14 @@ struct NameRun {
 pub fn find(reply: &Reply<'_>, start: usize, is_listed: bool) -> Option<Name> {
     let mut fields = reply.targets.iter().filter(|target| target.field.is_name()).peekable();
     fields.peek()?;
-    let passage =
-        Passage { text: reply.text, words: &reply.words, language: reply.reader.parsers.lexicon.language };
+    let passage = Passage::of(reply);
     let lead = lead_before(&reply.words, start);
     let opens_clause = lead.is_none() && is_opening(reply.words.before(start));
     if lead.is_none() && !opens_clause {
         return None;
     }
     // The "de" of "au nom de" is no particle, and the 是 of 名字是 no surname.
-    let is_link =
-        reply.word(start).is_any(&[Of, Copula]) && !passage.written(start).starts_with(char::is_uppercase);
+    let is_link = reply.word(start).is_any(&[Of, Copula]) && !passage.is_capitalised(start);
     if is_link && reply.before(start).is(NameWord) {
         return None;
     }
@@ -116,11 +122,10 @@ pub fn find(reply: &Reply<'_>, start: usize, is_listed: bool) -> Option<Name> {
 
 /// The capitalised name that a sentence ends with, though nothing introduces it: "it's for my son Tom Baker".
 pub fn at_end(reply: &Reply<'_>) -> Option<Span> {
-    let passage =
-        Passage { text: reply.text, words: &reply.words, language: reply.reader.parsers.lexicon.language };
+    let passage = Passage::of(reply);
     let end = reply.words.skip_back(reply.words.len(), &[Break, Polite]);
     let is_name = |start: &usize| {
-        passage.written(*start).starts_with(char::is_uppercase)
+        passage.is_capitalised(*start)
             && run_at(passage, *start, None).is_some_and(|run| run.end == end && run.needs.is_none())
     };
     (end.saturating_sub(MOST_WORDS).max(1)..end).find(is_name).map(|start| Span::new(start, end))

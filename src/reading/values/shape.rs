@@ -77,13 +77,9 @@ pub fn is_code(text: &str) -> bool {
 
 /// The text in a form that the field accepts: as written, or in capitals, or without its separators.
 pub fn conform(field: &Field, written: &str) -> Option<String> {
-    let accepts = |text: &str| {
-        field.format.is_none_or(|format| format.matches(text))
-            && field.pattern.as_ref().is_none_or(|pattern| pattern.matches(text))
-    };
     let plain: String = written.chars().filter(|letter| !is_invisible(*letter)).map(narrow).collect();
     let plain = field.format.map_or(plain.clone(), |format| format.normalise(&plain));
-    if accepts(&plain) {
+    if field.fits_shape(&plain) {
         return Some(plain);
     }
     field.pattern.as_ref()?;
@@ -96,14 +92,14 @@ pub fn conform(field: &Field, written: &str) -> Option<String> {
                 .then(|| if capitals { letter.to_ascii_uppercase() } else { letter })
         };
         let text: String = plain.chars().filter_map(change).collect();
-        if text != plain && accepts(&text) {
+        if text != plain && field.fits_shape(&text) {
             return Some(text);
         }
     }
     // "ord 123456" for ORD-123456.
     let (prefix, digits) =
         plain.split_once(' ').filter(|(_, rest)| rest.bytes().all(|byte| byte.is_ascii_digit()))?;
-    Some(format!("{}-{digits}", prefix.to_ascii_uppercase())).filter(|text| accepts(text))
+    Some(format!("{}-{digits}", prefix.to_ascii_uppercase())).filter(|text| field.fits_shape(text))
 }
 
 /// Where the digits of a telephone number's extension are, if one follows at `at`: "ext. 12", "x12".
