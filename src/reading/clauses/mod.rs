@@ -16,7 +16,7 @@ use super::{
     Command, Veto,
     placing::{Placed, Placing, Use},
     reply::{Reply, Target},
-    text::{Class, Run, Sense, Span, Word},
+    text::{Class, Run, Sense, Senses, Span, Word},
     veto::Fired,
 };
 
@@ -83,11 +83,14 @@ impl<'a> Clauses<'a> {
 
 /// The words, with a blank for each that has a use.
 fn blanked(words: &[Word], uses: &[(Span, Use)]) -> Vec<Word> {
+    static PLACED: Senses = Senses::only(&Sense::Placed);
+    static NEUTRAL: Senses = Senses::only(&Sense::Neutral);
+    static FILLER: Senses = Senses::only(&Sense::Filler);
     let blank = |(at, word): (usize, &Word)| {
-        let senses: &[Sense] = match uses.iter().rfind(|(span, _)| span.contains(at)) {
-            Some((_, Use::Value)) => &[Sense::Placed],
-            Some((_, Use::Nothing)) => &[Sense::Neutral],
-            Some((_, Use::Passed)) => &[Sense::Filler],
+        let senses = match uses.iter().rfind(|(span, _)| span.contains(at)) {
+            Some((_, Use::Value)) => &PLACED,
+            Some((_, Use::Nothing)) => &NEUTRAL,
+            Some((_, Use::Passed)) => &FILLER,
             None => return *word,
         };
         Word { root: 0, senses, ..*word }

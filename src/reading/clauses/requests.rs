@@ -122,6 +122,9 @@ fn supports_exit(clause: &[Word]) -> bool {
 
 /// "Can I talk to a person?", "un conseiller svp", "转人工".
 fn wants_person(words: &[Word]) -> bool {
+    if !words.has(&[Human, Talk]) {
+        return false;
+    }
     let talks = words.has(&[Talk]);
     let is_person = |word: &Word| word.is(Human) || (talks && word.is(Person));
     let is_part = |at| {

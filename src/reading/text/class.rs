@@ -22,7 +22,7 @@ macro_rules! classes {
         pub enum Sense { $($class $(($payload))?),* }
 
         impl Sense {
-            pub fn class(self) -> Class {
+            pub const fn class(self) -> Class {
                 match self { $(Self::$class { .. } => Class::$class),* }
             }
 

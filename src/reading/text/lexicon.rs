@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use super::{
     Class::{self, *},
-    Sense,
+    Sense, Senses,
     table::{Table, hash, mix},
     tokens::tokenize,
     word::{Run, Shape, Word},
@@ -28,10 +28,10 @@ pub struct Lexicon {
     phrases: Table<Entry>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 struct Entry {
     key: u64,
-    senses: Vec<Sense>,
+    senses: Senses,
 }
 
 impl Lexicon {
@@ -160,10 +160,10 @@ impl Lexicon {
         let mut phrase = 0;
         for token in tokens.iter() {
             phrase = mix(phrase, token.key);
-            self.phrases.entry(phrase).or_insert(Entry { key: phrase, senses: Vec::new() });
+            self.phrases.entry(phrase).or_insert(Entry { key: phrase, senses: Senses::NONE });
         }
         let Some(entry) = self.phrases.get_mut(&phrase) else { return phrase };
-        entry.senses.extend_from_slice(senses);
+        senses.iter().for_each(|sense| entry.senses.add(*sense));
         entry.key = key.unwrap_or(entry.key);
         entry.key
     }

@@ -3,6 +3,7 @@
 mod class;
 mod lexicon;
 mod payload;
+mod senses;
 mod span;
 mod table;
 mod tokens;
@@ -14,6 +15,7 @@ pub use payload::{
     AllOf, ArticleUse, ButUse, Direction, FromUse, Hours, NotUse, OrUse, People, SeatUse, StopUse, Strength,
     TheUse, TimeUnit, ToUse,
 };
+pub use senses::Senses;
 pub use span::Span;
 pub use table::{Table, mix};
 pub use word::{Run, Shape, Word};

@@ -1,6 +1,7 @@
 //! Cutting a text into runs of letters, runs of digits, single ideographs and single signs.
 
 use super::{
+    Senses,
     table::mix,
     word::{Shape, Word},
 };
@@ -31,7 +32,7 @@ pub fn tokenize(text: &str, limit: usize, tokens: &mut Vec<Word>) -> bool {
             if tokens.len() == limit {
                 return false;
             }
-            tokens.push(Word { start, end, shape, glued, key: 0, root: 0, senses: &[] });
+            tokens.push(Word { start, end, shape, glued, key: 0, root: 0, senses: &Senses::NONE });
         }
         if let Some(token) = tokens.last_mut() {
             extend(token, if letter == '\n' { ';' } else { letter });

@@ -2,7 +2,7 @@
 
 use super::{
     Class::{self, *},
-    Sense, Span,
+    Senses, Span,
 };
 
 /// What a word is written with.
@@ -34,7 +34,7 @@ pub struct Word {
     pub key: u64,
     /// The same for its other inflections too: loose enough for an echo, too loose for a choice.
     pub root: u64,
-    pub senses: &'static [Sense],
+    pub senses: &'static Senses,
 }
 
 /// Classes that count only within a pattern of their own. Elsewhere such a word is as unknown as any other.
@@ -60,7 +60,8 @@ const OCCASIONAL: &[Class] = &[
     Enough,
 ];
 
-static EDGE: Word = Word { start: 0, end: 0, shape: Shape::Edge, glued: false, key: 0, root: 0, senses: &[] };
+static EDGE: Word =
+    Word { start: 0, end: 0, shape: Shape::Edge, glued: false, key: 0, root: 0, senses: &Senses::NONE };
 
 /// Words in a row. Past either end lies the edge, so that looking around needs no checks.
 pub trait Run {
@@ -126,11 +127,11 @@ impl Run for [Word] {
 
 impl Word {
     pub fn is(&self, class: Class) -> bool {
-        self.senses.iter().any(|sense| sense.class() == class)
+        self.senses.has(class)
     }
 
     pub fn is_any(&self, classes: &[Class]) -> bool {
-        self.senses.iter().any(|sense| classes.contains(&sense.class()))
+        classes.iter().any(|class| self.senses.has(*class))
     }
 
     /// The value and the number of its digits, if it has at most nine.
