@@ -3,9 +3,9 @@
 use chrono::NaiveDateTime;
 use js_sys::{Array, Object, Reflect};
 use serde::Serialize;
-use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 
+use super::packing::pack;
 use crate::{
     Error, ErrorCode, Result,
     json::{self, Map, Value},
@@ -18,7 +18,7 @@ pub struct Thrown(JsValue);
 
 impl Thrown {
     pub fn new(error: &impl Serialize) -> Self {
-        Self(error.serialize(&Serializer::json_compatible()).unwrap_or(JsValue::NULL))
+        Self(pack(error).unwrap_or(JsValue::NULL))
     }
 }
 
@@ -36,8 +36,7 @@ impl From<Thrown> for JsValue {
 
 /// Plain objects, arrays and `null`s: no `Map`, `BigInt` or `undefined`.
 pub fn to_js(value: &impl Serialize) -> Result<JsValue, Thrown> {
-    let converted = value.serialize(&Serializer::json_compatible());
-    converted.map_err(|_| invalid("an integer lies within ±(2^53 − 1)").into())
+    pack(value).ok_or_else(|| invalid("an integer lies within ±(2^53 − 1)").into())
 }
 
 /// A JSON-like value. Unlike a serde deserialiser, this bounds its depth and size, so a cycle is an error

@@ -5,6 +5,7 @@ mod authoring;
 mod convert;
 #[cfg(feature = "full")]
 mod importing;
+mod packing;
 mod relay;
 mod session;
 

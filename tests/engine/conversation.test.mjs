@@ -15,6 +15,17 @@ test("turns and tasks are plain data", async () => {
   assert.deepEqual([tasks.length, tasks[0].kind, tasks[0].step, tasks[0].reply], [1, "extract", "q", NAMED]);
 });
 
+test("values of every kind come out of the core as they went in", async () => {
+  const data = {
+    texts: ["", "\ufeffafter a mark", "é字😀 wide", "\u0000", "last"],
+    numbers: [0, -1.5, 1e-7, Number.MAX_SAFE_INTEGER, Number.MIN_SAFE_INTEGER],
+    "😀": [[], {}, [null, true, false], { nested: { again: [1] } }],
+  };
+  const end = { id: "end", type: "end", outputs: { data: { ref: "inputs.data" } } };
+  const flow = { id: "echo", inputs: { data: {} }, steps: [end] };
+  assert.deepEqual((await started({ flow, inputs: { data } })).first.output, { data });
+});
+
 test("a transport that rejects, or gives another shape, fails the task", async () => {
   const cyclic = { values: {} };
   cyclic.values.name = cyclic;
