@@ -162,6 +162,16 @@ impl Field {
         (value(&self.min, End::Min), value(&self.max, End::Max))
     }
 
+    pub(crate) fn has_bound(&self) -> bool {
+        self.min.is_some() || self.max.is_some()
+    }
+
+    /// Whether its `min` or `max` depends on another field's value, or on the time.
+    pub(crate) fn has_moving_bound(&self) -> bool {
+        let moves = |bound: &Option<Bound>| matches!(bound, Some(Bound::Now(_) | Bound::Field { .. }));
+        moves(&self.min) || moves(&self.max)
+    }
+
     /// The reference that gives its choices, until it is resolved.
     pub fn choices_ref(&self) -> Option<&Reference> {
         if let Some(Choices::Ref(reference, _)) = &self.listed { Some(reference) } else { None }

@@ -13,25 +13,20 @@ use crate::{
 /// Texts by key. `{name}` in one marks a place for a value.
 #[derive(Debug, Clone)]
 pub struct Messages {
-    built_in: Vec<(&'static str, &'static str)>,
+    built_in: Option<&'static Map>,
     replaced: Map,
 }
 
 impl Messages {
     /// The built-in texts of a language.
     pub fn new(locale: &Locale) -> Self {
-        let entries = locale.language().texts.messages().lines().filter_map(|line| line.split_once(" = "));
-        // Quotes protect the spaces at the edges of a text.
-        Self {
-            built_in: entries.map(|(key, text)| (key, text.trim_matches('"'))).collect(),
-            replaced: Map::new(),
-        }
+        Self { built_in: locale.language().texts.messages(), replaced: Map::new() }
     }
 
     pub(super) fn parse(node: &Node<'_>, texts: Texts<'_>) -> Result<Self> {
         let mut messages = Self::new(texts.locale);
         // A build that holds no language is given only the one that the conversation is in.
-        if messages.built_in.is_empty() {
+        if messages.built_in.is_none() {
             return Ok(messages);
         }
         for (key, node) in &node.entries()? {
@@ -47,7 +42,7 @@ impl Messages {
 
     /// Every key.
     pub fn keys(&self) -> Vec<&'static str> {
-        self.built_in.iter().map(|(key, _)| *key).collect()
+        self.built_in.map_or_else(Vec::new, |texts| texts.keys().map(String::as_str).collect())
     }
 
     /// Whether the flow has its own text for a key.
@@ -57,8 +52,7 @@ impl Messages {
 
     /// The text of a key.
     pub fn get(&self, key: &str) -> &str {
-        let built_in = || Some(self.built_in.iter().find(|(known, _)| *known == key)?.1);
-        self.replaced.get(key).and_then(Value::as_str).or_else(built_in).unwrap_or_default()
+        self.replaced.get(key).or_else(|| self.built_in?.get(key)).and_then(Value::as_str).unwrap_or_default()
     }
 
     /// The text of a key with its places filled. It is one pass, so a value is never searched for places.

@@ -136,13 +136,14 @@ impl Dialogue<'_> {
 
     /// Takes a reply of which every word is accounted for.
     fn take_certain(&mut self, commands: Vec<Command>, analysis: &Analysis) -> Next {
-        let (constrained, free): (Vec<_>, Vec<_>) =
-            commands.iter().cloned().partition(|command| self.is_for_constraints(command));
-        let is_closed = self.closed_list().is_some();
-        let awaits_text = self.progress.focus(self.form).is_some_and(|(_, field)| field.takes_any_text());
+        let focus = self.progress.focus(self.form).map(|(_, field)| field);
+        let is_closed = focus.is_some_and(Field::is_closed_list);
+        let awaits_text = focus.is_some_and(Field::takes_any_text);
         // Where the user cannot quit, "cancel" may well be the answer.
         let may_be_text = awaits_text && commands == [Command::Exit] && !self.form.step.allow_exit;
-        if !self.suits_closed_list(&free) {
+        let (constrained, free): (Vec<_>, Vec<_>) =
+            commands.into_iter().partition(|command| self.is_for_constraints(command));
+        if is_closed && !self.suits_closed_list(&free) {
             self.ask_again()
         } else if !constrained.is_empty() && !is_closed {
             self.note_unsettled(Reason::Constraints);

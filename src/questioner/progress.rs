@@ -151,32 +151,35 @@ impl Progress {
         form.own().filter_map(|(id, field)| Some((field.name.clone(), self.slot(id).held()?))).collect()
     }
 
-    /// The fields whose `when` holds. A skipped field counts with its default.
-    pub fn applicable<'a>(&self, form: &'a Form) -> Vec<(FieldId, &'a Field)> {
+    /// The fields whose `when` holds.
+    pub fn applicable<'a>(&self, form: &'a Form) -> impl Iterator<Item = (FieldId, &'a Field)> + use<'a> {
         // This is asked many times for one reply, and most steps have no condition on a field.
-        if form.fields.iter().all(|field| field.depends_on().is_none()) {
-            return form.own().filter(|(_, field)| field.may_apply()).collect();
-        }
+        let has_conditions = form.fields.iter().any(|field| field.depends_on().is_some());
+        let holds = if has_conditions { self.conditions(form) } else { Vec::new() };
+        form.own().filter(move |(id, field)| holds.get(id.0).map_or(field.may_apply(), |holds| *holds))
+    }
+
+    /// Whether each field's `when` holds. A skipped field counts with its default.
+    fn conditions(&self, form: &Form) -> Vec<bool> {
         let value = |(id, field): (FieldId, &Field)| {
             let slot = self.slot(id);
             let default = field.default.as_ref().filter(|_| *slot == SlotState::Skipped);
             Some((field.name.clone(), slot.value().or(default)?.clone()))
         };
-        let applicable = crate::rules::applicable(&form.fields, &form.own().filter_map(value).collect());
-        form.own().zip(applicable).filter_map(|(field, applies)| applies.then_some(field)).collect()
+        crate::rules::applicable(&form.fields, &form.own().filter_map(value).collect())
     }
 
     /// The values and halves of datetimes of the fields that apply, by name.
     pub fn held(&self, form: &Form) -> Map {
         let held = |(id, field): (FieldId, &Field)| Some((field.name.clone(), self.slot(id).held()?));
-        self.applicable(form).into_iter().filter_map(held).collect()
+        self.applicable(form).filter_map(held).collect()
     }
 
     /// The whole values of the fields that apply, by name.
     pub fn filled(&self, form: &Form) -> Map {
         let value =
             |(id, field): (FieldId, &Field)| Some((field.name.clone(), self.slot(id).value()?.clone()));
-        self.applicable(form).into_iter().filter_map(value).collect()
+        self.applicable(form).filter_map(value).collect()
     }
 
     /// The fields that still have to be asked for, in order.
@@ -216,7 +219,7 @@ impl Progress {
                 let mut fields = self.missing(form);
                 if fields.is_empty() {
                     // Only a step with no required field is still asking.
-                    fields = self.applicable(form).into_iter().map(|(id, _)| id).collect();
+                    fields = self.applicable(form).map(|(id, _)| id).collect();
                 }
                 let is_alone = |id: &FieldId| form.field(*id).is_some_and(Field::is_asked_alone);
                 if fields.first().is_some_and(is_alone) {
@@ -249,7 +252,7 @@ impl Progress {
 
     /// The rows of the summary: this step's values, or at a review the earlier ones that are open.
     pub fn summary<'a>(&'a self, form: &'a Form) -> Vec<(FieldId, &'a Field, &'a Value)> {
-        let own = self.applicable(form).into_iter();
+        let own = self.applicable(form);
         let own = own.filter_map(|(id, field)| Some((id, field, self.slot(id).value()?)));
         let earlier = form.all_earlier().filter(|(_, earlier)| earlier.is_open && !earlier.value.is_null());
         let earlier = earlier.map(|(id, earlier)| (id, &earlier.field, &earlier.value));
@@ -268,8 +271,7 @@ impl Progress {
 
     /// The answer of this step that "go back" reopens.
     pub(super) fn previous_answer(&self, form: &Form) -> Option<FieldId> {
-        let answers =
-            self.applicable(form).into_iter().filter_map(|(id, _)| Some((self.answered_in(id)?, id)));
+        let answers = self.applicable(form).filter_map(|(id, _)| Some((self.answered_in(id)?, id)));
         let reopened = if let Stage::Revising(id) = self.stage {
             self.answered_in(id).map(|reply| (reply, id))
         } else {
@@ -301,7 +303,7 @@ impl Progress {
 
     /// The step's output, once it has ended.
     pub fn output(&self, form: &Form, now: NaiveDateTime) -> Map {
-        let mut output = StepRules { fields: &form.fields, now }.close(&self.filled(form));
+        let mut output = StepRules { fields: &form.fields, now }.close(self.filled(form));
         output.insert("STATUS".to_owned(), self.status().map(Status::code).into());
         output
             .insert("USER_RESPONSE".to_owned(), self.reply.as_ref().map(|reply| reply.text.as_str()).into());

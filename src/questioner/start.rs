@@ -86,7 +86,7 @@ impl Dialogue<'_> {
     }
 
     fn has_no_choice_left(&self) -> bool {
-        let mut fields = self.progress.applicable(self.form).into_iter();
+        let mut fields = self.progress.applicable(self.form);
         fields.any(|(_, field)| !field.may_be_empty() && field.has_enum() && field.choices().is_empty())
     }
 
@@ -124,7 +124,7 @@ impl Dialogue<'_> {
         }
         let is_as_it_was = self.form.own().all(|(id, _)| self.progress.slot(id) == before.slot(id))
             && !self.form.step.review;
-        let last_field = || self.progress.applicable(self.form).last().map(|(id, _)| *id);
+        let last_field = || self.progress.applicable(self.form).last().map(|(id, _)| id);
         let wish = match (revisit, before.status()) {
             (Revisit::Reopen(name), _) => {
                 let named = name.and_then(|name| self.form.find(&name));

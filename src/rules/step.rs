@@ -25,7 +25,7 @@ pub(crate) fn is_filled(field: &Field, values: &Map) -> bool {
 pub(crate) fn applicable(fields: &[Field], values: &Map) -> Vec<bool> {
     let mut applies = vec![true; fields.len()];
     // Conditions form no circle, so each pass settles one more of a chain.
-    for _ in fields {
+    for _ in fields.iter().filter(|field| field.when.is_some()) {
         let counts =
             |name: &str| fields.iter().zip(&applies).all(|(field, applies)| *applies || field.name != name);
         let holds = |field: &Field| match field.depends_on() {
@@ -60,9 +60,15 @@ impl StepRules<'_> {
                 Err(violation) => violations.push(violation),
             }
         }
+        self.keep_bounds(values, &mut next, &mut violations);
+        (next, violations)
+    }
+
+    /// Undoes changes from the `old` values, and drops older ones, until all that are left lie within their bounds.
+    fn keep_bounds(self, old: &Map, next: &mut Map, violations: &mut Vec<Violation>) {
         // Each pass undoes a change or drops a value, so there are at most two for each field.
-        while let Some((violation, changed)) = self.first_violation(values, &next) {
-            match values.get(&violation.field).filter(|_| changed) {
+        while let Some((violation, changed)) = self.first_violation(old, next) {
+            match old.get(&violation.field).filter(|_| changed) {
                 Some(old) => next.insert(violation.field.clone(), old.clone()),
                 None => next.swap_remove(&violation.field),
             };
@@ -70,7 +76,6 @@ impl StepRules<'_> {
                 violations.push(violation);
             }
         }
-        (next, violations)
     }
 
     /// A field's `min` and `max` as they stand.
@@ -82,6 +87,11 @@ impl StepRules<'_> {
         (self.time_now(field, values).filter(is_later).or(min), max)
     }
 
+    /// Whether any field's bounds depend on the values or on the time.
+    pub fn has_moving_bound(self) -> bool {
+        self.fields.iter().any(Field::has_moving_bound)
+    }
+
     /// The present time, for the one time field of a step whose one date is today and may not be in the past.
     fn time_now(self, field: &Field, values: &Map) -> Option<Value> {
         let only = |kind: FieldType| {
@@ -90,18 +100,21 @@ impl StepRules<'_> {
         };
         let date =
             (field.kind == FieldType::Time).then(|| only(FieldType::Time).and(only(FieldType::Date)))??;
+        let day =
+            Some(date).filter(|date| date.has_moving_bound()).and_then(|date| values.get(&date.name))?;
         let today = Value::from(Moment { date: Some(self.now.date()), time: None }.text());
         let starts_now = date.bounds(values, None).0.is_none()
             && date.bounds(values, Some(self.now)).0.as_ref() == Some(&today);
-        (starts_now && values.get(&date.name) == Some(&today))
+        (starts_now && *day == today)
             .then(|| Moment { date: None, time: Some(self.now.time()) }.text().into())
     }
 
     /// The bound to deal with first, and whether its value is a changed one. Changes come before older
     /// values, and later fields before earlier ones, since a bound usually looks back.
     fn first_violation(self, old: &Map, next: &Map) -> Option<(Violation, bool)> {
+        let has_moving_bound = self.has_moving_bound();
         [true, false].into_iter().find_map(|changed| {
-            self.fields.iter().rev().find_map(|field| {
+            self.fields.iter().rev().filter(|field| has_moving_bound || field.has_bound()).find_map(|field| {
                 let value =
                     next.get(&field.name).filter(|value| (old.get(&field.name) != Some(value)) == changed)?;
                 Some((check_within(field, value, self.bounds(field, next)).err()?, changed))
@@ -110,12 +123,13 @@ impl StepRules<'_> {
     }
 
     /// Every field's final value: its own, else its default if that keeps all values valid, else `null`.
-    pub fn close(self, values: &Map) -> Map {
-        let mut whole = values.clone();
-        for half in self.fields.iter().filter(|field| !is_filled(field, values)) {
-            whole.swap_remove(&half.name);
+    pub fn close(self, mut whole: Map) -> Map {
+        for field in self.fields.iter().filter(|field| field.kind == FieldType::Datetime) {
+            if !is_filled(field, &whole) {
+                whole.swap_remove(&field.name);
+            }
         }
-        let mut whole = self.apply(&whole, &Map::new()).0;
+        self.keep_bounds(&Map::new(), &mut whole, &mut Vec::new());
         for field in self.fields {
             let Some(default) = field.default.as_ref().filter(|_| !whole.contains_key(&field.name)) else {
                 continue;
@@ -126,10 +140,12 @@ impl StepRules<'_> {
                 whole.swap_remove(&field.name);
             }
         }
-        let final_value = |(field, applies): (&Field, bool)| {
-            (field.name.clone(), whole.get(&field.name).filter(|_| applies).cloned().unwrap_or_default())
-        };
-        self.fields.iter().zip(applicable(self.fields, &whole)).map(final_value).collect()
+        let mut output = Map::new();
+        for (field, applies) in self.fields.iter().zip(applicable(self.fields, &whole)) {
+            let value = whole.get_mut(&field.name).filter(|_| applies).map(Value::take);
+            output.insert(field.name.clone(), value.unwrap_or_default());
+        }
+        output
     }
 }
 

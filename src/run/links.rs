@@ -69,7 +69,7 @@ impl Found<'_> {
 fn find(text: &str) -> Vec<Found<'_>> {
     let mut links: Vec<Found<'_>> = Vec::new();
     let mut done = 0;
-    for (start, _) in text.match_indices(['h', 'm', 't']) {
+    for start in (0..text.len()).filter(|at| matches!(text.as_bytes()[*at], b'h' | b'm' | b't')) {
         let (before, rest) = text.split_at(start);
         let starts_word = !before.ends_with(|letter: char| letter.is_ascii_alphanumeric());
         if start < done || !starts_word || !SCHEMES.iter().any(|scheme| rest.starts_with(scheme)) {

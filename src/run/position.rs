@@ -46,7 +46,9 @@ impl Position {
 
     /// The step to run, unless this is the end of a list.
     pub fn step<'a>(&self, flow: &'a Flow) -> Option<&'a Step> {
-        self.path(flow).get(self.0.len().checked_sub(1)?).copied()
+        let (outermost, inner) = self.0.split_first()?;
+        let first = flow.top_steps().get(outermost.index)?;
+        inner.iter().try_fold(first, |parent, frame| parent.arm(frame.arm)?.get(frame.index))
     }
 
     /// The step that follows the present one, here or after the branches that end here. There is none at the end

@@ -136,10 +136,10 @@ impl Runner<'_> {
         Dialogue { form: &form, progress, clock: self.clock }.end_with(&ended.output, status, reply);
 
         let has_finished = matches!(status, Status::Filled | Status::Confirmed);
-        let (missing, applicable) = (progress.missing(&form), progress.applicable(&form));
+        let missing = progress.missing(&form);
         for (id, field) in form.own() {
             let is_given = ended.output.get(&field.name).is_some_and(|value| !json::is_empty(value));
-            let applies = applicable.iter().any(|(other, _)| *other == id);
+            let applies = progress.applicable(&form).any(|(other, _)| other == id);
             let cause = match progress.violation(id) {
                 Some(violation) => violation.describe(field),
                 None if is_given && !applies => "is given although its \"when\" does not hold".to_owned(),

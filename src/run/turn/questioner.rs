@@ -5,7 +5,7 @@ use chrono::NaiveDateTime;
 use super::{FieldView, PromptKind, Suggestion, Summary, Turn, TurnState};
 use crate::{
     flow::{Choice, Field, FieldType, Messages},
-    json::Value,
+    json::{Map, Value},
     moment::Moment,
     questioner::{Form, Progress, Stage},
     reading::FieldId,
@@ -38,7 +38,7 @@ impl Turn {
             now: Moment::parse(now).and_then(Moment::whole).unwrap_or_default(),
         };
         let asked = progress.asked(form);
-        self.fields = view.fields(&progress.applicable(form), &asked);
+        self.fields = view.fields(&view.own(), &asked);
         self.values = progress.filled(form);
         self.prompt = match progress.stage {
             Stage::Ended(_) => return,
@@ -96,7 +96,8 @@ impl FieldView {
 impl View<'_> {
     fn fields(self, fields: &[(FieldId, &Field)], asked: &[FieldId]) -> Vec<FieldView> {
         let Self { messages, form, progress, now } = self;
-        let held = progress.held(form);
+        let rules = StepRules { fields: &form.fields, now };
+        let held = if rules.has_moving_bound() { progress.held(form) } else { Map::new() };
         let view = |&(id, field): &(FieldId, &Field)| {
             let (step, value, (min, max)) = match form.earlier(id) {
                 Some(earlier) => (
@@ -104,11 +105,7 @@ impl View<'_> {
                     Some(&earlier.value).filter(|value| !value.is_null()),
                     field.bounds(&form.earlier_values(&earlier.step), Some(now)),
                 ),
-                None => (
-                    &progress.step,
-                    progress.slot(id).value(),
-                    StepRules { fields: &form.fields, now }.bounds(field, &held),
-                ),
+                None => (&progress.step, progress.slot(id).value(), rules.bounds(field, &held)),
             };
             FieldView {
                 asked: asked.contains(&id),
@@ -123,9 +120,14 @@ impl View<'_> {
         fields.iter().map(view).collect()
     }
 
+    /// The step's own fields that apply.
+    fn own(&self) -> Vec<(FieldId, &Field)> {
+        self.progress.applicable(self.form).collect()
+    }
+
     /// The fields that can be changed at the summary, those with no value too.
     fn rows(&self) -> Vec<(FieldId, &Field)> {
-        let mut rows = self.progress.applicable(self.form);
+        let mut rows = self.own();
         for (id, earlier) in self.form.all_earlier() {
             if earlier.is_open && self.form.step.review {
                 rows.push((id, &earlier.field));
@@ -153,7 +155,7 @@ impl View<'_> {
         match (&progress.stage, progress.focus(form)) {
             (Stage::Confirming, _) => self.yes_and_no(["confirm", "deny"], None),
             (Stage::Changing, _) if form.step.review => self.rows().into_iter().map(named).collect(),
-            (Stage::Changing, _) => progress.applicable(form).into_iter().map(named).collect(),
+            (Stage::Changing, _) => self.own().into_iter().map(named).collect(),
             (Stage::AskingBack(_, values), Some((id, field))) => {
                 // An earlier step's field cannot be named by a suggestion, so its label is sent as the reply.
                 let filled = Some(field).filter(|_| form.earlier(id).is_none());
