@@ -137,9 +137,10 @@ impl Runner<'_> {
 
         let has_finished = matches!(status, Status::Filled | Status::Confirmed);
         let missing = progress.missing(&form);
+        let applicable: Vec<_> = progress.applicable(&form).collect();
         for (id, field) in form.own() {
             let is_given = ended.output.get(&field.name).is_some_and(|value| !json::is_empty(value));
-            let applies = progress.applicable(&form).any(|(other, _)| other == id);
+            let applies = applicable.iter().any(|(other, _)| *other == id);
             let cause = match progress.violation(id) {
                 Some(violation) => violation.describe(field),
                 None if is_given && !applies => "is given although its \"when\" does not hold".to_owned(),
