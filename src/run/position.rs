@@ -41,20 +41,20 @@ impl Default for Position {
 impl Position {
     /// The step at each frame, outermost first. It is one short at the end of a list.
     pub fn path<'a>(&self, flow: &'a Flow) -> Vec<&'a Step> {
-        self.lists(flow).iter().filter_map(|(steps, index)| steps.get(*index)).collect()
+        self.lists(flow).filter_map(|(steps, index)| steps.get(index)).collect()
     }
 
     /// The step to run, unless this is the end of a list.
     pub fn step<'a>(&self, flow: &'a Flow) -> Option<&'a Step> {
-        let (outermost, inner) = self.0.split_first()?;
-        let first = flow.top_steps().get(outermost.index)?;
-        inner.iter().try_fold(first, |parent, frame| parent.arm(frame.arm)?.get(frame.index))
+        let (steps, index) = self.lists(flow).nth(self.0.len().checked_sub(1)?)?;
+        steps.get(index)
     }
 
     /// The step that follows the present one, here or after the branches that end here. There is none at the end
     /// of a repeat's pass: a branch at its top was not written to catch what happens at its bottom.
     pub fn next_step<'a>(&self, flow: &'a Flow) -> Option<&'a Step> {
-        for (depth, (steps, index)) in self.lists(flow).into_iter().rev().enumerate() {
+        let lists: Vec<_> = self.lists(flow).collect();
+        for (depth, (steps, index)) in lists.into_iter().rev().enumerate() {
             match steps.get(index..) {
                 Some([parent, ..]) if depth > 0 && !matches!(parent.kind, StepKind::Branch(_)) => break,
                 Some([_, next, ..]) => return Some(next),
@@ -97,16 +97,15 @@ impl Position {
     }
 
     /// Each frame's list and index, as far as they exist in the flow.
-    fn lists<'a>(&self, flow: &'a Flow) -> Vec<(&'a [Step], usize)> {
-        let mut lists: Vec<(&[Step], usize)> = Vec::new();
-        for frame in &self.0 {
-            let steps = match lists.last() {
-                Some((steps, index)) => steps.get(*index).and_then(|parent| parent.arm(frame.arm)),
-                None => Some(flow.top_steps()),
+    fn lists<'a>(&self, flow: &'a Flow) -> impl Iterator<Item = (&'a [Step], usize)> {
+        let mut list: Option<(&[Step], usize)> = None;
+        self.0.iter().map_while(move |frame| {
+            let steps = match list {
+                Some((outer, index)) => outer.get(index)?.arm(frame.arm)?,
+                None => flow.top_steps(),
             };
-            let Some(steps) = steps else { break };
-            lists.push((steps, frame.index));
-        }
-        lists
+            list = Some((steps, frame.index));
+            list
+        })
     }
 }
