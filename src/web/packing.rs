@@ -63,7 +63,7 @@ impl Shapes {
 pub fn pack(value: &impl Serialize) -> Option<JsValue> {
     let mut packer = Packer::new();
     value.serialize(&mut packer).ok()?;
-    packer.finish()
+    Some(packer.finish())
 }
 
 struct Packer {
@@ -71,7 +71,6 @@ struct Packer {
     text: String,
     /// The keys so far of each struct that is open, the outermost first.
     keys: Vec<&'static str>,
-    is_exact: bool,
 }
 
 impl Packer {
@@ -81,13 +80,11 @@ impl Packer {
             entries: Vec::with_capacity(256),
             text: String::with_capacity(1024),
             keys: Vec::with_capacity(64),
-            is_exact: true,
         }
     }
 
-    fn finish(self) -> Option<JsValue> {
-        let Self { entries, text, is_exact, .. } = self;
-        is_exact.then(|| SHAPES.with_borrow(|shapes| unpack(entries.as_flattened(), &text, &shapes.shared)))
+    fn finish(self) -> JsValue {
+        SHAPES.with_borrow(|shapes| unpack(self.entries.as_flattened(), &self.text, &shapes.shared))
     }
 
     fn add(&mut self, kind: Kind, number: f64) {
@@ -95,6 +92,7 @@ impl Packer {
     }
 
     fn add_text(&mut self, text: &str) {
+        // The same count as `encode_utf16` gives, without decoding each character.
         let units = |byte: &u8| match byte {
             0x80..0xc0 => 0,
             0xf0.. => 2,
@@ -104,9 +102,12 @@ impl Packer {
         self.text.push_str(text);
     }
 
-    fn add_integer(&mut self, size: f64) {
-        self.is_exact &= size.abs() <= limits::INTEGER as f64;
+    fn add_integer(&mut self, size: f64) -> Result {
+        if size.abs() > limits::INTEGER as f64 {
+            return Err(fmt::Error);
+        }
         self.add(Kind::Number, size);
+        Ok(())
     }
 
     /// A variant with content is an object with its name as the one key.
@@ -150,25 +151,8 @@ impl Parts<'_> {
     }
 }
 
-/// A type refused to be serialised.
-#[derive(Debug)]
-struct Refused;
-
-type Result<T = ()> = std::result::Result<T, Refused>;
-
-impl ser::Error for Refused {
-    fn custom<T: fmt::Display>(_: T) -> Self {
-        Self
-    }
-}
-
-impl fmt::Display for Refused {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("refused")
-    }
-}
-
-impl std::error::Error for Refused {}
+/// serde takes `fmt::Error` for an error that says nothing more.
+type Result<T = ()> = std::result::Result<T, fmt::Error>;
 
 /// The methods of a serialiser for values with no parts.
 macro_rules! scalars {
@@ -183,7 +167,7 @@ macro_rules! scalars {
 
 impl<'a> Serializer for &'a mut Packer {
     type Ok = ();
-    type Error = Refused;
+    type Error = fmt::Error;
     type SerializeSeq = Parts<'a>;
     type SerializeTuple = Parts<'a>;
     type SerializeTupleStruct = Parts<'a>;
@@ -200,11 +184,11 @@ impl<'a> Serializer for &'a mut Packer {
         serialize_i8(size: i8) => packer.add(Kind::Number, size.into());
         serialize_i16(size: i16) => packer.add(Kind::Number, size.into());
         serialize_i32(size: i32) => packer.add(Kind::Number, size.into());
-        serialize_i64(size: i64) => packer.add_integer(size as f64);
+        serialize_i64(size: i64) => packer.add_integer(size as f64)?;
         serialize_u8(size: u8) => packer.add(Kind::Number, size.into());
         serialize_u16(size: u16) => packer.add(Kind::Number, size.into());
         serialize_u32(size: u32) => packer.add(Kind::Number, size.into());
-        serialize_u64(size: u64) => packer.add_integer(size as f64);
+        serialize_u64(size: u64) => packer.add_integer(size as f64)?;
         serialize_f32(size: f32) => packer.add(Kind::Number, size.into());
         serialize_f64(size: f64) => packer.add(Kind::Number, size);
         serialize_char(letter: char) => packer.add_text(&letter.to_string());
@@ -268,7 +252,7 @@ macro_rules! lists {
     ($($sort:ident $method:ident,)*) => {$(
         impl ser::$sort for Parts<'_> {
             type Ok = ();
-            type Error = Refused;
+            type Error = fmt::Error;
 
             fn $method<T: Serialize + ?Sized>(&mut self, item: &T) -> Result {
                 item.serialize(self.count_one())
@@ -292,7 +276,7 @@ macro_rules! structs {
     ($($sort:ident)*) => {$(
         impl ser::$sort for Parts<'_> {
             type Ok = ();
-            type Error = Refused;
+            type Error = fmt::Error;
 
             fn serialize_field<T: Serialize + ?Sized>(&mut self, key: &'static str, value: &T) -> Result {
                 value.serialize(self.add_key(key))
@@ -310,7 +294,7 @@ structs!(SerializeStruct SerializeStructVariant);
 
 impl ser::SerializeMap for Parts<'_> {
     type Ok = ();
-    type Error = Refused;
+    type Error = fmt::Error;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result {
         key.serialize(self.count_one())
