@@ -10,6 +10,7 @@ use crate::reading::{
 
 /// `rest` is the reply's words with its values blanked.
 pub fn find(reply: &Reply<'_>, rest: &[Word], clauses: &[Span]) -> Vec<Fired> {
+    // Most replies have none of these. Each rule below needs one, so a new rule must add its class here.
     if !reply.has(&[QuestionWord, QuestionVerb, QuestionMark, Propose, Doubt, If, Or, Not]) {
         return Vec::new();
     }
