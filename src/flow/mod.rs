@@ -32,6 +32,8 @@ mod tool;
 
 use std::sync::Arc;
 
+#[cfg(feature = "full")]
+pub(crate) use self::problem::filled;
 pub use self::{
     agent::{Agent, Clarification, Publish},
     choice::Choice,

@@ -161,18 +161,10 @@ kinds! {
 impl Problem {
     /// A problem at `path`, which is empty for the whole flow.
     pub(crate) fn new(kind: ProblemKind, path: &str, args: &[&str]) -> Box<Self> {
-        let mut pieces = kind.sentence().split('{');
-        let mut message = pieces.next().unwrap_or_default().to_owned();
-        for piece in pieces {
-            let place = piece
-                .split_once('}')
-                .and_then(|(at, rest)| Some([args.get(at.parse::<usize>().ok()?)?, rest]));
-            message.extend(place.unwrap_or(["{", piece]));
-        }
         let is_left_out = matches!(kind, ProblemKind::NeedsFull | ProblemKind::NeedsJinja);
         Box::new(Self {
             code: if is_left_out { ErrorCode::NeedsFull } else { ErrorCode::InvalidFlow },
-            message,
+            message: filled(kind.sentence(), args),
             path: (!path.is_empty()).then(|| path.to_owned()),
             kind,
             args: owned(args),
@@ -203,6 +195,18 @@ impl std::fmt::Display for Problem {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         Error::from(Box::new(self.clone())).fmt(formatter)
     }
+}
+
+/// A sentence with `args` for its `{0}`, `{1}` and so on.
+pub(crate) fn filled(sentence: &str, args: &[&str]) -> String {
+    let mut pieces = sentence.split('{');
+    let mut message = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let place =
+            piece.split_once('}').and_then(|(at, rest)| Some([args.get(at.parse::<usize>().ok()?)?, rest]));
+        message.extend(place.unwrap_or(["{", piece]));
+    }
+    message
 }
 
 fn owned(texts: &[&str]) -> Vec<String> {

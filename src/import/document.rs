@@ -1,7 +1,6 @@
 //! From a file's text to the JSON values in it.
 
-use super::{refusal, yaml};
-use crate::Result;
+use super::{Remark, phrase::Result, yaml};
 use crate::json::Value;
 
 /// Exports embed their pictures, and a whole API's description runs to megabytes.
@@ -10,15 +9,13 @@ const FILE_BYTES: usize = 32 * 1024 * 1024;
 /// Reads JSON, JSON Lines or YAML.
 pub fn parse(text: &str) -> Result<Vec<Value>> {
     if text.len() > FILE_BYTES {
-        return Err(refusal("The file is larger than 32 MiB, the most that can be imported."));
+        return Err(Remark::FileTooLarge.into());
     }
     let text = unfenced(text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}'));
     match text.trim_start().chars().next() {
-        None => Err(refusal("The file is empty.")),
-        Some(_) if text.contains('\0') => {
-            Err(refusal("The file is not text. Unpack it if it is an archive."))
-        }
-        Some('<') => Err(refusal("The file is HTML or XML, not JSON or YAML. Save the raw file instead.")),
+        None => Err(Remark::FileEmpty.into()),
+        Some(_) if text.contains('\0') => Err(Remark::NotText.into()),
+        Some('<') => Err(Remark::Markup.into()),
         Some('{' | '[' | '/') => json(text),
         Some(_) => yaml::parse(text),
     }
@@ -35,11 +32,11 @@ fn unfenced(text: &str) -> &str {
 fn json(text: &str) -> Result<Vec<Value>> {
     let mut plain = text.to_owned();
     let text = if json_strip_comments::strip(&mut plain).is_ok() { &plain } else { text };
-    serde_json::Deserializer::from_str(text).into_iter().collect::<Result<_, _>>().map_err(|error| {
-        refusal(if error.is_eof() {
-            format!("The file is cut short: it ends on line {} in the middle of its JSON.", error.line())
+    serde_json::Deserializer::from_str(text).into_iter().collect::<serde_json::Result<_>>().map_err(|error| {
+        if error.is_eof() {
+            Remark::JsonCutShort.with([error.line()])
         } else {
-            format!("The file is not valid JSON: {error}.")
-        })
+            Remark::InvalidJson.with([error.to_string()])
+        }
     })
 }

@@ -2,10 +2,10 @@
 
 use serde_json::json;
 
-use super::{Note, names, refusal};
+use super::{Phrase, Remark, names, phrase::Result};
 use crate::flow::Flow;
 use crate::json::{Map, Value};
-use crate::{Result, limits};
+use crate::limits;
 
 /// Past this many, notes are only counted.
 const NOTES: usize = 200;
@@ -13,11 +13,14 @@ const NOTES: usize = 200;
 /// Keys that an importer proposes for a step or a field. Where two conflict, the earlier one stands.
 pub type Proposal = Vec<(&'static str, Value)>;
 
+/// The place and the phrase of each note.
+pub type Notes = Vec<(String, Phrase)>;
+
 /// The flow so far, and the notes on it.
 pub struct Draft {
     flow: Map,
     steps: Vec<Value>,
-    notes: Vec<Note>,
+    notes: Notes,
     unlisted_notes: usize,
 }
 
@@ -30,9 +33,9 @@ impl Draft {
     }
 
     /// Records something that was left out or changed.
-    pub fn note(&mut self, place: &str, message: impl Into<String>) {
+    pub fn note(&mut self, place: &str, phrase: impl Into<Phrase>) {
         if self.notes.len() < NOTES {
-            self.notes.push(Note { place: place.to_owned(), message: message.into() });
+            self.notes.push((place.to_owned(), phrase.into()));
         } else {
             self.unlisted_notes += 1;
         }
@@ -72,7 +75,7 @@ impl Draft {
 
     fn add(&mut self, place: &str, step: Value, settings: Proposal) -> bool {
         if self.steps.len() == limits::STEPS {
-            self.note(place, format!("Left out: a flow has at most {} steps.", limits::STEPS));
+            self.note(place, Remark::LeftOut.with([Remark::TooManySteps.with([limits::STEPS])]));
             return false;
         }
         let (flow, steps) = (self.flow.clone(), self.steps.clone());
@@ -104,7 +107,7 @@ impl Draft {
             return Some(whole);
         }
         if let Some(error) = fault(&base) {
-            self.note(place, format!("Left out ({}).", error.message));
+            self.note(place, Remark::Refused.with([error]));
             return None;
         }
         for (key, value) in proposal {
@@ -112,24 +115,27 @@ impl Draft {
             candidate[key] = value;
             match fault(&candidate) {
                 None => base = candidate,
-                Some(error) => self.note(place, format!("\"{key}\" was left out ({}).", error.message)),
+                Some(error) => self.note(place, Remark::KeyRefused.with([key.into(), error])),
             }
         }
         Some(base)
     }
 
     /// The flow and its notes.
-    pub fn finish(mut self) -> Result<(Value, Vec<Note>)> {
+    pub fn finish(mut self) -> Result<(Value, Notes)> {
         if self.steps.is_empty() {
-            let causes = self.notes.iter().take(5).map(|note| format!(" {}: {}", note.place, note.message));
-            return Err(refusal(format!("Nothing in it can be asked for.{}", causes.collect::<String>())));
+            let causes = self
+                .notes
+                .into_iter()
+                .take(5)
+                .flat_map(|(place, phrase)| [" ".into(), Remark::Noted.with([place.into(), phrase])]);
+            return Err(Remark::NothingToAsk.with([Phrase::Pieces(causes.collect())]));
         }
         if self.steps.iter().any(speaks_chinese) {
             self.flow.insert("locale".into(), "zh".into());
         }
         if self.unlisted_notes > 0 {
-            let message = format!("{} more notes are not listed.", self.unlisted_notes);
-            self.notes.push(Note { place: "…".into(), message });
+            self.notes.push(("…".into(), Remark::MoreNotes.with([self.unlisted_notes])));
         }
         let flow = with_steps(self.flow, self.steps);
         check(&flow)?;
@@ -139,7 +145,7 @@ impl Draft {
 
 /// Loads a flow as it would be from a file, with a line break at its end, so that its size counts in full.
 pub fn check(flow: &Value) -> Result<Flow> {
-    Flow::from_json(&format!("{flow}\n"))
+    Flow::check(&format!("{flow}\n")).map_err(Phrase::Problem)
 }
 
 fn with_steps(mut flow: Map, steps: Vec<Value>) -> Value {

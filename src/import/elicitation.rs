@@ -8,7 +8,7 @@ use serde_json::json;
 use super::draft::{Draft, Proposal};
 use super::fields::Fields;
 use super::form::Asked;
-use super::{ImportFormat, Part, document, items, refusal, rules, text_at};
+use super::{ImportFormat, Part, Remark, document, items, phrase, rules, text_at};
 use crate::json::{Map, Value};
 use crate::language::Locale;
 use crate::moment::Moment;
@@ -127,12 +127,12 @@ fn requests(document: &Value) -> Vec<(&str, &Value)> {
 }
 
 /// Writes the questioner, and returns the fields that stand for properties.
-fn write(params: &Value, draft: &mut Draft) -> Result<Vec<Asked>> {
+fn write(params: &Value, draft: &mut Draft) -> phrase::Result<Vec<Asked>> {
     const PLACE: &str = "requestedSchema";
     if params["mode"] == "url" {
-        return Err(refusal("This elicitation sends the user to a URL. Only the form mode can be a flow."));
+        return Err(Remark::UrlElicitation.into());
     }
-    let schema = params.get(PLACE).ok_or_else(|| refusal("This elicitation has no \"requestedSchema\"."))?;
+    let schema = params.get(PLACE).ok_or(Remark::NoRequestedSchema)?;
     let message = text_at(params, "message");
     let mut settings = message.map(question).unwrap_or_default();
     settings.push(("allowExit", true.into()));
@@ -150,13 +150,11 @@ fn write(params: &Value, draft: &mut Draft) -> Result<Vec<Asked>> {
     fields.add_object(PLACE, schema);
     for Asked { path, field, .. } in &mut fields.form.asked {
         if field.as_object_mut().and_then(|field| field.shift_remove("default")).is_some() {
-            fields
-                .draft
-                .note(&path.join("."), "Its default was left out, since only what the user saw may be sent.");
+            fields.draft.note(&path.join("."), Remark::UnseenDefault);
         }
     }
     if fields.form.asked.is_empty() {
-        return Err(refusal("No property of this elicitation is a string, number, boolean or enum."));
+        return Err(Remark::NoPlainProperty.into());
     }
     Ok(fields.finish(PLACE, settings))
 }

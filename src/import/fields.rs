@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::draft::{Draft, Proposal};
 use super::form::{Asked, Form, List};
 use super::schema::{Resolver, Schema};
-use super::{conditions, names, rules};
+use super::{Remark, conditions, names, phrase::Result, rules};
 use crate::json::Value;
 use crate::limits;
 
@@ -42,11 +42,11 @@ impl<'a, 'b> Fields<'a, 'b> {
         match self.resolver.resolve(&[schema]) {
             Ok(schema) => {
                 if schema.types().iter().any(|name| name != "object") {
-                    self.draft.note(place, "Left out: it is not an object with named properties.");
+                    self.draft.note(place, Remark::LeftOut.with([Remark::NotAnObject]));
                 }
                 self.add_properties(place, &[], &schema, true);
             }
-            Err(cause) => self.draft.note(place, format!("Left out: {cause}.")),
+            Err(cause) => self.draft.note(place, Remark::LeftOut.with([cause])),
         }
     }
 
@@ -56,7 +56,7 @@ impl<'a, 'b> Fields<'a, 'b> {
         let added = self.resolver.resolve(schemas).and_then(|schema| {
             let required = required && !schema.nullable;
             if schema.get("readOnly").is_some_and(|flag| flag == true) {
-                return Err("it is read-only".into());
+                return Err(Remark::ReadOnly.into());
             }
             if schema.get("properties").is_some() {
                 return self.flatten(&path, &schema, required);
@@ -68,22 +68,19 @@ impl<'a, 'b> Fields<'a, 'b> {
             self.add_field(path, &schema, required)
         });
         if let Err(cause) = added {
-            let though = if required { ", though it is required" } else { "" };
-            self.draft.note(&place, format!("Left out{though}: {cause}."));
+            let remark = if required { Remark::RequiredLeftOut } else { Remark::LeftOut };
+            self.draft.note(&place, remark.with([cause]));
         }
     }
 
     /// Adds the steps that ask for the fields, with `settings` for the first questioner.
     pub fn finish(self, place: &str, settings: Proposal) -> Vec<Asked> {
         if self.form.asked.is_empty() {
-            self.draft.note(place, "It has no parameter that a field can hold.");
+            self.draft.note(place, Remark::NoParameter);
             return Vec::new();
         }
         if self.form.asked.iter().all(|asked| asked.field["required"] == false) {
-            self.draft.note(
-                place,
-                "None of its fields is required, so none is asked for by name. Mark those that you need.",
-            );
+            self.draft.note(place, Remark::NoneRequired);
         }
         self.form.write(place, settings, self.draft);
         self.form.asked
@@ -95,29 +92,27 @@ impl<'a, 'b> Fields<'a, 'b> {
         while let Some(form) = forms.pop() {
             forms.extend(form.lists.iter().map(|list| &list.item));
             for asked in form.asked.iter().filter(|asked| asked.field["type"] == "datetime") {
-                let message =
-                    "Its value is a local YYYY-MM-DD HH:MM:SS, without the offset of a \"date-time\".";
-                self.draft.note(&asked.path.join("."), message);
+                self.draft.note(&asked.path.join("."), Remark::LocalDatetime);
             }
         }
         self.finish(place, Vec::new());
     }
 
-    fn check_nesting(&self, path: &[String], object: &Schema<'a>) -> Result<(), String> {
+    fn check_nesting(&self, path: &[String], object: &Schema<'a>) -> Result<()> {
         let own = object.get("properties");
         if self.enclosing.iter().any(|outer| own.is_some_and(|own| std::ptr::eq(*outer, own))) {
-            return Err("it contains itself".into());
+            return Err(Remark::ContainsItself.into());
         }
         if path.len() >= DEPTH {
-            return Err(format!("it nests more than {DEPTH} objects deep"));
+            return Err(Remark::NestsTooDeep.with([DEPTH]));
         }
         Ok(())
     }
 
-    fn flatten(&mut self, path: &[String], object: &Schema<'a>, required: bool) -> Result<(), String> {
+    fn flatten(&mut self, path: &[String], object: &Schema<'a>, required: bool) -> Result<()> {
         self.check_nesting(path, object)?;
         let (place, name) = (path.join("."), own_name(path));
-        self.draft.note(&place, "Fields are flat, so each of its properties is a field.");
+        self.draft.note(&place, Remark::Flattened);
         self.flattened
             .push((name.to_owned(), object.title(name).map_or_else(|| names::label(name), Into::into)));
         self.add_properties(&place, path, object, required);
@@ -131,7 +126,7 @@ impl<'a, 'b> Fields<'a, 'b> {
         array: &Schema<'a>,
         item: &Schema<'a>,
         required: bool,
-    ) -> Result<(), String> {
+    ) -> Result<()> {
         self.check_nesting(&path, item)?;
         self.check_room()?;
         let place = path.join(".");
@@ -140,7 +135,7 @@ impl<'a, 'b> Fields<'a, 'b> {
         let mut item = std::mem::replace(&mut self.form, outer.0);
         self.flattened = outer.1;
         if item.asked.is_empty() {
-            return Err("its items have no property that a field can hold".into());
+            return Err(Remark::EmptyItems.into());
         }
         // An item with no required field would otherwise be asked nothing.
         if item.asked.iter().all(|asked| asked.field["required"] == false) {
@@ -156,9 +151,8 @@ impl<'a, 'b> Fields<'a, 'b> {
         let count = self.form.names.claim(&format!("{}_count", names::shortened(&name)));
         let long_label = names::count_label(&self.long_label(&path, array));
         let field = self.draft.field(&place, &count, &names::count_label(&label), rules);
-        let field = field.ok_or("its items cannot be counted")?;
-        self.draft
-            .note(&place, format!("The visitor says how many there are, up to {most}, and then gives each."));
+        let field = field.ok_or(Remark::Uncountable)?;
+        self.draft.note(&place, Remark::Counted.with([most.to_string()]));
         self.form.asked.push(Asked { path, field, long_label });
         self.form.lists.push(List { name, label, count, item });
         Ok(())
@@ -166,11 +160,11 @@ impl<'a, 'b> Fields<'a, 'b> {
 
     fn add_properties(&mut self, place: &str, path: &[String], object: &Schema<'a>, required: bool) {
         if !object.alternatives.is_empty() {
-            self.draft.note(place, "Its alternatives (\"oneOf\" or \"anyOf\") were left out.");
+            self.draft.note(place, Remark::AlternativesLeftOut);
         }
         let (conditions, unchecked) = conditions::of(object);
         for keyword in unchecked {
-            self.draft.note(place, format!("\"{keyword}\" is not checked."));
+            self.draft.note(place, Remark::Unchecked.with([keyword]));
         }
         // `allOf` and conditions may describe one property several times over.
         let mut order = Vec::new();
@@ -185,10 +179,7 @@ impl<'a, 'b> Fields<'a, 'b> {
         for condition in &conditions {
             let Some(schema) = condition.schema else { continue };
             if described.contains_key(condition.required) {
-                self.draft.note(
-                    place,
-                    format!("A condition's rules for \"{}\" are not checked.", condition.required),
-                );
+                self.draft.note(place, Remark::ConditionUnchecked.with([condition.required]));
             } else {
                 order.push(condition.required);
                 described.insert(condition.required, vec![schema]);
@@ -205,7 +196,7 @@ impl<'a, 'b> Fields<'a, 'b> {
                 required && (says_so || object.requires(name)),
             );
             if self.resolver.is_spent() {
-                self.draft.note(place, "Its other properties were left out: the schema is too large.");
+                self.draft.note(place, Remark::OtherPropertiesLeftOut);
                 break;
             }
         }
@@ -214,16 +205,14 @@ impl<'a, 'b> Fields<'a, 'b> {
             let is_alone =
                 conditions.iter().filter(|other| other.required == condition.required).count() == 1;
             let message = match is_alone.then(|| self.form.add_condition(path, condition)).flatten() {
-                Some(()) => {
-                    format!("It is asked for, and kept, only where \"{}\" requires it.", condition.tested)
-                }
-                None => format!("That \"{}\" may require it is not checked.", condition.tested),
+                Some(()) => Remark::Conditional.with([condition.tested]),
+                None => Remark::RequirementUnchecked.with([condition.tested]),
             };
             self.draft.note(&within(path, condition.required).join("."), message);
         }
     }
 
-    fn add_field(&mut self, path: Vec<String>, schema: &Schema<'a>, required: bool) -> Result<(), String> {
+    fn add_field(&mut self, path: Vec<String>, schema: &Schema<'a>, required: bool) -> Result<()> {
         self.check_room()?;
         let place = path.join(".");
         let (mut proposal, remarks) = rules::of(own_name(&path), schema, &self.resolver)?;
@@ -238,9 +227,9 @@ impl<'a, 'b> Fields<'a, 'b> {
         Ok(())
     }
 
-    fn check_room(&self) -> Result<(), String> {
+    fn check_room(&self) -> Result<()> {
         if self.form.asked.len() == limits::FIELDS {
-            return Err(format!("a step has at most {} fields", limits::FIELDS));
+            return Err(Remark::TooManyFields.with([limits::FIELDS]));
         }
         Ok(())
     }
@@ -251,7 +240,7 @@ impl<'a, 'b> Fields<'a, 'b> {
         let flat = outer.chain([own_name(path)]).collect::<Vec<_>>().join("_");
         let name = self.form.names.claim(&names::identifier(&flat, "_", "field"));
         if name != flat {
-            self.draft.note(&path.join("."), format!("Its field is named \"{name}\"."));
+            self.draft.note(&path.join("."), Remark::Renamed.with([name.as_str()]));
         }
         let label = schema.title(own_name(path)).map_or_else(|| names::label(&flat), str::to_owned);
         let label = if label.is_empty() { name.clone() } else { label };

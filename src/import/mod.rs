@@ -13,6 +13,8 @@ mod jiuwen;
 mod names;
 mod openapi;
 mod pattern;
+mod phrase;
+mod remark;
 mod rules;
 mod schema;
 mod tool;
@@ -22,10 +24,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use elicitation::{ElicitationResult, elicitation_result};
+pub use phrase::Phrase;
+pub use remark::Remark;
 
+use crate::Result;
 use crate::json::Value;
-use crate::{Error, ErrorCode, Result};
-use draft::Draft;
+use draft::{Draft, Notes};
 
 /// How many parts are tried for one that has something to ask, when none is named.
 const TRIED_PARTS: usize = 50;
@@ -72,6 +76,15 @@ pub struct Note {
     pub message: String,
 }
 
+/// An import, with its notes in a form that an editor can word in its own language.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Explained {
+    /// The import.
+    pub imported: Imported,
+    /// What each of its notes says.
+    pub phrases: Vec<Phrase>,
+}
+
 /// One thing in a file that can become a flow.
 struct Part<'a> {
     name: String,
@@ -79,7 +92,7 @@ struct Part<'a> {
     write: Box<Write<'a>>,
 }
 
-type Write<'a> = dyn Fn(&mut Draft) -> Result<()> + 'a;
+type Write<'a> = dyn Fn(&mut Draft) -> phrase::Result<()> + 'a;
 
 /// Imports JSON, JSON Lines or YAML. Of a file with several parts, it takes the first that it can, and says so.
 pub fn import_flow(text: &str) -> Result<Imported> {
@@ -88,55 +101,50 @@ pub fn import_flow(text: &str) -> Result<Imported> {
 
 /// Imports the part of a file that has this name, as listed in [`Imported::parts`], or else as [`import_flow`] does.
 pub fn import_part(text: &str, wanted: Option<&str>) -> Result<Imported> {
+    Ok(explain_import(text, wanted)?.imported)
+}
+
+/// Like [`import_part`], with each note and any refusal as a [`Phrase`].
+pub fn explain_import(text: &str, wanted: Option<&str>) -> Result<Explained, Phrase> {
     let documents = document::parse(text)?;
     if let [flow] = documents.as_slice()
         && flow.get("steps").is_some()
     {
         let part = draft::check(flow)?.id.clone();
-        let parts = vec![part.clone()];
-        return Ok(Imported { flow: flow.clone(), format: ImportFormat::Flow, notes: vec![], part, parts });
+        return Ok(explained(flow.clone(), ImportFormat::Flow, Notes::new(), 0, vec![part]));
     }
 
     let found: Vec<Part> = documents.iter().flat_map(parts_of).collect();
     let mut taken = names::Taken::default();
     let parts: Vec<String> = found.iter().map(|part| taken.claim(&part.name)).collect();
-    let import = |index: usize| {
+    let import = |index: usize| -> phrase::Result<_> {
         let mut draft = Draft::new(&parts[index]);
         (found[index].write)(&mut draft)?;
-        let (flow, notes) = draft.finish()?;
-        Ok(Imported {
-            flow,
-            format: found[index].format,
-            notes,
-            part: parts[index].clone(),
-            parts: parts.clone(),
-        })
+        Ok((index, draft.finish()?))
     };
-    match wanted {
-        _ if found.is_empty() => Err(unknown_format(&documents)),
-        Some(name) => import(parts.iter().position(|part| part == name).ok_or_else(|| {
-            let message = format!("The file has no part \"{name}\". It has: {}.", names::some(&parts));
-            Error::new(ErrorCode::InvalidInput, message)
-        })?),
+    let (index, (flow, mut notes)) = match wanted {
+        _ if found.is_empty() => return Err(unknown_format(&documents).into()),
+        Some(name) => {
+            let index = parts.iter().position(|part| part == name);
+            import(index.ok_or_else(|| Remark::NoSuchPart.with([name.into(), names::some(&parts)]))?)?
+        }
         // An API's first operation may be an upload, say, which is no reason to refuse the whole file.
-        None => import(0)
-            .or_else(|error| {
-                (1..found.len().min(TRIED_PARTS)).find_map(|index| import(index).ok()).ok_or(error)
-            })
-            .map(Imported::noting_other_parts),
+        None => import(0).or_else(|refusal| {
+            (1..found.len().min(TRIED_PARTS)).find_map(|index| import(index).ok()).ok_or(refusal)
+        })?,
+    };
+    if wanted.is_none() && parts.len() > 1 {
+        let others = [&parts[..index], &parts[index + 1..]].concat();
+        notes.insert(0, (parts[index].clone(), Remark::OtherParts.with([names::some(&others)])));
     }
+    Ok(explained(flow, found[index].format, notes, index, parts))
 }
 
-impl Imported {
-    fn noting_other_parts(mut self) -> Self {
-        let others: Vec<String> = self.parts.iter().filter(|part| **part != self.part).cloned().collect();
-        if !others.is_empty() {
-            let message =
-                format!("Only this part was imported. The file also has: {}.", names::some(&others));
-            self.notes.insert(0, Note { place: self.part.clone(), message });
-        }
-        self
-    }
+/// `index` is that of the imported part among `parts`.
+fn explained(flow: Value, format: ImportFormat, notes: Notes, index: usize, parts: Vec<String>) -> Explained {
+    let note = |(place, phrase): (String, Phrase)| (Note { place, message: phrase.message() }, phrase);
+    let (notes, phrases) = notes.into_iter().map(note).unzip();
+    Explained { imported: Imported { flow, format, notes, part: parts[index].clone(), parts }, phrases }
 }
 
 /// The parts of a document, in the first format that finds any. The most distinctive formats come first.
@@ -148,22 +156,17 @@ fn parts_of(document: &Value) -> Vec<Part<'_>> {
         .unwrap_or_default()
 }
 
-fn unknown_format(documents: &[Value]) -> Error {
+fn unknown_format(documents: &[Value]) -> Remark {
     let has = |key: &str| documents.iter().any(|document| document.get(key).is_some());
-    refusal(if has("openapi") || has("swagger") {
-        "This OpenAPI file has no operation with parameters or a request body."
+    if has("openapi") || has("swagger") {
+        Remark::NoOperation
     } else if has("dsl") || documents.iter().any(jiuwen::is_workflow) {
-        "This workflow has no Questioner node."
+        Remark::NoQuestioner
     } else if has("exchanges") {
-        "This is a saved transcript, not a flow. Replay it with `askback test`."
+        Remark::Transcript
     } else {
-        "This is not a flow, which has \"steps\", nor a JSON Schema with \"properties\", a tool definition, \
-         an OpenAPI operation, an MCP elicitation request or an AgentArts / openJiuwen export."
-    })
-}
-
-fn refusal(message: impl Into<String>) -> Error {
-    Error::new(ErrorCode::InvalidFlow, message)
+        Remark::UnknownFormat
+    }
 }
 
 /// The text under `key`, unless it is blank.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::{Phrase, Remark};
 use crate::json::Value;
 use crate::reading::fold;
 
@@ -79,11 +80,13 @@ pub fn is_chinese(text: &str) -> bool {
 }
 
 /// The first few names, for a message.
-pub fn some(names: &[String]) -> String {
+pub fn some(names: &[String]) -> Phrase {
     const SHOWN: usize = 20;
     match names.split_at_checked(SHOWN) {
-        Some((shown, rest)) if !rest.is_empty() => format!("{} and {} more", shown.join(", "), rest.len()),
-        _ => names.join(", "),
+        Some((shown, rest)) if !rest.is_empty() => {
+            Remark::AndMore.with([shown.join(", "), rest.len().to_string()])
+        }
+        _ => names.join(", ").into(),
     }
 }
 

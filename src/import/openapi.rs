@@ -2,7 +2,7 @@
 
 use super::draft::Draft;
 use super::fields::Fields;
-use super::{ImportFormat, Part, items, text_at};
+use super::{ImportFormat, Part, Remark, items, text_at};
 use crate::json::Value;
 
 /// Those that send something come first, since they are what a conversation collects values for.
@@ -65,7 +65,7 @@ impl<'a> Operation<'a> {
             let parameter = match fields.resolver.resolve(&[written]) {
                 Ok(parameter) => parameter,
                 Err(cause) => {
-                    fields.draft.note(&self.name, format!("A parameter was left out: {cause}."));
+                    fields.draft.note(&self.name, Remark::ParameterLeftOut.with([cause]));
                     continue;
                 }
             };
@@ -77,7 +77,7 @@ impl<'a> Operation<'a> {
             let schema = parameter.get("schema").or(parameter.get("content").and_then(content_schema));
             match (location, schema) {
                 ("header" | "cookie", _) => {
-                    fields.draft.note(name, format!("Left out: a {location} is not for a visitor to give."));
+                    fields.draft.note(name, Remark::LeftOut.with([Remark::NotForVisitors.with([location])]));
                 }
                 ("body", Some(schema)) => fields.add_object(name, schema),
                 _ => {
@@ -96,8 +96,8 @@ fn add_body<'a>(body: &'a Value, fields: &mut Fields<'a, '_>) {
     let place = "requestBody";
     match fields.resolver.resolve(&[body]).map(|body| body.get("content").and_then(content_schema)) {
         Ok(Some(schema)) => fields.add_object(place, schema),
-        Ok(None) => fields.draft.note(place, "Left out: it has no schema."),
-        Err(cause) => fields.draft.note(place, format!("Left out: {cause}.")),
+        Ok(None) => fields.draft.note(place, Remark::LeftOut.with([Remark::NoSchema])),
+        Err(cause) => fields.draft.note(place, Remark::LeftOut.with([cause])),
     }
 }
 

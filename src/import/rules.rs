@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::draft::Proposal;
 use super::schema::{Resolver, Schema};
-use super::{items, names, pattern};
+use super::{Phrase, Remark, items, names, pattern, phrase::Result};
 use crate::json::{self, Value};
 
 /// Keywords that restrict a value in a way that no field rule does.
@@ -19,30 +19,26 @@ const NUMERIC: [&str; 6] =
 const LISTED: usize = crate::limits::CHOICES + 1;
 
 /// The keys to propose for a property and remarks on what they miss, or why no field can hold it.
-pub fn of<'a>(
-    name: &str,
-    schema: &Schema<'a>,
-    resolver: &Resolver<'a>,
-) -> Result<(Proposal, Vec<String>), String> {
+pub fn of<'a>(name: &str, schema: &Schema<'a>, resolver: &Resolver<'a>) -> Result<(Proposal, Vec<Phrase>)> {
     let mut rules = Rules { name: names::squeezed(name), ..Rules::default() };
     rules.propose("description", schema.text("description"));
     rules.propose("question", schema.question());
     for keyword in NUMERIC {
         if schema.all(keyword).any(|limit| size(limit).is_none() && !limit.is_boolean()) {
-            rules.remarks.push(format!("\"{keyword}\" was left out: it is not a number."));
+            rules.remarks.push(Remark::NotANumber.with([keyword]));
         }
     }
     if schema.types() == ["array"] || schema.get("items").is_some() {
         let item = resolver.resolve(schema.get("items").as_slice())?;
-        let choices = choices(&item, resolver)?.ok_or("a field holds a list only of listed choices")?;
+        let choices = choices(&item, resolver)?.ok_or(Remark::OpenList)?;
         rules.count(schema, choices.len());
         rules.scalar(&item, Some(choices))?;
         rules.propose("multiple", Some(true));
     } else {
         rules.scalar(schema, choices(schema, resolver)?)?;
     }
-    for keyword in UNCHECKED.iter().filter(|keyword| schema.get(keyword).is_some()) {
-        rules.remarks.push(format!("\"{keyword}\" is not checked."));
+    for keyword in UNCHECKED.into_iter().filter(|keyword| schema.get(keyword).is_some()) {
+        rules.remarks.push(Remark::Unchecked.with([keyword]));
     }
     // An empty default is how many generators write "none".
     rules.propose(
@@ -57,7 +53,7 @@ struct Rules {
     /// The property's name, squeezed.
     name: String,
     proposal: Proposal,
-    remarks: Vec<String>,
+    remarks: Vec<Phrase>,
 }
 
 impl Rules {
@@ -65,17 +61,17 @@ impl Rules {
         self.proposal.extend(value.map(|value| (key, value.into())));
     }
 
-    fn scalar(&mut self, schema: &Schema, choices: Option<Vec<Value>>) -> Result<(), String> {
+    fn scalar(&mut self, schema: &Schema, choices: Option<Vec<Value>>) -> Result<()> {
         let types = schema.types();
         let kind = match (types.as_slice(), &choices) {
             ([only], _) => only.as_str(),
             (_, Some(choices)) => type_of(choices),
             ([], None) if !schema.alternatives.is_empty() => {
-                return Err("it may have several shapes (\"oneOf\" or \"anyOf\")".into());
+                return Err(Remark::SeveralShapes.into());
             }
             ([], None) => "string",
             ([first, ..], None) => {
-                self.remarks.push(format!("Of its types, only \"{first}\" is accepted."));
+                self.remarks.push(Remark::OneType.with([first.as_str()]));
                 first
             }
         };
@@ -92,16 +88,16 @@ impl Rules {
                 self.bound(schema, kind == "integer", "max", ["maximum", "exclusiveMaximum"], -1.0);
             }
             "boolean" => self.propose("type", Some(kind)),
-            "object" => return Err("it is an object with no named properties".into()),
-            _ => return Err(format!("no field has the type \"{kind}\"")),
+            "object" => return Err(Remark::BareObject.into()),
+            _ => return Err(Remark::UnknownType.with([kind])),
         }
         if !schema.alternatives.is_empty() {
-            self.remarks.push("Its alternatives (\"oneOf\" or \"anyOf\") are not checked.".into());
+            self.remarks.push(Remark::AlternativesUnchecked.into());
         }
         Ok(())
     }
 
-    fn text(&mut self, schema: &Schema) -> Result<(), String> {
+    fn text(&mut self, schema: &Schema) -> Result<()> {
         let implied = match self.name.as_str() {
             _ if schema.get("pattern").is_some() => None,
             "firstname" | "givenname" | "middlename" | "lastname" | "familyname" | "surname" => Some("name"),
@@ -110,23 +106,22 @@ impl Rules {
         };
         match schema.text("format").or(implied) {
             None => {}
-            Some("binary" | "byte") => return Err("it is a file".into()),
+            Some("binary" | "byte") => return Err(Remark::File.into()),
             Some(moment @ ("date" | "time")) => self.propose("type", Some(moment)),
             Some("date-time") => self.propose("type", Some("datetime")),
             Some(same @ ("email" | "uuid" | "name" | "iban")) => self.propose("format", Some(same)),
             Some("idn-email") => {
-                self.remarks.push("Only an address in Latin letters is accepted.".into());
+                self.remarks.push(Remark::LatinAddress.into());
                 self.propose("format", Some("email"));
             }
             Some(address @ ("uri" | "url" | "iri")) => {
-                self.remarks
-                    .push(format!("The format \"{address}\" now accepts only http and https addresses."));
+                self.remarks.push(Remark::WebAddress.with([address]));
                 self.propose("format", Some("url"));
             }
             Some("phone" | "tel") => self.propose("format", Some("phone")),
             Some("password") => self.propose("sensitive", Some(true)),
             Some("textarea" | "multiline" | "markdown") => self.propose("verbatim", Some(true)),
-            Some(other) => self.remarks.push(format!("The format \"{other}\" is not checked.")),
+            Some(other) => self.remarks.push(Remark::FormatUnchecked.with([other])),
         }
         let length = |keyword| schema.all(keyword).filter_map(size);
         self.propose(
@@ -156,7 +151,7 @@ impl Rules {
         };
         let limit = json::number(limit * inwards);
         if open && !whole {
-            self.remarks.push(format!("\"{exclusive}\" became \"{key}\", which accepts {limit} itself."));
+            self.remarks.push(Remark::InclusiveBound.with([exclusive, key, &limit.to_string()]));
         }
         self.propose(key, Some(limit));
     }
@@ -164,10 +159,10 @@ impl Rules {
     fn count(&mut self, schema: &Schema, choices: usize) {
         let limit = |keyword| schema.get(keyword).and_then(whole_size);
         if let Some(least) = limit("minItems").filter(|least| *least > 1) {
-            self.remarks.push(format!("\"minItems\" ({least}) is not checked."));
+            self.remarks.push(Remark::CountUnchecked.with(["minItems", &least.to_string()]));
         }
         if let Some(most) = limit("maxItems").filter(|most| *most < choices as u64) {
-            self.remarks.push(format!("\"maxItems\" ({most}) is not checked."));
+            self.remarks.push(Remark::CountUnchecked.with(["maxItems", &most.to_string()]));
         }
     }
 }
@@ -183,7 +178,7 @@ pub fn whole_size(value: &Value) -> Option<u64> {
 }
 
 /// The choices that a schema lists: in `enum` or `const`, or in alternatives that all do.
-fn choices<'a>(schema: &Schema<'a>, resolver: &Resolver<'a>) -> Result<Option<Vec<Value>>, String> {
+fn choices<'a>(schema: &Schema<'a>, resolver: &Resolver<'a>) -> Result<Option<Vec<Value>>> {
     let own = listed(schema, None);
     let alternatives = if own.is_some() { &[][..] } else { &schema.alternatives };
     let mut all = own.unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{items, names};
+use super::{Remark, items, names, phrase::Result};
 use crate::json::Value;
 
 /// How many schemas one import looks at. References can make a small file stand for billions.
@@ -86,7 +86,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Merges the schemas that all apply to one value, or says why they cannot be read.
-    pub fn resolve(&self, schemas: &[&'a Value]) -> Result<Schema<'a>, String> {
+    pub fn resolve(&self, schemas: &[&'a Value]) -> Result<Schema<'a>> {
         let mut merged = Schema::default();
         schemas.iter().try_for_each(|schema| self.merge(schema, &mut merged, 0))?;
         Ok(merged)
@@ -97,12 +97,12 @@ impl<'a> Resolver<'a> {
         self.visits.get() >= VISITS
     }
 
-    fn merge(&self, schema: &'a Value, merged: &mut Schema<'a>, hops: usize) -> Result<(), String> {
+    fn merge(&self, schema: &'a Value, merged: &mut Schema<'a>, hops: usize) -> Result<()> {
         if hops > HOPS {
-            return Err("its references form a loop".into());
+            return Err(Remark::ReferenceLoop.into());
         }
         if self.is_spent() {
-            return Err(format!("the file expands to more than {VISITS} schemas"));
+            return Err(Remark::TooManySchemas.with([VISITS]));
         }
         self.visits.set(self.visits.get() + 1);
         merged.layers.push(schema);
@@ -126,12 +126,11 @@ impl<'a> Resolver<'a> {
         Ok(())
     }
 
-    fn target(&self, reference: &str) -> Result<&'a Value, String> {
+    fn target(&self, reference: &str) -> Result<&'a Value> {
         let Some(pointer) = reference.strip_prefix('#') else {
-            return Err(format!("it refers to another file, {reference}"));
+            return Err(Remark::OtherFile.with([reference]));
         };
-        (self.root.pointer(&percent_decoded(pointer)))
-            .ok_or_else(|| format!("it refers to {reference}, which is not in the file"))
+        (self.root.pointer(&percent_decoded(pointer))).ok_or_else(|| Remark::MissingTarget.with([reference]))
     }
 }
 

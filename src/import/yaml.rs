@@ -6,22 +6,22 @@ use std::collections::BTreeMap;
 
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
-use super::refusal;
+use super::{Remark, phrase};
 use crate::json::{self, Map, Value};
-use crate::{Result, limits};
+use crate::limits;
 
 /// How much anchors and aliases may copy in all.
 const COPIED_BYTES: usize = 8 * 1024 * 1024;
 
 /// Reads every document of a YAML stream.
-pub fn parse(text: &str) -> Result<Vec<Value>> {
+pub fn parse(text: &str) -> phrase::Result<Vec<Value>> {
     let mut tree = Tree::default();
     for event in Parser::new_from_str(text) {
         let (event, span) = event.map_err(|error| {
             let line = error.marker().line();
-            refusal(format!("The file is neither JSON nor valid YAML: {} on line {line}.", error.info()))
+            Remark::InvalidYaml.with([error.info().to_string(), line.to_string()])
         })?;
-        tree.take(event).map_err(|cause| refusal(format!("{cause} on line {}.", span.start.line())))?;
+        tree.take(event).map_err(|cause| cause.with([span.start.line()]))?;
     }
     Ok(tree.documents)
 }
@@ -41,7 +41,7 @@ enum Open {
 }
 
 impl Tree {
-    fn take(&mut self, event: Event) -> Result<(), &'static str> {
+    fn take(&mut self, event: Event) -> Result<(), Remark> {
         match event {
             Event::SequenceStart(anchor, _) => self.begin(Open::List(Vec::new()), anchor),
             Event::MappingStart(anchor, _) => {
@@ -59,9 +59,9 @@ impl Tree {
                 self.add(if is_text { text.into() } else { plain(&text) }, anchor)
             }
             Event::Alias(anchor) => {
-                let value = self.anchors.get(&anchor).ok_or("A YAML alias refers to itself")?.clone();
+                let value = self.anchors.get(&anchor).ok_or(Remark::AliasLoop)?.clone();
                 if json::deeper_than(&value, limits::JSON_DEPTH - self.open.len()) {
-                    return Err("The YAML nests too deep");
+                    return Err(Remark::YamlTooDeep);
                 }
                 self.count(&value)?;
                 self.add(value, 0)
@@ -70,17 +70,17 @@ impl Tree {
         }
     }
 
-    fn begin(&mut self, open: Open, anchor: usize) -> Result<(), &'static str> {
+    fn begin(&mut self, open: Open, anchor: usize) -> Result<(), Remark> {
         self.open.push((open, anchor));
-        if self.open.len() > limits::JSON_DEPTH { Err("The YAML nests too deep") } else { Ok(()) }
+        if self.open.len() > limits::JSON_DEPTH { Err(Remark::YamlTooDeep) } else { Ok(()) }
     }
 
-    fn count(&mut self, copy: &Value) -> Result<(), &'static str> {
+    fn count(&mut self, copy: &Value) -> Result<(), Remark> {
         self.copied += json::size(copy);
-        if self.copied > COPIED_BYTES { Err("YAML aliases expand to more than 8 MiB") } else { Ok(()) }
+        if self.copied > COPIED_BYTES { Err(Remark::AliasesTooLarge) } else { Ok(()) }
     }
 
-    fn add(&mut self, value: Value, anchor: usize) -> Result<(), &'static str> {
+    fn add(&mut self, value: Value, anchor: usize) -> Result<(), Remark> {
         if anchor != 0 {
             self.count(&value)?;
             self.anchors.insert(anchor, value.clone());

@@ -24,6 +24,16 @@ pub fn import_flow(file: &JsValue, part: Option<String>) -> Result<String, Throw
     Ok(serde_json::to_string(&imported).unwrap_or_default())
 }
 
+/// The same with phrases for its notes, as `{ Ok }`; or the phrase of its refusal, as `{ Err }`.
+#[wasm_bindgen(js_name = explainImport)]
+pub fn explain_import(file: &JsValue, part: Option<String>) -> Result<String, Thrown> {
+    let explained = match file_text(file) {
+        Err(_) if file.is_instance_of::<Uint8Array>() => Err(import::Remark::NotUnicode.into()),
+        text => import::explain_import(&text?, part.as_deref()),
+    };
+    Ok(serde_json::to_string(&explained).unwrap_or_default())
+}
+
 /// The answer to an MCP elicitation. `offset` takes a wall-clock time, and gives its minutes ahead of UTC.
 #[wasm_bindgen(js_name = elicitationResult)]
 pub fn elicitation_result(

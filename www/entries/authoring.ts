@@ -4,8 +4,8 @@ import { importing } from "../engine/importing.js";
 import { loadCore } from "./wasm/beside.js";
 
 export const { verify, promptFor, parseResult, checkFlow, flowWarnings } = authoring(loadCore);
-export const { importFlow, elicitationResult, replayTranscript } = importing(loadCore);
+export const { importFlow, explainImport, elicitationResult, replayTranscript } = importing(loadCore);
 
 export type { FlowError } from "../engine/authoring.js";
-export type { FileSource, Imported } from "../engine/importing.js";
-export type { Problem, ProblemKind } from "../generated/types.js";
+export type { Explained, FileSource, Imported } from "../engine/importing.js";
+export type { Phrase, Problem, ProblemKind, Remark } from "../generated/types.js";

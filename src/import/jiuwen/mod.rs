@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::json;
 
 use super::draft::Draft;
-use super::{ImportFormat, Part, items, names, text_at};
+use super::{ImportFormat, Part, Remark, items, names, text_at};
 use crate::json::{Map, Value};
 
 /// The system parameters that have the same name under `sys.`.
@@ -86,14 +86,14 @@ impl<'a> Workflow<'a, '_> {
         let mut ids = names::Taken::but(&["inputs", "memory", "sys"]);
         let questioners = self.nodes.iter().filter(|node| is_questioner(node)).count();
         if questioners > 1 && edges.iter().any(|edge| text_at(edge, "branch").is_some()) {
-            self.draft.note("edges", "Branches were left out, so every questioner runs, one after another.");
+            self.draft.note("edges", Remark::BranchesLeftOut);
         }
         for node in in_running_order(self.nodes, edges) {
             if is_questioner(node) {
                 self.add_questioner(node, ids.claim(&names::identifier(id(node), "_", "questions")));
             } else if !has_type(node, "Start") {
                 let kind = text_at(node, "type").unwrap_or("untyped");
-                self.draft.note(place(node), format!("Left out: its type is {kind}, not Questioner."));
+                self.draft.note(place(node), Remark::LeftOut.with([Remark::OtherNode.with([kind])]));
             }
         }
     }
@@ -147,8 +147,7 @@ impl<'a> Workflow<'a, '_> {
             if name.starts_with(|letter: char| letter.is_ascii_digit()) { format!("_{name}") } else { name };
         self.draft.declare(section, &name);
         if section == "inputs" && !node.is_some_and(|node| has_type(node, "Start")) {
-            self.draft
-                .note(place, format!("Its source was left out, so it is now the flow's input \"{name}\"."));
+            self.draft.note(place, Remark::BecameInput.with([name.as_str()]));
         }
         format!("{section}.{name}")
     }

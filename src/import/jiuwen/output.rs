@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::import::draft::{Draft, Proposal};
-use crate::import::{items, names, rules, text_at};
+use crate::import::{Phrase, Remark, items, names, rules, text_at};
 use crate::json::{self, Value};
 use crate::limits;
 
@@ -47,15 +47,15 @@ pub fn fields(node: &Value, draft: &mut Draft) -> (Vec<Value>, BTreeMap<String, 
         let place = format!("{}.{written}", super::place(node));
         let kind = text_at(output, "type").unwrap_or("string").to_ascii_lowercase();
         if node["configs"]["extract_fields_from_response"] == false {
-            draft.note(&place, "Left out: the node has parameter extraction switched off.");
+            draft.note(&place, Remark::LeftOut.with([Remark::ExtractionOff]));
         } else if !["string", "integer", "number", "boolean"].contains(&kind.as_str()) {
-            draft.note(&place, format!("Left out: no field has the type \"{kind}\"."));
+            draft.note(&place, Remark::LeftOut.with([Remark::UnknownType.with([kind])]));
         } else if fields.len() == limits::FIELDS {
-            draft.note(&place, format!("Left out: a step has at most {} fields.", limits::FIELDS));
+            draft.note(&place, Remark::LeftOut.with([Remark::TooManyFields.with([limits::FIELDS])]));
         } else {
             let name = taken.claim(&names::identifier(written, "_", "field"));
             if name != written {
-                draft.note(&place, format!("Its field is named \"{name}\"."));
+                draft.note(&place, Remark::Renamed.with([name.as_str()]));
             }
             let rules = rules(output, &kind, &mut |message| draft.note(&place, message));
             let label = text_at(output, "cn_name").unwrap_or(written);
@@ -69,7 +69,7 @@ pub fn fields(node: &Value, draft: &mut Draft) -> (Vec<Value>, BTreeMap<String, 
     (fields, renamed)
 }
 
-fn rules(output: &Value, kind: &str, note: &mut impl FnMut(String)) -> Proposal {
+fn rules(output: &Value, kind: &str, note: &mut impl FnMut(Phrase)) -> Proposal {
     let mut rules = Vec::from_iter(text_at(output, "description").map(|text| ("description", text.into())));
     if kind != "string" {
         rules.push(("type", kind.into()));
@@ -97,10 +97,10 @@ fn rules(output: &Value, kind: &str, note: &mut impl FnMut(String)) -> Proposal 
                 };
                 match FORMATS.into_iter().find(|(label, name, ..)| named(label, name)) {
                     Some((.., key, rule)) => rules.push((key, rule.into())),
-                    None => note(format!("The format \"{first}\" is not checked.")),
+                    None => note(Remark::FormatUnchecked.with([first])),
                 }
             }
-            other => note(format!("The validator \"{other}\" is not checked.")),
+            other => note(Remark::ValidatorUnchecked.with([other])),
         }
     }
     if output["required"] != true {
@@ -125,18 +125,18 @@ pub fn typed(text: &str, kind: &str) -> Value {
 }
 
 /// The field type for a `strftime` format.
-fn moment(format: &str, note: &mut impl FnMut(String)) -> Option<&'static str> {
+fn moment(format: &str, note: &mut impl FnMut(Phrase)) -> Option<&'static str> {
     let (kind, normal) = match (format.contains("%d"), format.contains("%H") || format.contains("%I")) {
         (true, true) => ("datetime", "%Y-%m-%d %H:%M:%S"),
         (true, false) => ("date", "%Y-%m-%d"),
         (false, true) => ("time", "%H:%M:%S"),
         (false, false) => {
-            note(format!("The date format \"{format}\" is not checked."));
+            note(Remark::DateFormatUnchecked.with([format]));
             return None;
         }
     };
     if format != normal {
-        note(format!("Its value is written as {normal}, not {format}."));
+        note(Remark::OtherDateFormat.with([normal, format]));
     }
     Some(kind)
 }

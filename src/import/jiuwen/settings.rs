@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::output::typed;
 use crate::import::draft::{Draft, Proposal};
-use crate::import::{items, text_at};
+use crate::import::{Phrase, Remark, items, text_at};
 use crate::json::{self, Map, Value};
 
 const SWITCHES: [(&str, &str); 3] =
@@ -15,7 +15,7 @@ const SWITCHES: [(&str, &str); 3] =
 /// The settings of a node. `renamed` has each field's name by the name of its output.
 pub fn of(node: &Value, renamed: &BTreeMap<String, String>, draft: &mut Draft) -> Proposal {
     let configs = &node["configs"];
-    let mut note = |message: String| draft.note(super::place(node), message);
+    let mut note = |phrase: Phrase| draft.note(super::place(node), phrase);
     let text = |key| text_at(configs, key).map(Value::from);
     let number = |key| Some(typed(&json::text(&configs[key], ""), "number")).filter(|number| number != "");
 
@@ -27,17 +27,17 @@ pub fn of(node: &Value, renamed: &BTreeMap<String, String>, draft: &mut Draft) -
     ];
     let model: Map = sampling.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect();
     if let Some(name) = text_at(&configs["model"], "model_name") {
-        note(format!("The model \"{name}\" was left out, so the server's own is used."));
+        note(Remark::ModelLeftOut.with([name]));
     }
     if configs["assist_recognize"] == true {
-        note("Assisted recognition was left out.".into());
+        note(Remark::AssistanceLeftOut.into());
     }
     // The effect mode resolves time phrases, which is all that the built-in rewrite does.
     if items(&configs["rewrite_chain"])
         .iter()
         .any(|link| link["enabled"] == true && link["type"] == "rewrite_api")
     {
-        note("The service that rewrites replies was left out.".into());
+        note(Remark::RewritingLeftOut.into());
     }
     let follow_up = match text("auto_ask_template") {
         _ if configs["template_anthropomorphic"] == true => Some(json!({ "mode": "smart" })),
@@ -59,7 +59,7 @@ pub fn of(node: &Value, renamed: &BTreeMap<String, String>, draft: &mut Draft) -
 }
 
 /// Reads pairs of `输入query：…` and `提取参数：{…}`, on one line or on several.
-fn examples(content: &str, renamed: &BTreeMap<String, String>, note: &mut impl FnMut(String)) -> Vec<Value> {
+fn examples(content: &str, renamed: &BTreeMap<String, String>, note: &mut impl FnMut(Phrase)) -> Vec<Value> {
     let mut examples = Vec::new();
     for pair in content.split("输入query").map(after_colon).filter(|pair| !pair.is_empty()) {
         let example = pair.split_once("提取参数").and_then(|(query, values)| {
@@ -72,9 +72,7 @@ fn examples(content: &str, renamed: &BTreeMap<String, String>, note: &mut impl F
             Some(example) => examples.push(example),
             None => {
                 let start: String = pair.lines().next().unwrap_or_default().chars().take(40).collect();
-                note(format!(
-                    "The example \"{start}\" was left out: it is not a query with JSON values for this node's outputs."
-                ));
+                note(Remark::ExampleLeftOut.with([start]));
             }
         }
     }

@@ -18,7 +18,7 @@ struct Outputs {
     description: flow::Description,
     result: task::TaskOutput,
     prompt: task::Prompt,
-    imported: askback::import::Imported,
+    explained: askback::import::Explained,
     elicitation_result: askback::import::ElicitationResult,
     mismatch: askback::transcript::Mismatch,
 }

@@ -2,14 +2,13 @@ import { signal } from "@preact/signals";
 import { CircleCheck, FileUp } from "lucide-preact";
 import { useEffect, useId, useState } from "preact/hooks";
 import type { FileSource, Imported } from "../../engine/importing.js";
-import { checkFlow, importFlow, replayTranscript } from "../../entries/authoring.js";
-import type { Mismatch } from "../../generated/types.js";
+import { explainImport, replayTranscript } from "../../entries/authoring.js";
+import type { Mismatch, Phrase } from "../../generated/types.js";
 import { type Appended, withFieldsAdded, withStepsAdded } from "../document/appending.js";
 import { at, flow, setFlow, text } from "../document/editing.js";
 import { fieldsOf } from "../document/fields.js";
 import { asObject, asText, formatted, isObject, type Path, parsed } from "../document/json.js";
 import { localesOf, textIn } from "../document/locales.js";
-import type { Problem } from "../document/problems.js";
 import { selected, selection } from "../document/selection.js";
 import { add } from "../document/shelf.js";
 import { stepsOf } from "../document/steps.js";
@@ -17,30 +16,29 @@ import { Button } from "../parts/buttons.js";
 import { Dialog } from "../parts/dialog.js";
 import { Typed } from "../parts/typed.js";
 import { t } from "../words/index.js";
-import { worded } from "../words/problems/index.js";
+import { phrased } from "../words/remarks/index.js";
 
 /** The dialog shows while this is set. `into` is a questioner that asked for fields. */
 export const importing = signal<{ file?: File; into?: Path } | undefined>(undefined);
 
 type Finding =
-  | { kind: "imported"; imported: Imported }
+  | { kind: "imported"; imported: Imported; phrases: Phrase[] }
   | { kind: "replayed"; mismatch: Mismatch | null }
   /** `mendable` is the text of a flow whose JSON is sound, so that the editor can show its error. */
-  | { kind: "refused"; problem: Problem; mendable?: string };
+  | { kind: "refused"; refusal: Phrase; mendable?: string };
 
 async function examine(source: File | string, part: string | undefined): Promise<Finding> {
-  let json: ReturnType<typeof parsed>;
   try {
     const file: FileSource = typeof source === "string" ? source : new Uint8Array(await source.arrayBuffer());
-    json = parsed(typeof source === "string" ? source : await source.text());
+    const json = parsed(typeof source === "string" ? source : await source.text());
     if (asObject(json).exchanges)
       return { kind: "replayed", mismatch: await replayTranscript(text.value, file) };
-    return { kind: "imported", imported: await importFlow(file, { part }) };
-  } catch (error) {
+    const explained = await explainImport(file, { part });
+    if ("imported" in explained) return { kind: "imported", ...explained };
     const mendable = isObject(json) && "steps" in json && "id" in json ? formatted(json) : undefined;
-    // An error that is thrown has its path in its message, and no kind to word it by.
-    const problem = (mendable && (await checkFlow(mendable))) || { message: (error as Error).message };
-    return { kind: "refused", problem, mendable };
+    return { kind: "refused", refusal: explained.refusal, mendable };
+  } catch (error) {
+    return { kind: "refused", refusal: (error as Error).message };
   }
 }
 
@@ -160,20 +158,33 @@ export function ImportDialog({ file, into }: { file?: File; into?: Path }) {
         </div>
       )}
       <div class="stack" role="status">
-        {finding?.kind === "refused" && (
-          <p class="warning bad">
-            {finding.problem.path && <code>{finding.problem.path} </code>}
-            {worded(finding.problem)}
-          </p>
-        )}
+        {finding?.kind === "refused" && <Refusal refusal={finding.refusal} />}
         {finding?.kind === "replayed" && <Replay mismatch={finding.mismatch} />}
-        {imported && <Report imported={imported} additions={additions} />}
+        {finding?.kind === "imported" && <Report {...finding} additions={additions} />}
       </div>
     </Dialog>
   );
 }
 
-function Report({ imported, additions }: { imported: Imported; additions: Addition[] }) {
+function Refusal({ refusal }: { refusal: Phrase }) {
+  const path = typeof refusal === "object" && "path" in refusal && refusal.path;
+  return (
+    <p class="warning bad">
+      {path && <code>{path} </code>}
+      {phrased(refusal)}
+    </p>
+  );
+}
+
+function Report({
+  imported,
+  phrases,
+  additions,
+}: {
+  imported: Imported;
+  phrases: Phrase[];
+  additions: Addition[];
+}) {
   const steps = stepsOf(asObject(imported.flow));
   const fields = steps.flatMap(({ step }) => fieldsOf(step));
   const [locale] = localesOf(asObject(imported.flow));
@@ -193,10 +204,10 @@ function Report({ imported, additions }: { imported: Imported; additions: Additi
       </div>
       <h3>{t(imported.notes.length ? "notCarried" : remarked.length ? "allCarriedAsNew" : "allCarried")}</h3>
       {imported.notes.length > 0 && (
-        <ul class="notes" lang="en">
-          {imported.notes.map(({ place, message }, index) => (
+        <ul class="notes">
+          {phrases.map((phrase, index) => (
             <li key={index}>
-              <code>{place}</code> {message}
+              <code>{imported.notes[index]?.place}</code> {phrased(phrase)}
             </li>
           ))}
         </ul>

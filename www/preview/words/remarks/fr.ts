@@ -1,0 +1,98 @@
+import type { Remark } from "../../../generated/types.js";
+
+export const fr: Record<Remark, string> = {
+  // Why a file is refused
+  file_too_large: "Le fichier dépasse 32 Mio, le maximum pour un import.",
+  not_unicode: "Le fichier n’est ni en UTF-8 ni en UTF-16. Enregistrez-le en UTF-8.",
+  file_empty: "Le fichier est vide.",
+  not_text: "Le fichier n’est pas du texte. Si c’est une archive, décompressez-la.",
+  markup: "Le fichier est du HTML ou du XML, pas du JSON ni du YAML. Enregistrez plutôt le fichier brut.",
+  json_cut_short: "Le fichier est tronqué : il s’arrête à la ligne {0}, au milieu de son JSON.",
+  invalid_json: "Le fichier n’est pas du JSON valide ({0}).",
+  invalid_yaml: "Le fichier n’est ni du JSON ni du YAML valide, à la ligne {1} ({0}).",
+  alias_loop: "Un alias YAML renvoie à lui-même, à la ligne {0}.",
+  yaml_too_deep: "Le YAML a trop de niveaux d’imbrication, à la ligne {0}.",
+  aliases_too_large: "Une fois développés, les alias YAML dépassent 8 Mio, à la ligne {0}.",
+  no_such_part: 'Le fichier n’a pas de partie "{0}". Il contient : {1}.',
+  no_operation: "Ce fichier OpenAPI n’a aucune opération avec des paramètres ou un corps de requête.",
+  no_questioner: "Ce workflow n’a pas de nœud Questioner.",
+  transcript: "Ceci est une conversation enregistrée, pas un flow. Rejouez-la avec `askback test`.",
+  unknown_format:
+    'Ce n’est ni un flow, qui a des "steps", ni un JSON Schema avec des "properties", une définition d’outil, une opération OpenAPI, une élicitation MCP ou un export AgentArts / openJiuwen.',
+  url_elicitation:
+    "Cette élicitation envoie l’utilisateur vers une URL. Seul le mode formulaire peut devenir un flow.",
+  no_requested_schema: 'Cette élicitation n’a pas de "requestedSchema".',
+  no_plain_property:
+    "Aucune propriété de cette élicitation n’est un texte, un nombre, un booléen ou une liste de choix.",
+  nothing_to_ask: "Rien ne peut y être demandé.{0}",
+
+  // Notes
+  other_parts: "Seule cette partie a été importée. Le fichier contient aussi : {0}.",
+  more_notes: "Remarques non affichées : {0}.",
+  left_out: "Non repris : {0}.",
+  required_left_out: "Non repris, bien qu’obligatoire : {0}.",
+  parameter_left_out: "Un paramètre n’a pas été repris : {0}.",
+  refused: "Non repris ({0}).",
+  key_refused: '"{0}" n’a pas été repris ({1}).',
+  not_a_number: '"{0}" n’a pas été repris : ce n’est pas un nombre.',
+  no_parameter: "Aucun de ses paramètres ne peut devenir un champ.",
+  none_required:
+    "Aucun de ses champs n’est obligatoire, donc aucun n’est demandé expressément. Cochez ceux qu’il vous faut.",
+  local_datetime: 'Sa valeur est une heure locale, AAAA-MM-JJ HH:MM:SS, sans le décalage d’un "date-time".',
+  flattened: "Les champs ne s’imbriquent pas, donc chacune de ses propriétés devient un champ.",
+  counted: "Le visiteur dit combien il y en a, {0} au plus, puis les donne un par un.",
+  renamed: 'Son champ s’appelle "{0}".',
+  alternatives_left_out: 'Ses variantes ("oneOf" ou "anyOf") n’ont pas été reprises.',
+  alternatives_unchecked: 'Ses variantes ("oneOf" ou "anyOf") ne sont pas vérifiées.',
+  unchecked: '"{0}" n’est pas vérifié.',
+  count_unchecked: '"{0}" ({1}) n’est pas vérifié.',
+  format_unchecked: 'Le format "{0}" n’est pas vérifié.',
+  condition_unchecked: 'Les règles d’une condition sur "{0}" ne sont pas vérifiées.',
+  conditional: 'Ce champ n’est demandé, et gardé, que si "{0}" l’exige.',
+  requirement_unchecked: '"{0}" peut rendre ce champ obligatoire, ce qui n’est pas vérifié.',
+  other_properties_left_out: "Ses autres propriétés n’ont pas été reprises : le schéma est trop grand.",
+  one_type: 'Parmi ses types, seul "{0}" est accepté.',
+  latin_address: "Seule une adresse en lettres latines est acceptée.",
+  web_address: 'Le format "{0}" n’accepte plus que des adresses http et https.',
+  inclusive_bound: '"{0}" est devenu "{1}", qui accepte aussi {2}.',
+  unseen_default:
+    "Sa valeur par défaut n’a pas été reprise, car seul ce que l’utilisateur a vu peut être envoyé.",
+  branches_left_out:
+    "Les branches n’ont pas été reprises : tous les questionneurs s’exécutent, l’un après l’autre.",
+  became_input: 'Sa source n’a pas été reprise : c’est désormais l’entrée "{0}" du flow.',
+  validator_unchecked: 'Le validateur "{0}" n’est pas appliqué.',
+  date_format_unchecked: 'Le format de date "{0}" n’est pas vérifié.',
+  other_date_format: "Sa valeur s’écrit {0}, et non {1}.",
+  model_left_out: 'Le modèle "{0}" n’a pas été repris : c’est celui du serveur qui sert.',
+  assistance_left_out: "La reconnaissance assistée n’a pas été reprise.",
+  rewriting_left_out: "Le service qui reformule les réponses n’a pas été repris.",
+  example_left_out:
+    'L’exemple "{0}" n’a pas été repris : ce n’est pas une demande suivie de valeurs JSON pour les sorties de ce nœud.',
+
+  // Why something is left out
+  too_many_steps: "un flow a au plus {0} étapes",
+  too_many_fields: "une étape a au plus {0} champs",
+  not_an_object: "ce n’est pas un objet aux propriétés nommées",
+  bare_object: "c’est un objet sans propriétés nommées",
+  read_only: "il est en lecture seule",
+  contains_itself: "il se contient lui-même",
+  nests_too_deep: "il a plus de {0} niveaux d’objets imbriqués",
+  empty_items: "aucune propriété de ses éléments ne peut devenir un champ",
+  uncountable: "ses éléments ne peuvent pas être comptés",
+  open_list: "un champ ne contient une liste que si ses choix sont énumérés",
+  several_shapes: 'il peut avoir plusieurs formes ("oneOf" ou "anyOf")',
+  unknown_type: 'aucun champ n’a le type "{0}"',
+  file: "c’est un fichier",
+  not_for_visitors: "ce n’est pas au visiteur de fournir un {0}",
+  no_schema: "il n’a pas de schéma",
+  reference_loop: "ses références forment une boucle",
+  too_many_schemas: "une fois développé, le fichier compte plus de {0} schémas",
+  other_file: "il renvoie à un autre fichier, {0}",
+  missing_target: "il renvoie à {0}, qui n’est pas dans le fichier",
+  other_node: "son type est {0}, et non Questioner",
+  extraction_off: "l’extraction des paramètres est désactivée sur ce nœud",
+
+  // Within a sentence
+  and_more: "{0} et {1} de plus",
+  noted: "{0} : {1}",
+};
