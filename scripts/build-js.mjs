@@ -1,5 +1,4 @@
 // Builds the npm package into dist/, and the demo page into site/, from www/ and the wasm in www/generated/.
-import { createHash } from "node:crypto";
 import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { brotliCompressSync, constants } from "node:zlib";
@@ -7,6 +6,7 @@ import { brotliCompressSync, constants } from "node:zlib";
 import { create as analyse, ts } from "@custom-elements-manifest/analyzer";
 import { build as esbuild } from "esbuild";
 import { build } from "rolldown";
+import { HASH_DIGITS, publishPieces, wasmHash } from "./pieces.mjs";
 import { quick, root, run } from "./shell.mjs";
 
 process.chdir(root);
@@ -14,15 +14,7 @@ process.chdir(root);
 const WIDGET = { widget: "www/widget/index.ts" };
 const ENGINE = { index: "www/entries/index.ts", authoring: "www/entries/authoring.ts" };
 const BUILDS = ["lean", "jinja", "full"];
-
-/** The length of a hash in hexadecimal digits, by which a server knows what may be cached for good. */
-const HASH_DIGITS = 16;
-const WASM_HASHES = Object.fromEntries(
-  BUILDS.map((name) => {
-    const hash = createHash("sha256").update(readFileSync(`www/generated/${name}.wasm`));
-    return [name, hash.digest("hex").slice(0, HASH_DIGITS)];
-  }),
-);
+const WASM_HASHES = Object.fromEntries(BUILDS.map((name) => [name, wasmHash(name)]));
 
 /** @type {import("rolldown").Plugin} */
 const cssAsText = {
@@ -42,7 +34,7 @@ const cssAsText = {
 
 /**
  * Puts another module of www/entries/wasm/ in the place of the usual one.
- * @param {"embedded" | "workerd"} name
+ * @param {"embedded" | "workerd" | "pieces"} name
  * @returns {import("rolldown").Plugin}
  */
 function wasmFrom(name) {
@@ -78,7 +70,7 @@ function bundle(input, dir, ...plugins) {
 async function buildScripts() {
   await bundle({ ...ENGINE, slim: "www/entries/slim.ts" }, "dist");
   // On its own, so that opening the widget takes one chunk and not one for each entry that shares the engine.
-  await bundle(WIDGET, "dist");
+  await bundle(WIDGET, "dist", wasmFrom("pieces"));
   await bundle({ ...ENGINE, ...WIDGET }, "dist/embedded", wasmFrom("embedded"));
   await bundle(ENGINE, "dist/workerd", wasmFrom("workerd"));
   cpSync("www/generated/flow.schema.json", "dist/flow.schema.json");
@@ -86,6 +78,7 @@ async function buildScripts() {
     cpSync(`www/generated/${name}.wasm`, `dist/${name}.wasm`);
     writeFileSync(`dist/${name}.wasm.hash`, hash);
   }
+  publishPieces();
 }
 
 /** Puts a Brotli copy beside each file that a page loads. */

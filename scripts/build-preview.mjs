@@ -40,6 +40,6 @@ await build({
   define: { EXAMPLE_FLOWS: JSON.stringify(examples) },
 });
 const isLoaded = (/** @type {string} */ path) =>
-  !/^(embedded|workerd|types|(lean|jinja)\.wasm.*)$/.test(basename(path));
+  !/^(embedded|workerd|types|(lean|jinja).*\.wasm.*)$/.test(basename(path));
 cpSync("dist", `${PAGE}/askback`, { recursive: true, filter: isLoaded });
 cpSync("www/preview/index.html", `${PAGE}/index.html`);

@@ -1,10 +1,11 @@
-// Builds the three wasm files, their bindings, and the TypeScript types, into www/generated/.
+// Builds the three wasm files, the pieces of two of them, their bindings, and the TypeScript types, into www/generated/.
 import { execFile } from "node:child_process";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { compile } from "json-schema-to-typescript";
+import { indexPieces, PIECES, SPLIT_BUILDS } from "./pieces.mjs";
 import { useRust, WASM } from "./setup/rust.mjs";
 import { quick, root, run, target } from "./shell.mjs";
 
@@ -27,11 +28,41 @@ const FEATURES = { lean: "", jinja: "jinja", full: "full" };
 
 /** The builds overwrite one another's output in target/, so cargo cannot tell which are up to date. */
 function lastChange() {
-  const crate = readdirSync(join(root, "src"), { recursive: true, encoding: "utf8" });
-  const sources = ["Cargo.toml", "Cargo.lock", "tools/bindgen/src/main.rs", "scripts/build-wasm.mjs"];
-  return Math.max(
-    ...[...crate.map((path) => `src/${path}`), ...sources].map((path) => changed(join(root, path))),
+  const code = ["src", "tools/bindgen/src", "tools/split/src"].flatMap((folder) =>
+    readdirSync(join(root, folder), { recursive: true, encoding: "utf8" }).map((path) => join(folder, path)),
   );
+  const settings = ["Cargo.toml", "Cargo.lock", "scripts/build-wasm.mjs"];
+  return Math.max(...[...code, ...settings].map((path) => changed(join(root, path))));
+}
+
+/**
+ * Runs a program in tools/. An unoptimised wasm is large, so it takes an optimised tool.
+ * @param {string} name
+ * @param {string[]} given
+ */
+function runTool(name, ...given) {
+  const tool = ["--package", `askback-${name}`, ...(quick ? ["--release"] : [])];
+  run("cargo", ["run", "--locked", "--quiet", ...tool, "--", ...given]);
+}
+
+/**
+ * Makes NAME.wasm of NAME_bg.wasm.
+ * @param {string} name
+ */
+async function optimise(name) {
+  const [from, to] = [join(generated, `${name}_bg.wasm`), join(generated, `${name}.wasm`)];
+  const wasmOpt = join(root, "node_modules/binaryen/bin/wasm-opt");
+  if (quick) copyFileSync(from, to);
+  else await promisify(execFile)(process.execPath, [wasmOpt, ...OPTIMISATIONS, from, "-o", to]);
+}
+
+/**
+ * Makes the pieces in which the widget fetches a build.
+ * @param {string} build
+ */
+function split(build) {
+  runTool("split", join(generated, `${build}_bg.wasm`), join(generated, build));
+  return Promise.all(PIECES.map((piece) => optimise(`${build}-${piece}`)));
 }
 
 /**
@@ -54,22 +85,17 @@ async function buildWasm(build) {
   const selection = ["--package", "askback", "--lib", "--crate-type", "cdylib", ...features];
   run("cargo", ["rustc", "--locked", ...selection, "--target", WASM, "--profile", profile, ...memory], flags);
 
-  const compiled = join(target, WASM, profile, "askback.wasm");
-  // An unoptimised wasm is large, so it takes an optimised tool.
-  const tool = ["--package", "askback-bindgen", ...(quick ? ["--release"] : [])];
-  run("cargo", ["run", "--locked", "--quiet", ...tool, "--", compiled, generated, build]);
-  const bound = join(generated, `${build}_bg.wasm`);
-  const wasmOpt = join(root, "node_modules/binaryen/bin/wasm-opt");
-  if (quick) copyFileSync(bound, optimised);
-  else await promisify(execFile)(process.execPath, [wasmOpt, ...OPTIMISATIONS, bound, "-o", optimised]);
+  runTool("bindgen", join(target, WASM, profile, "askback.wasm"), generated, build);
+  await Promise.all([optimise(build), SPLIT_BUILDS.includes(build) && split(build)]);
   writeFileSync(stamp, wanted);
 }
 
 /** For a quick build, the full one stands in for the one with Jinja alone. */
 function copyFullAsJinja() {
-  for (const ending of ["wasm", "js", "d.ts", "profile"]) {
-    copyFileSync(join(generated, `full.${ending}`), join(generated, `jinja.${ending}`));
+  for (const ending of ["_bg.wasm", ".wasm", ".js", ".d.ts", ".profile"]) {
+    copyFileSync(join(generated, `full${ending}`), join(generated, `jinja${ending}`));
   }
+  return split("jinja");
 }
 
 /** A module for each language, with the files that only the full build holds, and an index of them. */
@@ -140,3 +166,4 @@ const builds = [buildWasm("full"), quick ? copyFullAsJinja() : buildWasm("jinja"
 buildLanguages();
 buildEverydayWords();
 await Promise.all([...builds, buildTypes()]);
+indexPieces();

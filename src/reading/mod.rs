@@ -76,6 +76,7 @@ impl Reader {
         Reading::of(&self.analyse(reply, &situation.context(&self.fields)))
     }
 
+    #[inline(never)] // An entry in tools/split.
     pub(crate) fn analyse(&self, reply: &str, context: &Context<'_>) -> Analysis {
         let reply = Reply::new(self, reply.trim(), context);
         Analysis::of(&Reply { mentions: mentions::find(&reply), ..reply })

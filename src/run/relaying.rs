@@ -18,6 +18,7 @@ impl State {
 
 impl Runner<'_> {
     /// Gives the questioner the result of its task, or tells it that there is none.
+    #[inline(never)] // An entry in tools/split.
     pub(super) fn resume(&mut self, result: Option<&Value>, tokens: u64) -> Option<Next> {
         let form = self.form.clone()?;
         let task = self.state.task(self.flow, &form)?;

@@ -38,6 +38,7 @@ impl Conversation {
     }
 
     /// Opens a snapshot that was taken with this very version of the flow. It goes on in its own language.
+    #[inline(never)] // An entry in tools/split.
     pub fn restore(flow: Arc<Flow>, snapshot: &Value) -> Result<Self> {
         let refuse = |cause: &str| Error::new(ErrorCode::InvalidSnapshot, format!("the snapshot {cause}"));
         let corrupt = || refuse("is corrupt");

@@ -3,11 +3,12 @@
 use chrono::NaiveDateTime;
 use js_sys::{Array, Object, Reflect};
 use serde::Serialize;
+use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 
 use super::packing::pack;
 use crate::{
-    Error, ErrorCode, Result,
+    Effect, Error, ErrorCode, Result,
     json::{self, Map, Value},
     limits,
     moment::Moment,
@@ -18,7 +19,7 @@ pub struct Thrown(JsValue);
 
 impl Thrown {
     pub fn new(error: &impl Serialize) -> Self {
-        Self(pack(error).unwrap_or(JsValue::NULL))
+        Self(error.serialize(&Serializer::json_compatible()).unwrap_or(JsValue::NULL))
     }
 }
 
@@ -36,7 +37,16 @@ impl From<Thrown> for JsValue {
 
 /// Plain objects, arrays and `null`s: no `Map`, `BigInt` or `undefined`.
 pub fn to_js(value: &impl Serialize) -> Result<JsValue, Thrown> {
-    pack(value).ok_or_else(|| invalid("an integer lies within ±(2^53 − 1)").into())
+    value.serialize(&Serializer::json_compatible()).map_err(|_| inexact_integer())
+}
+
+/// The same as [`to_js`] gives, but sooner, since every reply ends in an effect.
+pub fn effect_to_js(effect: &Effect) -> Result<JsValue, Thrown> {
+    pack(effect).ok_or_else(inexact_integer)
+}
+
+fn inexact_integer() -> Thrown {
+    invalid("an integer lies within ±(2^53 − 1)").into()
 }
 
 /// A JSON-like value. Unlike a serde deserialiser, this bounds its depth and size, so a cycle is an error

@@ -1,4 +1,4 @@
-//! Handing a value to JavaScript in one call. `www/engine/unpack.ts` is the other half.
+//! Handing an effect to JavaScript in one call. `www/engine/unpack.ts` is the other half.
 //!
 //! serde-wasm-bindgen makes a call for each member and decodes each text apart, which takes a fifth of a reply's
 //! time, and `JSON.parse` takes longer still. Here a value is a list of entries and one text. An entry is a

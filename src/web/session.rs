@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use wasm_bindgen::prelude::*;
 
-use super::convert::{Thrown, from_js, map_from_js, to_js, wall_clock};
+use super::convert::{Thrown, effect_to_js, from_js, map_from_js, to_js, wall_clock};
 use crate::{
     Action, Conversation, Effect, Error, ErrorCode, Input, Result, Setup,
     flow::{Flow, Format},
@@ -82,7 +82,7 @@ impl Session {
 
     /// What it waits for, or `null` if it has not started.
     pub fn effect(&self) -> Result<JsValue, Thrown> {
-        to_js(&self.conversation.effect())
+        self.conversation.effect().as_ref().map_or(Ok(JsValue::NULL), effect_to_js)
     }
 
     /// Starts it.
@@ -202,7 +202,7 @@ impl Session {
         if let Some(failure) = self.conversation.failure().filter(|_| !self.runs_on_server()) {
             return Err(Thrown::new(failure));
         }
-        to_js(&effect)
+        effect_to_js(&effect)
     }
 }
 

@@ -7,10 +7,11 @@ import { ASK_DAY, helpdesk } from "../server/support/flows.mjs";
 import { calls } from "../support/mocks.mjs";
 import { serve, until } from "../support/server.mjs";
 import { AREA, asking, EXTRAS, GUESTS, MENU, TABLE } from "./flows.mjs";
-import { served } from "./served.mjs";
+import { pieceOf, served } from "./served.mjs";
 import { open } from "./visit.mjs";
 
-const WASM = readFileSync("dist/lean.wasm");
+const BASE = pieceOf("base");
+const WASM = readFileSync(`.${BASE}`);
 /** Notes every text that the flow was ever shown to say. */
 const WATCH = `window.shown = new Set();
   new MutationObserver(() => {
@@ -20,7 +21,7 @@ const WATCH = `window.shown = new Set();
 /** A served flow whose wasm is held back until `release(status)`. */
 async function slowly(t, flow, replies, options) {
   const waiting = [];
-  const files = { "/dist/lean.wasm": (_, response) => waiting.push(response) };
+  const files = { [BASE]: (_, response) => waiting.push(response) };
   const opened = await served(t, flow, replies, { files, script: WATCH, ...options });
   const release = async (status = 200) => (await until(() => waiting.shift())).writeHead(status).end(WASM);
   const shown = () => opened.chat.page.evaluate(() => [...window.shown]);

@@ -89,6 +89,8 @@ export interface Chat {
   dispose(): void;
   /** In the full build, for a flow that runs in the page: a look inside. */
   inspect?(): Inspection;
+  /** Says that a typed reply is likely, so that the widget's core can fetch its reader meanwhile. */
+  expectText?(): void;
 }
 
 /** What a place where steps run has to do. It is given one call at a time, with checked arguments. */
@@ -113,7 +115,7 @@ export function chatOver(run: Run, life: AbortController): Chat {
       busy = false;
     }
   }
-  const { inspect } = run;
+  const { inspect, expectText } = run;
   return {
     start: (message, listeners) =>
       alone((run) =>
@@ -129,6 +131,7 @@ export function chatOver(run: Run, life: AbortController): Chat {
       run.dispose();
     },
     ...(inspect && { inspect: () => alive() && inspect() }),
+    ...(expectText && { expectText }),
   };
 }
 

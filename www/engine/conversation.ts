@@ -9,6 +9,7 @@ import { withEverydayWords } from "./everyday.js";
 import { loadFor, localeFor } from "./language.js";
 import { localRun } from "./local.js";
 import { parseFlow, parseSnapshot } from "./parse.js";
+import { type LoadReading, type Part, partsToOpen, withReading } from "./parts.js";
 import type { Report } from "./results.js";
 import { address, describe, post, TASK_TIMEOUT_MS } from "./server.js";
 
@@ -33,10 +34,11 @@ function coreFor(
   build: Description["build"],
   flow: unknown,
   options: ConversationOptions,
+  parts?: readonly Part[],
 ): Promise<LeanCore> {
   if (options.perform || options.build === "full") return loadCore("full");
   const stored = options.snapshot == null ? undefined : parseSnapshot(options.snapshot).locale;
-  return loadFor(loadCore, build, localeFor(flow, stored ?? options.locale));
+  return loadFor(loadCore, build, localeFor(flow, stored ?? options.locale), parts);
 }
 
 /** A flow that the server holds. */
@@ -47,21 +49,23 @@ async function openServed(
   options: ConversationOptions,
   life: AbortSignal,
 ): Promise<Run> {
-  const core = await coreFor(loadCore, flow.build, flow, options);
   // A run that the site's backend created has trusted inputs, so it stays on the server.
   const isRemote =
     flow.runs === "server" ||
     options.token ||
     (options.snapshot && "flowId" in parseSnapshot(options.snapshot));
+  const parts = isRemote ? [] : partsToOpen(flow.flow, options.snapshot != null);
+  const core = await coreFor(loadCore, flow.build, flow, options, parts);
+  const loadReading: LoadReading = () => coreFor(loadCore, flow.build, flow, options, ["reading"]);
   if (isRemote) {
     // Only the server knows which language a run that has begun is in.
     const locales = options.token || options.snapshot ? (flow.locales ?? []) : [];
-    await Promise.all(locales.map((locale) => loadFor(loadCore, flow.build, locale)));
-    return (await import("./remote.js")).remoteRun(core, `${url}/chat`, flow, options, life);
+    await Promise.all(locales.map((locale) => loadFor(loadCore, flow.build, locale, parts)));
+    return (await import("./remote.js")).remoteRun(core, `${url}/chat`, flow, options, life, loadReading);
   }
   const relay: Transport = (task, { signal }) => post(core, `${url}/tasks`, [], task, signal);
   const results = Object(flow.flow).results ? await import("./results.js") : undefined;
-  return openLocal(
+  const run = openLocal(
     core,
     flow.flow,
     flow.version,
@@ -69,10 +73,15 @@ async function openServed(
     options.transport ?? (flow.model ? relay : undefined),
     life,
     (session) => results?.reporter(core, session, url, flow.version, options.timeoutMs, life),
+    loadReading,
   );
+  return withReading(run, loadReading, life);
 }
 
-/** A flow that the page holds. Only the core can tell which build will do, so the smallest is tried first. */
+/**
+ * A flow that the page holds. Only the core can tell which build will do, so the smallest is tried first. It is
+ * loaded whole, since such a flow goes on without a network.
+ */
 async function openGiven(options: ConversationOptions, loadCore: LoadCore, life: AbortSignal): Promise<Run> {
   const { endpoint, token } = options;
   const flow = parseFlow(options.flow);
@@ -112,6 +121,7 @@ function openLocal(
   transport: Transport | undefined,
   life: AbortSignal,
   reportFor?: (session: Session) => Report | undefined,
+  loadReading?: LoadReading,
 ): Run {
   const { inputs, values, userId, locale, perform } = options;
   const snapshot = options.snapshot == null ? undefined : parseSnapshot(options.snapshot);
@@ -128,7 +138,7 @@ function openLocal(
       );
     }
     return withEverydayWords(
-      localRun(session, options, transport, life, reportFor?.(session)),
+      localRun(session, options, transport, life, reportFor?.(session), loadReading),
       session,
       life,
     );

@@ -2,6 +2,7 @@
 import { everydayWords } from "../generated/everyday.js";
 import type { Session } from "../generated/lean.js";
 import type { Run } from "./chat.js";
+import { beforeText } from "./parts.js";
 import { importOrRefetch } from "./refetch.js";
 
 /** How long a typed reply waits for the list. Without it, the core is only less sure of a name. */
@@ -30,14 +31,6 @@ export function withEverydayWords(run: Run, session: NameReader, life: AbortSign
     });
     return fetching;
   };
-  async function readyFor(input: unknown): Promise<void> {
-    if (typeof input === "string") await fetchOnce();
-    life.throwIfAborted();
-  }
   void fetchOnce();
-  return {
-    ...run,
-    start: (...given) => readyFor(given[0]).then(() => run.start(...given)),
-    reply: (...given) => readyFor(given[0]).then(() => run.reply(...given)),
-  };
+  return beforeText(run, fetchOnce, life);
 }

@@ -3,6 +3,7 @@ import { languages } from "../generated/languages.js";
 import type { Description } from "../generated/types.js";
 import type { LeanCore, LoadCore } from "./core.js";
 import { AskbackError } from "./error.js";
+import type { Part } from "./parts.js";
 import { importOrRefetch } from "./refetch.js";
 
 /** The codes of the languages that each core has been given. */
@@ -10,17 +11,18 @@ const supplied = new WeakMap<LeanCore, string[]>();
 
 /**
  * A core that can hold a conversation in a locale, with Jinja if the flow's `build` is "full". An unknown
- * locale is left for the core to refuse.
+ * locale is left for the core to refuse. With `parts`, the core may lack the others.
  */
 export async function loadFor(
   loadCore: LoadCore,
   build: Description["build"],
   locale: unknown,
+  parts?: readonly Part[],
 ): Promise<LeanCore> {
   const code = languageOf(locale ?? "en");
   const load = languages.get(code);
   const [core, language] = await Promise.all([
-    loadCore(build === "lean" ? "lean" : "jinja"),
+    loadCore(build === "lean" ? "lean" : "jinja", parts),
     load &&
       importOrRefetch(load).catch((cause: unknown) => {
         throw new AskbackError("unavailable", `the words of "${code}" could not be fetched`, { cause });

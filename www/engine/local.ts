@@ -6,6 +6,7 @@ import type { Effect, Task, Turn } from "../generated/types.js";
 import type { ConversationOptions, Run, Transport } from "./chat.js";
 import { wallClock } from "./clock.js";
 import { AskbackError, calling } from "./error.js";
+import type { LoadReading } from "./parts.js";
 import type { Report } from "./results.js";
 import { TASK_TIMEOUT_MS, withDeadline } from "./server.js";
 
@@ -15,6 +16,7 @@ export function localRun(
   transport: Transport | undefined,
   life: AbortSignal,
   report?: Report,
+  loadReading?: LoadReading,
 ): Run {
   const now = wallClock(options.now, session.timeZone(), options.timeZone, (last, next) =>
     session.setClockChanges(last, next),
@@ -48,9 +50,10 @@ export function localRun(
       let effect = calling(begin);
       while (effect.type !== "turn") {
         const waiting = effect;
-        const outcome = await (perform
+        const performing = perform
           ? withDeadline(options.timeoutMs, life, (signal) => perform(waiting, { signal }))
-          : waiting.type === "task" && relay(waiting.task));
+          : waiting.type === "task" && relay(waiting.task);
+        const [outcome] = await Promise.all([performing, loadReading?.()]);
         life.throwIfAborted();
         effect = calling(() => (perform ? full?.handle(outcome, now()) : session.resolve(outcome, now())));
       }

@@ -12,6 +12,7 @@ import { wallClock } from "./clock.js";
 import type { LeanCore } from "./core.js";
 import { AskbackError, calling } from "./error.js";
 import { parseSnapshot } from "./parse.js";
+import type { LoadReading } from "./parts.js";
 import { events, Follower } from "./progress.js";
 import { post, type Refusal, refused, TURN_TIMEOUT_MS, withDeadline } from "./server.js";
 
@@ -51,6 +52,7 @@ export function remoteRun(
   flow: Description,
   options: ConversationOptions,
   life: AbortSignal,
+  loadReading: LoadReading,
 ): Run {
   const kept: Kept =
     options.snapshot == null
@@ -143,6 +145,7 @@ export function remoteRun(
     const { turn, transcript } = await latest();
     if (to !== undefined && to !== turn.id) return structuredClone(turn);
     if (turn.state === "done") throw new AskbackError("finished", "the conversation is over");
+    if (typeof reply === "string" && turn.restricted) await loadReading();
     if (typeof reply === "string" && calling(() => core.refuses(turn, reply, now())) && turn.refusal) {
       const markdown = turn.prompt === "agentQuestion" || undefined;
       kept.refused.push({ after: transcript.length, reply, refusal: turn.refusal, markdown });

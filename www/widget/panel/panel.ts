@@ -42,7 +42,10 @@ export class Panel {
   readonly #announcer = new Announcer();
   readonly #composer = new Composer(
     () => this.#submit(),
-    () => this.#keepDraft(),
+    () => {
+      this.#keepDraft();
+      this.#session?.expectText();
+    },
   );
   readonly #poller = new Poller(() => this.#session?.poll());
   readonly #element = h(
@@ -84,7 +87,7 @@ export class Panel {
       : await fetchOpening(this.#host);
     if (!needs || connect) return;
     downloadOfWords(this.#host.lang || `${needs.locale}`)?.isAwaited(() => {});
-    await loadFor(loadCore, needs.build, needs.locale).catch(() => {});
+    await loadFor(loadCore, needs.build, needs.locale, flow ? undefined : []).catch(() => {});
   }
 
   /** Follows the element's attributes and properties, once all that a framework sets together has been set. */

@@ -154,6 +154,11 @@ export class Session {
     return isTaken;
   }
 
+  /** Says that the visitor has begun to type. */
+  expectText(): void {
+    this.#chat?.expectText?.();
+  }
+
   /** Goes on with a run that failed on a passing fault. */
   async retry(): Promise<void> {
     const chat = this.#chat;
@@ -276,6 +281,7 @@ export class Session {
       if (!messages.slice(before.length).some(({ role }) => role === "user"))
         this.#page.giveBack(sent, "plain");
     }
+    if (turn.state !== "done" && (this.draft || turn.suggestions.length === 0)) this.expectText();
     this.#page.paint();
     this.#page.fire("askback-turn", turn);
     if (turn.state !== "done" || done) return;
