@@ -1,10 +1,11 @@
-//! The importers, through `import_flow`.
+//! The importers, through their public functions.
 #![cfg(feature = "full")]
 
 mod bad_input;
 mod elicitation;
 mod formats;
 mod lists;
+mod phrases;
 mod rules;
 
 use std::sync::Arc;

@@ -117,3 +117,32 @@ test("a flow in UTF-16 with a BOM, CRLF and full-width commas loads", async (t) 
   await click("Open as a new flow");
   await page.locator("askback-chat [part~=suggestion]", { hasText: /^大杯$/ }).waitFor();
 });
+
+test("notes and refusals are in the interface's language", async (t) => {
+  const file = (value) => fileOf(Buffer.from(typeof value === "string" ? value : JSON.stringify(value)));
+  const properties = { city: { type: "string" }, photo: { type: "string", format: "binary" } };
+  const files = [
+    file({ properties, required: ["city", "photo"] }),
+    file('{\n"properties": {'),
+    file({ properties: { photo: properties.photo } }),
+  ];
+  for (const [locale, button, texts] of [
+    [
+      "fr",
+      "Importer",
+      [
+        /Non repris, bien qu’obligatoire\s: c’est un fichier\./,
+        /il s’arrête à la ligne 2,/,
+        /Rien ne peut y être demandé\..*photo.*c’est un fichier/,
+      ],
+    ],
+    ["zh", "导入", [/虽是必填项，但未导入：它是文件。/, /在第 2 行中断/, /没有可以询问的内容。.*photo.*它是文件/]],
+  ]) {
+    const { click, dialog, sees } = await openPreview(t, { locale });
+    await click(button);
+    for (const [index, text] of texts.entries()) {
+      await dialog.locator("input[type=file]").setInputFiles(files[index]);
+      await sees(text, dialog);
+    }
+  }
+});

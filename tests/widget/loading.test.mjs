@@ -6,7 +6,7 @@ import { AREA, asking, GUESTS, TABLE } from "./flows.mjs";
 import { serveSite } from "./site.mjs";
 import { open, POLICY, visit } from "./visit.mjs";
 
-// The target for the open widget is 220 kB, and it is not met. This bound keeps it from growing unnoticed.
+// A flow that the page holds takes the whole wasm, and misses the target of 220 kB. This keeps it from growing.
 const BUDGET = { closed: 4000, opened: 305_000 };
 const FALLBACK = '<a href="/contact">Write to us</a>';
 const WASM = readFileSync("dist/lean.wasm");
