@@ -5,7 +5,8 @@ use crate::file;
 
 #[test]
 fn a_note_keeps_its_kind_and_that_of_its_reason() {
-    let properties = json!({ "city": { "type": "string" }, "photo": { "type": "string", "format": "binary" } });
+    let properties =
+        json!({ "city": { "type": "string" }, "photo": { "type": "string", "format": "binary" } });
     let text = json!({ "properties": properties, "required": ["city", "photo"] }).to_string();
     assert_eq!(
         to_value(explain_import(&text, None).unwrap().phrases).unwrap(),

@@ -136,7 +136,11 @@ test("notes and refusals are in the interface's language", async (t) => {
         /Rien ne peut y être demandé\..*photo.*c’est un fichier/,
       ],
     ],
-    ["zh", "导入", [/虽是必填项，但未导入：它是文件。/, /在第 2 行中断/, /没有可以询问的内容。.*photo.*它是文件/]],
+    [
+      "zh",
+      "导入",
+      [/虽是必填项，但未导入：它是文件。/, /在第 2 行中断/, /没有可以询问的内容。.*photo.*它是文件/],
+    ],
   ]) {
     const { click, dialog, sees } = await openPreview(t, { locale });
     await click(button);

@@ -41,16 +41,23 @@ for (const locale of ["en", "fr", "zh"]) {
   });
 }
 
-test("the base alone skips, goes back, confirms and ends", async (t) => {
-  const { chat } = await served(t, asking([AREA, { ...MENU, skippable: true }], { confirm: true }));
+test("the base alone skips, goes back and ends", async (t) => {
+  const { chat } = await served(t, asking([AREA, { ...MENU, skippable: true }]));
   const action = (name) => chat.page.getByRole("button", { name, exact: true }).click();
   await chat.pick("Bar");
   await action("Back");
   await chat.pick("Terrace");
   await action("Skip");
-  await chat.pick("Yes");
   assert.equal((await chat.output()).area, "Terrace");
   assert.deepEqual(wasmOf(chat), ["lean-base"]);
+});
+
+test("a summary fetches the reader before its yes is pressed", async (t) => {
+  const { chat } = await served(t, asking([AREA], { confirm: true }));
+  await chat.pick("Bar");
+  await until(() => wasmOf(chat).includes("lean-reading"));
+  await chat.pick("Yes, that's correct");
+  assert.equal((await chat.output()).area, "Bar");
 });
 
 test("a question with no buttons fetches the reader before any key is pressed", async (t) => {

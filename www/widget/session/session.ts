@@ -281,7 +281,9 @@ export class Session {
       if (!messages.slice(before.length).some(({ role }) => role === "user"))
         this.#page.giveBack(sent, "plain");
     }
-    if (turn.state !== "done" && (this.draft || turn.suggestions.length === 0)) this.expectText();
+    // A button that fills no field, such as the yes under a summary, sends its label as text.
+    const takesText = !turn.suggestions.some(({ field }) => field);
+    if (turn.state !== "done" && (this.draft || takesText)) this.expectText();
     this.#page.paint();
     this.#page.fire("askback-turn", turn);
     if (turn.state !== "done" || done) return;
