@@ -2,16 +2,28 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { launchFirefox } from "../support/browser.mjs";
+import { serve } from "../support/server.mjs";
 import { AREA, asking, GUESTS } from "./flows.mjs";
 import { serveSite } from "./site.mjs";
 import { embedding } from "./visit.mjs";
 import { record } from "./visitor.mjs";
 
-test("Firefox completes a conversation across a reload, under the strict policy", {
-  timeout: 120_000,
-}, async (t) => {
-  const files = embedding({ flow: asking([AREA, GUESTS], { confirm: true }), attributes: "" });
-  const site = await serveSite(t, { files });
+const FLOW = asking([AREA, GUESTS], { confirm: true });
+const SLOW = { timeout: 120_000 };
+
+test("Firefox completes a conversation across a reload, under the strict policy", SLOW, async (t) => {
+  await converse(t, await serveSite(t, { files: embedding({ flow: FLOW, attributes: "" }) }));
+});
+
+test("Firefox does so with a server's flow, whose wasm comes in pieces", SLOW, async (t) => {
+  const site = await serveSite(t);
+  const server = await serve(t, [FLOW], { flags: ["--allow-origin", site.url] });
+  const properties = { endpoint: server.url, flowId: FLOW.id };
+  Object.assign(site.files, embedding({ properties, attributes: "" }));
+  await converse(t, site);
+});
+
+async function converse(t, site) {
   const browser = await launchFirefox();
   t.after(() => browser.close());
   const page = await browser.newPage();
@@ -51,4 +63,4 @@ test("Firefox completes a conversation across a reload, under the strict policy"
   );
   const { area, guests, STATUS } = events.at(-1).detail;
   assert.deepEqual([area, guests, STATUS], ["Terrace", 4, 10]);
-});
+}
