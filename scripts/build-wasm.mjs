@@ -162,7 +162,8 @@ async function buildTypes() {
 
 useRust();
 mkdirSync(generated, { recursive: true });
-const builds = [buildWasm("full"), quick ? copyFullAsJinja() : buildWasm("jinja"), buildWasm("lean")];
+const full = buildWasm("full");
+const builds = [full, quick ? full.then(copyFullAsJinja) : buildWasm("jinja"), buildWasm("lean")];
 buildLanguages();
 buildEverydayWords();
 await Promise.all([...builds, buildTypes()]);
