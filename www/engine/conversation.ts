@@ -28,17 +28,17 @@ export async function openConversation(given: ConversationOptions, loadCore: Loa
   return chatOver(await openServed(loadCore, url, description, options, life.signal), life);
 }
 
-/** The core for a flow, or for its description. A conversation goes on in the language that it began in. */
-function coreFor(
+/** What loads the core for a flow, or for its description. A conversation goes on in the language that it began in. */
+function loaderFor(
   loadCore: LoadCore,
   build: Description["build"],
   flow: unknown,
   options: ConversationOptions,
-  parts?: readonly Part[],
-): Promise<LeanCore> {
-  if (options.perform || options.build === "full") return loadCore("full");
+): (parts?: readonly Part[]) => Promise<LeanCore> {
+  if (options.perform || options.build === "full") return () => loadCore("full");
   const stored = options.snapshot == null ? undefined : parseSnapshot(options.snapshot).locale;
-  return loadFor(loadCore, build, localeFor(flow, stored ?? options.locale), parts);
+  const locale = localeFor(flow, stored ?? options.locale);
+  return (parts) => loadFor(loadCore, build, locale, parts);
 }
 
 /** A flow that the server holds. */
@@ -55,8 +55,9 @@ async function openServed(
     options.token ||
     (options.snapshot && "flowId" in parseSnapshot(options.snapshot));
   const parts = isRemote ? [] : partsToOpen(flow.flow, options.snapshot != null);
-  const core = await coreFor(loadCore, flow.build, flow, options, parts);
-  const loadReading: LoadReading = () => coreFor(loadCore, flow.build, flow, options, ["reading"]);
+  const load = loaderFor(loadCore, flow.build, flow, options);
+  const core = await load(parts);
+  const loadReading: LoadReading = () => load(["reading"]);
   if (isRemote) {
     // Only the server knows which language a run that has begun is in.
     const locales = options.token || options.snapshot ? (flow.locales ?? []) : [];
@@ -105,7 +106,8 @@ async function openGiven(options: ConversationOptions, loadCore: LoadCore, life:
   }
   for (const build of ["lean", "full"] as const) {
     try {
-      return open(await coreFor(loadCore, build, flow, options));
+      const load = loaderFor(loadCore, build, flow, options);
+      return open(await load());
     } catch (error) {
       if (!(error instanceof AskbackError && error.code === "needs_full")) throw error;
     }
