@@ -50,6 +50,7 @@ mod questioner;
 pub mod reading;
 mod rules;
 mod run;
+mod sentence;
 pub mod task;
 pub mod template;
 #[cfg(feature = "full")]

@@ -32,8 +32,6 @@ mod tool;
 
 use std::sync::Arc;
 
-#[cfg(feature = "full")]
-pub(crate) use self::problem::filled;
 pub use self::{
     agent::{Agent, Clarification, Publish},
     choice::Choice,

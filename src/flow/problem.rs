@@ -3,7 +3,10 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{Error, ErrorCode};
+use crate::{
+    Error, ErrorCode,
+    sentence::{filled, kinds},
+};
 
 pub(crate) type Result<T> = std::result::Result<T, Box<Problem>>;
 
@@ -30,27 +33,10 @@ pub struct Problem {
     pub known: Option<Vec<String>>,
 }
 
-macro_rules! kinds {
-    ($($kind:ident $sentence:literal,)*) => {
-        /// The kinds of [`Problem`], each with its English sentence. Their names are stable.
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
-        #[serde(rename_all = "snake_case")]
-        #[non_exhaustive]
-        pub enum ProblemKind {
-            $(#[doc = $sentence] $kind,)*
-        }
-
-        impl ProblemKind {
-            fn sentence(self) -> &'static str {
-                match self {
-                    $(Self::$kind => $sentence,)*
-                }
-            }
-        }
-    };
-}
-
 kinds! {
+    /// The kinds of [`Problem`], each with its English sentence. Their names are stable.
+    pub enum ProblemKind;
+
     // The file.
     EmptyFile "the flow is empty: {0}",
     CutShort "the flow is cut short: {0}",
@@ -195,18 +181,6 @@ impl std::fmt::Display for Problem {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         Error::from(Box::new(self.clone())).fmt(formatter)
     }
-}
-
-/// A sentence with `args` for its `{0}`, `{1}` and so on.
-pub(crate) fn filled(sentence: &str, args: &[&str]) -> String {
-    let mut pieces = sentence.split('{');
-    let mut message = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let place =
-            piece.split_once('}').and_then(|(at, rest)| Some([args.get(at.parse::<usize>().ok()?)?, rest]));
-        message.extend(place.unwrap_or(["{", piece]));
-    }
-    message
 }
 
 fn owned(texts: &[&str]) -> Vec<String> {

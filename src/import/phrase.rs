@@ -4,10 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Remark;
-use crate::{
-    Error, ErrorCode,
-    flow::{Problem, filled},
-};
+use crate::{Error, ErrorCode, flow::Problem, sentence::filled};
 
 /// Within the importers, an error is the phrase that gives its cause.
 pub type Result<T> = std::result::Result<T, Phrase>;

@@ -1,29 +1,11 @@
 //! Everything that an importer says, as kinds that an editor can word in its own language.
 
-use schemars::JsonSchema;
-use serde::Serialize;
+use crate::sentence::kinds;
 
-macro_rules! remarks {
-    ($($kind:ident $sentence:literal,)*) => {
-        /// The kinds of an importer's sentences, each with its English one. Their names are stable.
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
-        #[serde(rename_all = "snake_case")]
-        #[non_exhaustive]
-        pub enum Remark {
-            $(#[doc = $sentence] $kind,)*
-        }
+kinds! {
+    /// The kinds of an importer's sentences, each with its English one. Their names are stable.
+    pub enum Remark;
 
-        impl Remark {
-            pub(super) fn sentence(self) -> &'static str {
-                match self {
-                    $(Self::$kind => $sentence,)*
-                }
-            }
-        }
-    };
-}
-
-remarks! {
     // Why a file is refused.
     FileTooLarge "The file is larger than 32 MiB, the most that can be imported.",
     NotUnicode "The file is neither UTF-8 nor UTF-16. Save it as UTF-8.",
