@@ -4,6 +4,7 @@ mod counts;
 mod deliveries;
 mod flows;
 mod key;
+mod migrations;
 mod pages;
 mod pool;
 mod results;

@@ -12,12 +12,7 @@ use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::query::Query;
 use sqlx::{Any, AnyConnection, AnyPool, Connection, Executor, SqlSafeStr};
 
-/// Applied in order, and never edited once released.
-const MIGRATIONS: &[(&str, &str)] = &[
-    ("runs", include_str!("../../migrations/0001_runs.sql")),
-    ("long runs", include_str!("../../migrations/0002_long_runs.sql")),
-    ("results", include_str!("../../migrations/0003_results.sql")),
-];
+use super::migrations::MIGRATIONS;
 
 /// A commit survives a power cut, and what is erased is overwritten.
 const SQLITE_SETTINGS: &str =
@@ -140,8 +135,8 @@ async fn connect(location: &Location, deadline: Duration) -> sqlx::Result<AnyPoo
         })
         .connect(&url)
         .await?;
-    let migrations = MIGRATIONS.iter().zip(1..).map(|((name, sql), version)| {
-        Migration::new(version, (*name).into(), MigrationType::Simple, (*sql).into_sql_str(), false)
+    let migrations = MIGRATIONS.iter().map(|(version, name, sql)| {
+        Migration::new(*version, (*name).into(), MigrationType::Simple, (*sql).into_sql_str(), false)
     });
     let mut migrator = Migrator::with_migrations(migrations.collect());
     migrator.dangerous_set_table_name("askback_migrations").run(&pool).await?;
