@@ -77,7 +77,7 @@ async fn serve(args: &Args) -> Result<(), String> {
     let resources = guards.resources.clone();
     let effects = Arc::new(Effects::new(&args.effects)?);
     catalog.flows().try_for_each(|flow| effects.review(flow))?;
-    let results = Arc::new(Results::new(&args.results, &catalog)?);
+    let results = Arc::new(Results::new(&args.results)?);
     let location = args.store.parse()?;
     if let Some(folder) = &args.static_folder {
         review_static(folder, &location)?;
@@ -88,6 +88,7 @@ async fn serve(args: &Args) -> Result<(), String> {
     prepare(&store, &catalog, &resources.budget)
         .await
         .map_err(|error| format!("the store failed: {error}"))?;
+    catalog.served().for_each(|served| results.set_flow(served, &store));
 
     let mut signals = signals().map_err(|error| format!("cannot listen for signals: {error}"))?;
     let address = listener.address()?;
@@ -99,7 +100,7 @@ async fn serve(args: &Args) -> Result<(), String> {
         let model = if effects.has_model() { "" } else { "&model=none" };
         print(format_args!("Preview: http://{address}/preview/#token={token}{model}"));
     }
-    if results.flows().next().is_some() {
+    if !results.flows().is_empty() {
         let needs_key = if api_key.is_some() { "" } else { " (set ASKBACK_API_KEY to open it)" };
         print(format_args!("Results: http://{address}/results/{needs_key}"));
     }

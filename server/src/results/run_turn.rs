@@ -1,5 +1,7 @@
 //! What a turn of a run on the server adds to its flow's results and funnel.
 
+use std::sync::Arc;
+
 use askback::{Conversation, Effect, Said};
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +20,7 @@ pub struct Counted {
 /// A turn that is about to be committed.
 pub struct RunTurn<'a> {
     results: &'a Results,
-    flow: &'a KeepingFlow,
+    flow: Arc<KeepingFlow>,
     before: Option<Standing>,
     after: Standing,
     /// To be written in the turn's own transaction.
@@ -48,20 +50,15 @@ impl Results {
         let messages = conversation.transcript().iter();
         let transcript =
             || messages.map(|message| Said { role: message.role, text: message.text.clone() }).collect();
-        Some(RunTurn {
-            results: self,
-            flow,
-            before,
-            after,
-            result: flow.new_result(run_id, conversation, transcript),
-        })
+        let result = flow.new_result(run_id, conversation, transcript);
+        Some(RunTurn { results: self, flow, before, after, result })
     }
 }
 
 impl RunTurn<'_> {
     /// Counts the turn, and starts the deliveries of its result.
     pub fn committed(self) {
-        self.results.count(self.flow, self.before.as_ref(), &self.after);
+        self.results.count(&self.flow, self.before.as_ref(), &self.after);
         if self.result.is_some() {
             self.flow.wake_outbox();
         }

@@ -1,14 +1,14 @@
 //! The flows that keep results, and the work that goes on for them beside the requests.
 
-use std::cell::LazyCell;
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 use std::time::Duration;
 
 use askback::flow::Flow;
 use askback::{Conversation, Outcome, Said};
 use chrono_tz::Tz;
 use reqwest::Client;
+use tokio::task::JoinSet;
 use tokio::time::sleep;
 
 use super::days::{self, Days};
@@ -18,7 +18,7 @@ use super::outbox::{Medium, Queue, Sender};
 use super::record::{ClearAndMasked, ResultRecord};
 use super::tally::Tally;
 use super::webhook::Webhook;
-use crate::catalog::{Catalog, Served};
+use crate::catalog::Served;
 use crate::chores::{in_batches, sweep_pause};
 use crate::flags::duration;
 use crate::guards::Rate;
@@ -91,7 +91,11 @@ impl KeepingFlow {
 }
 
 pub struct Results {
-    flows: BTreeMap<String, KeepingFlow>,
+    /// Each flow, with the tasks that work through its queues.
+    flows: RwLock<BTreeMap<String, (Arc<KeepingFlow>, JoinSet<()>)>>,
+    /// Making one reads the system's certificates, which a server with no webhook need not wait for.
+    client: LazyLock<Result<Client, String>>,
+    smtp: Option<Smtp>,
     tally: Tally,
     retention: Duration,
     pub result_rate: Rate,
@@ -99,19 +103,11 @@ pub struct Results {
 }
 
 impl Results {
-    /// Settings of a flow that cannot work are only warned of: its results are still kept, and can be sent later.
-    pub fn new(options: &Options, catalog: &Catalog) -> Result<Self, String> {
-        // Making one reads the system's certificates, which a server with no webhook need not wait for.
-        let client = LazyCell::new(outbound::client);
-        let smtp = Smtp::from_environment()?;
-        let mut flows = BTreeMap::new();
-        for served in catalog.served().filter(|served| served.flow.results.is_some()) {
-            let queues =
-                queues(&served.flow, served.zone.unwrap_or(Tz::UTC), &|| (*client).clone(), smtp.as_ref());
-            flows.insert(served.flow.id.clone(), KeepingFlow { served: served.clone(), queues });
-        }
+    pub fn new(options: &Options) -> Result<Self, String> {
         Ok(Self {
-            flows,
+            flows: RwLock::default(),
+            client: LazyLock::new(outbound::client),
+            smtp: Smtp::from_environment()?,
             tally: Tally::default(),
             retention: options.results_retention,
             result_rate: Rate::new("results", options.results_per_minute),
@@ -119,19 +115,40 @@ impl Results {
         })
     }
 
-    pub fn flows(&self) -> impl Iterator<Item = &KeepingFlow> {
-        self.flows.values()
+    /// Takes up a flow, or a new version of it, and starts its deliveries. Attempts that are under way finish.
+    ///
+    /// Settings that cannot work are only warned of: the results are still kept, and can be sent later.
+    pub fn set_flow(&self, served: &Served, store: &Store) {
+        let keeping = served.flow.results.is_some().then(|| {
+            let zone = served.zone.unwrap_or(Tz::UTC);
+            let queues = queues(&served.flow, zone, &|| (*self.client).clone(), self.smtp.as_ref());
+            let workers = queues.iter().map(|queue| queue.clone().work(store.clone())).collect();
+            (Arc::new(KeepingFlow { served: served.clone(), queues }), workers)
+        });
+        let mut flows = self.flows.write().unwrap_or_else(PoisonError::into_inner);
+        // Dropping the last version's tasks stops them.
+        match keeping {
+            Some(keeping) => flows.insert(served.flow.id.clone(), keeping),
+            None => flows.remove(&served.flow.id),
+        };
     }
 
-    pub fn flow(&self, id: &str) -> Option<&KeepingFlow> {
-        self.flows.get(id)
+    pub fn flows(&self) -> Vec<Arc<KeepingFlow>> {
+        let flows = self.flows.read().unwrap_or_else(PoisonError::into_inner);
+        flows.values().map(|(flow, _)| flow.clone()).collect()
     }
 
-    /// Starts the deliveries, the saving of counts and the erasing of what is old.
+    pub fn flow(&self, id: &str) -> Option<Arc<KeepingFlow>> {
+        self.flows.read().unwrap_or_else(PoisonError::into_inner).get(id).map(|(flow, _)| flow.clone())
+    }
+
+    /// Whether a mail server is set up.
+    pub fn has_mail(&self) -> bool {
+        self.smtp.is_some()
+    }
+
+    /// Starts the saving of counts and the erasing of what is old.
     pub fn start(self: &Arc<Self>, store: &Store) {
-        for queue in self.flows().flat_map(|flow| &flow.queues) {
-            tokio::spawn(queue.clone().work(store.clone()));
-        }
         tokio::spawn(expire(store.clone(), self.retention));
         let (results, store) = (self.clone(), store.clone());
         tokio::spawn(async move {

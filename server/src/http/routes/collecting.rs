@@ -93,7 +93,7 @@ pub async fn turn(
         return Err(invalid("the turn names a step or a field that the flow does not have"));
     }
     if let Some(flow) = app.results.flow(&id) {
-        app.results.count(flow, turn.before.as_ref(), &turn.after);
+        app.results.count(&flow, turn.before.as_ref(), &turn.after);
     }
     Ok(StatusCode::NO_CONTENT)
 }

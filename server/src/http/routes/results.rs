@@ -104,7 +104,6 @@ pub struct Selection {
     from: Option<String>,
     to: Option<String>,
     /// The `next` of the page before.
-    #[serde(alias = "next")]
     cursor: Option<String>,
     limit: Option<u32>,
     format: Option<FileFormat>,
