@@ -1,19 +1,26 @@
 // Builds the npm package into dist/, and the demo page into site/, from www/ and the wasm in www/generated/.
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { brotliCompressSync, constants } from "node:zlib";
-// @ts-expect-error Its types describe only its plug-ins.
-import { create as analyse, ts } from "@custom-elements-manifest/analyzer";
 import { build as esbuild } from "esbuild";
 import { build } from "rolldown";
-import { HASH_DIGITS, publishPieces, wasmHash } from "./pieces.mjs";
-import { quick, root, run } from "./shell.mjs";
+import { isWanted, quick, root, run } from "./shell.mjs";
 
 process.chdir(root);
 
 const WIDGET = { widget: "www/widget/index.ts" };
 const ENGINE = { index: "www/entries/index.ts", authoring: "www/entries/authoring.ts" };
 const BUILDS = ["lean", "jinja", "full"];
+/** The length of a hash in hexadecimal digits, by which a server knows what may be cached for good. */
+const HASH_DIGITS = 16;
+
+/** @param {string} name */
+function wasmHash(name) {
+  const hash = createHash("sha256").update(readFileSync(`www/generated/${name}.wasm`));
+  return hash.digest("hex").slice(0, HASH_DIGITS);
+}
+
 const WASM_HASHES = Object.fromEntries(BUILDS.map((name) => [name, wasmHash(name)]));
 
 /** @type {import("rolldown").Plugin} */
@@ -34,7 +41,7 @@ const cssAsText = {
 
 /**
  * Puts another module of www/entries/wasm/ in the place of the usual one.
- * @param {"embedded" | "workerd" | "pieces"} name
+ * @param {"embedded" | "workerd"} name
  * @returns {import("rolldown").Plugin}
  */
 function wasmFrom(name) {
@@ -70,15 +77,28 @@ function bundle(input, dir, ...plugins) {
 async function buildScripts() {
   await bundle({ ...ENGINE, slim: "www/entries/slim.ts" }, "dist");
   // On its own, so that opening the widget takes one chunk and not one for each entry that shares the engine.
-  await bundle(WIDGET, "dist", wasmFrom("pieces"));
-  await bundle({ ...ENGINE, ...WIDGET }, "dist/embedded", wasmFrom("embedded"));
-  await bundle(ENGINE, "dist/workerd", wasmFrom("workerd"));
+  await bundle(WIDGET, "dist");
   cpSync("www/generated/flow.schema.json", "dist/flow.schema.json");
   for (const [name, hash] of Object.entries(WASM_HASHES)) {
     cpSync(`www/generated/${name}.wasm`, `dist/${name}.wasm`);
     writeFileSync(`dist/${name}.wasm.hash`, hash);
   }
-  publishPieces();
+}
+
+/** What only the npm package needs: the bundles for other runtimes, the types and the element's manifest. */
+async function buildPackage() {
+  await bundle({ ...ENGINE, ...WIDGET }, "dist/embedded", wasmFrom("embedded"));
+  await bundle(ENGINE, "dist/workerd", wasmFrom("workerd"));
+  buildTypes();
+  await buildManifest();
+}
+
+/** Lets Node import "askback" from a quick build, with the wasm read from its files. */
+function forwardEmbedded() {
+  mkdirSync("dist/embedded");
+  for (const name of Object.keys({ ...ENGINE, ...WIDGET })) {
+    writeFileSync(`dist/embedded/${name}.js`, `export * from "../${name}.js";\n`);
+  }
 }
 
 /** Puts a Brotli copy beside each file that a page loads. */
@@ -98,7 +118,9 @@ function buildTypes() {
   }
 }
 
-function buildManifest() {
+async function buildManifest() {
+  // @ts-expect-error Its types describe only its plug-ins.
+  const { create: analyse, ts } = await import("@custom-elements-manifest/analyzer");
   const source = readFileSync("www/widget/element.ts", "utf8");
   // Named after the file that users import.
   const manifest = analyse({
@@ -122,6 +144,6 @@ async function buildSite() {
 for (const folder of ["dist", "site/askback"]) rmSync(folder, { recursive: true, force: true });
 await buildScripts();
 compress();
-buildTypes();
-buildManifest();
+if (isWanted("package")) await buildPackage();
+else forwardEmbedded();
 await buildSite();

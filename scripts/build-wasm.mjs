@@ -1,13 +1,21 @@
-// Builds the three wasm files, the pieces of two of them, their bindings, and the TypeScript types, into www/generated/.
+// Builds the three wasm files, their bindings and the TypeScript types, into www/generated/.
 import { execFile } from "node:child_process";
-import { copyFileSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { compile } from "json-schema-to-typescript";
-import { indexPieces, PIECES, SPLIT_BUILDS } from "./pieces.mjs";
 import { useRust, WASM } from "./setup/rust.mjs";
-import { quick, root, run, target } from "./shell.mjs";
+import { isWanted, quick, root, run, target } from "./shell.mjs";
 
 const generated = join(root, "www/generated");
 
@@ -20,62 +28,44 @@ const OPTIMISATIONS = [
   "--strip-producers",
 ];
 
-/** @param {string} path */
-const changed = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-
 /** The cargo features of each build. */
 const FEATURES = { lean: "", jinja: "jinja", full: "full" };
 
-/** The builds overwrite one another's output in target/, so cargo cannot tell which are up to date. */
-function lastChange() {
-  const code = ["src", "tools/bindgen/src", "tools/split/src"].flatMap((folder) =>
+/** A hash of all that the wasm and the types are made from. */
+function hashOfSources() {
+  const code = ["src", "tools/bindgen/src", "tools/schemas/src"].flatMap((folder) =>
     readdirSync(join(root, folder), { recursive: true, encoding: "utf8" }).map((path) => join(folder, path)),
   );
-  const settings = ["Cargo.toml", "Cargo.lock", "scripts/build-wasm.mjs"];
-  return Math.max(...[...code, ...settings].map((path) => changed(join(root, path))));
+  const hash = createHash("sha256");
+  for (const path of [...code.sort(), "Cargo.toml", "Cargo.lock", "scripts/build-wasm.mjs"]) {
+    if (statSync(join(root, path)).isFile()) hash.update(path).update(readFileSync(join(root, path)));
+  }
+  return hash.digest("hex");
 }
 
+const sources = hashOfSources();
+
 /**
- * Runs a program in tools/. An unoptimised wasm is large, so it takes an optimised tool.
+ * Runs `make`, unless it last ran on the same sources in the same way. The builds overwrite one another's
+ * output in target/, so cargo cannot tell which are up to date.
  * @param {string} name
- * @param {string[]} given
+ * @param {string} way
+ * @param {() => unknown} make
  */
-function runTool(name, ...given) {
-  const tool = ["--package", `askback-${name}`, ...(quick ? ["--release"] : [])];
-  run("cargo", ["run", "--locked", "--quiet", ...tool, "--", ...given]);
-}
-
-/**
- * Makes NAME.wasm of NAME_bg.wasm.
- * @param {string} name
- */
-async function optimise(name) {
-  const [from, to] = [join(generated, `${name}_bg.wasm`), join(generated, `${name}.wasm`)];
-  const wasmOpt = join(root, "node_modules/binaryen/bin/wasm-opt");
-  if (quick) copyFileSync(from, to);
-  else await promisify(execFile)(process.execPath, [wasmOpt, ...OPTIMISATIONS, from, "-o", to]);
-}
-
-/**
- * Makes the pieces in which the widget fetches a build.
- * @param {string} build
- */
-function split(build) {
-  runTool("split", join(generated, `${build}_bg.wasm`), join(generated, build));
-  return Promise.all(PIECES.map((piece) => optimise(`${build}-${piece}`)));
+async function ifOutdated(name, way, make) {
+  const stamp = join(generated, `${name}.stamp`);
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === `${way} ${sources}`) return;
+  rmSync(stamp, { force: true });
+  await make();
+  writeFileSync(stamp, `${way} ${sources}`);
 }
 
 /**
  * Compiles a build at once, and then optimises it while the next one compiles.
  * @param {keyof typeof FEATURES} build
+ * @param {string} profile
  */
-async function buildWasm(build) {
-  const profile = quick ? `${build}-quick` : "wasm";
-  const stamp = join(generated, `${build}.profile`);
-  const wanted = `${profile} ${lastChange()}`;
-  const optimised = join(generated, `${build}.wasm`);
-  if (changed(stamp) && changed(optimised) && readFileSync(stamp, "utf8") === wanted) return;
-
+async function compileWasm(build, profile) {
   // Panic messages hold source paths, which should neither weigh on the download nor name the builder's folders.
   const registry = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "registry/src");
   const flags = { CARGO_ENCODED_RUSTFLAGS: `--remap-path-prefix=${registry}=` };
@@ -85,17 +75,33 @@ async function buildWasm(build) {
   const selection = ["--package", "askback", "--lib", "--crate-type", "cdylib", ...features];
   run("cargo", ["rustc", "--locked", ...selection, "--target", WASM, "--profile", profile, ...memory], flags);
 
-  runTool("bindgen", join(target, WASM, profile, "askback.wasm"), generated, build);
-  await Promise.all([optimise(build), SPLIT_BUILDS.includes(build) && split(build)]);
-  writeFileSync(stamp, wanted);
+  // An unoptimised wasm is large, so it takes an optimised tool.
+  const bindgen = ["--package", "askback-bindgen", ...(quick ? ["--release"] : [])];
+  const compiled = join(target, WASM, profile, "askback.wasm");
+  run("cargo", ["run", "--locked", "--quiet", ...bindgen, "--", compiled, generated, build]);
+
+  const [from, to] = [join(generated, `${build}_bg.wasm`), join(generated, `${build}.wasm`)];
+  const wasmOpt = join(root, "node_modules/binaryen/bin/wasm-opt");
+  if (quick) copyFileSync(from, to);
+  else await promisify(execFile)(process.execPath, [wasmOpt, ...OPTIMISATIONS, from, "-o", to]);
 }
 
-/** For a quick build, the full one stands in for the one with Jinja alone. */
-function copyFullAsJinja() {
-  for (const ending of ["_bg.wasm", ".wasm", ".js", ".d.ts", ".profile"]) {
-    copyFileSync(join(generated, `full${ending}`), join(generated, `jinja${ending}`));
-  }
-  return split("jinja");
+/** @param {keyof typeof FEATURES} build */
+function buildWasm(build) {
+  const profile = quick ? (build === "full" ? "full-quick" : "lean-quick") : "wasm";
+  return ifOutdated(build, profile, () => compileWasm(build, profile));
+}
+
+/**
+ * A quick build compiles the full wasm alone, which can do all that the others can.
+ * @param {keyof typeof FEATURES} build
+ */
+function copyFullAs(build) {
+  return ifOutdated(build, "copy", () => {
+    for (const ending of [".wasm", ".js", ".d.ts"]) {
+      copyFileSync(join(generated, `full${ending}`), join(generated, `${build}${ending}`));
+    }
+  });
 }
 
 /** A module for each language, with the files that only the full build holds, and an index of them. */
@@ -148,7 +154,11 @@ function guideGenerator(key, schema) {
 }
 
 async function buildTypes() {
-  run("cargo", ["run", "--locked", "--quiet", "--package", "askback-schemas", "--", generated]);
+  // With the server selected, the core gets the server's features, and a quick build compiles it once for both.
+  const packages = ["--package", "askback-schemas", ...(quick ? ["--package", "askback-server"] : [])];
+  run("cargo", ["build", "--locked", "--quiet", ...packages, "--bin", "askback-schemas"]);
+  run(join(target, "debug", "askback-schemas"), [generated]);
+  const { compile } = await import("json-schema-to-typescript");
   for (const name of ["flow", "types", "input"]) {
     const schema = JSON.parse(readFileSync(join(generated, `${name}.schema.json`), "utf8"), guideGenerator);
     const options = {
@@ -163,8 +173,9 @@ async function buildTypes() {
 useRust();
 mkdirSync(generated, { recursive: true });
 const full = buildWasm("full");
-const builds = [full, quick ? full.then(copyFullAsJinja) : buildWasm("jinja"), buildWasm("lean")];
+const smaller = /** @type {const} */ (["jinja", "lean"]).map((build) =>
+  isWanted(build) ? buildWasm(build) : full.then(() => copyFullAs(build)),
+);
 buildLanguages();
 buildEverydayWords();
-await Promise.all([...builds, buildTypes()]);
-indexPieces();
+await Promise.all([full, ...smaller, ifOutdated("types", "", buildTypes)]);

@@ -13,6 +13,12 @@ export const target = resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
 /** Whether to build without optimising, for trying a change. Sizes and speeds then mean nothing. */
 export const quick = Boolean(process.env.ASKBACK_QUICK);
 
+/**
+ * Whether to build a part that a quick build leaves out, unless ASKBACK_ALSO names it, as in `lean,package`.
+ * @param {"lean" | "jinja" | "package"} part
+ */
+export const isWanted = (part) => !quick || (process.env.ASKBACK_ALSO ?? "").split(",").includes(part);
+
 /** The server that `npm run build` makes. */
 export const binary = join(target, quick ? "debug" : "release", "askback");
 

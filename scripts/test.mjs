@@ -11,6 +11,7 @@ for (const selection of [
   ["--workspace", "--all-targets"],
   // Each wasm build on its own, since a workspace build unifies features.
   ["--package", "askback", "--target", WASM],
+  ["--package", "askback", "--target", WASM, "--no-default-features", "--features", "jinja"],
   ["--package", "askback", "--target", WASM, "--no-default-features"],
 ]) {
   run("cargo", ["clippy", "--locked", "--quiet", ...selection, "--", "-D", "warnings"]);

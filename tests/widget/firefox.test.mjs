@@ -15,7 +15,7 @@ test("Firefox completes a conversation across a reload, under the strict policy"
   await converse(t, await serveSite(t, { files: embedding({ flow: FLOW, attributes: "" }) }));
 });
 
-test("Firefox does so with a server's flow, whose wasm comes in pieces", SLOW, async (t) => {
+test("Firefox does so with a server's flow", SLOW, async (t) => {
   const site = await serveSite(t);
   const server = await serve(t, [FLOW], { flags: ["--allow-origin", site.url] });
   const properties = { endpoint: server.url, flowId: FLOW.id };

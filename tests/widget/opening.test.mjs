@@ -7,10 +7,10 @@ import { ASK_DAY, helpdesk } from "../server/support/flows.mjs";
 import { calls } from "../support/mocks.mjs";
 import { serve, until } from "../support/server.mjs";
 import { AREA, asking, EXTRAS, GUESTS, MENU, TABLE } from "./flows.mjs";
-import { pieceOf, served } from "./served.mjs";
+import { served } from "./served.mjs";
 import { open } from "./visit.mjs";
 
-const BASE = pieceOf("base");
+const BASE = "/dist/lean.wasm";
 const WASM = readFileSync(`.${BASE}`);
 /** Notes every text that the flow was ever shown to say. */
 const WATCH = `window.shown = new Set();

@@ -1,13 +1,8 @@
 // The widget on one origin, and the real server with a mock model on another.
-import { readdirSync } from "node:fs";
 import { scripted } from "../support/mocks.mjs";
 import { serve } from "../support/server.mjs";
 import { serveSite } from "./site.mjs";
 import { visit } from "./visit.mjs";
-
-/** The path of a piece of the lean wasm, in which the widget fetches it for a server's flow. */
-export const pieceOf = (name) =>
-  `/dist/${readdirSync("dist").find((file) => new RegExp(`^lean-${name}-.*wasm$`).test(file))}`;
 
 /** With no `replies` there is no model. `prepare(server)` may return properties for the element; `page` is for `visit`. */
 export async function served(t, flow, replies, { flags = [], allowed = true, prepare, ...page } = {}) {
