@@ -54,12 +54,18 @@ impl Bound {
             let plus = keys.plus().optional(|plus| Shift::parse(plus, kind))?.unwrap_or(Shift::Minutes(0));
             return Ok(Self::Field { name: keys.field().text()?.to_owned(), plus });
         }
-        let after_now = node.value().as_str().and_then(|text| text.strip_prefix("now"));
-        if let Some(shift) = after_now.filter(|_| kind.is_moment()) {
-            let shift = if shift.is_empty() { Some(Shift::Minutes(0)) } else { Shift::duration(shift) };
-            return shift.map(Self::Now).ok_or_else(|| node.refuse(Kind::ExpectedNow, &[]));
+        if let Some(text) = node.value().as_str().filter(|text| kind.is_moment() && text.starts_with("now")) {
+            return Self::relative(text).ok_or_else(|| node.refuse(Kind::ExpectedNow, &[]));
         }
         Self::parse_fixed(node, kind)
+    }
+
+    /// Reads `now`, or the like of `now+14d`.
+    pub fn relative(text: &str) -> Option<Self> {
+        match text.strip_prefix("now")? {
+            "" => Some(Self::Now(Shift::Minutes(0))),
+            shift => Shift::duration(shift).map(Self::Now),
+        }
     }
 
     /// Reads a plain value as a bound for this type.

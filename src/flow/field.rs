@@ -182,9 +182,12 @@ impl Field {
         let bounds = [&self.min, &self.max].into_iter();
         let bounds = bounds
             .filter_map(|bound| if let Some(Bound::Ref(reference)) = bound { Some(reference) } else { None });
-        let when =
-            if let Some(When::Ref(condition)) = &self.when { Some(&condition.reference) } else { None };
-        bounds.chain(self.choices_ref()).chain(when)
+        let (tested, clock) = match &self.when {
+            Some(When::Ref(condition)) => (Some(&condition.reference), condition.test.clock.as_ref()),
+            Some(When::Field(_, test)) => (None, test.clock.as_ref()),
+            _ => (None, None),
+        };
+        bounds.chain(self.choices_ref()).chain(tested).chain(clock)
     }
 
     /// This field with its references replaced by their values in `refs`. A `null` bound is no bound.
@@ -194,8 +197,11 @@ impl Field {
         if let Some(Choices::Ref(reference, rows)) = &self.listed {
             field.listed = Some(Choices::Listed(rows.list(found(reference), self.kind, reference.text())?));
         }
-        if let Some(When::Ref(condition)) = &self.when {
-            field.when = Some(When::Settled(condition.holds(found(&condition.reference))));
+        let lookup = |reference: &Reference| found(reference).clone();
+        match &mut field.when {
+            Some(When::Ref(condition)) => field.when = Some(When::Settled(condition.holds(&lookup))),
+            Some(When::Field(_, test)) => *test = test.with_clock_read(&lookup),
+            _ => {}
         }
         for bound in [&mut field.min, &mut field.max] {
             let Some(Bound::Ref(reference)) = bound else { continue };

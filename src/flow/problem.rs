@@ -71,6 +71,7 @@ kinds! {
     ExpectedDuration "must be a duration like \"1d\" or \"30m\" (m, h, d, w, mo, y)",
     ExpectedLocale "must be one of {0}, with an optional region",
     ExpectedUrl "must be an address that starts with http://, https:// or ${NAME}",
+    ExpectedOrigin "must be a site such as https://www.example.org, with no path, or *",
     ExpectedEmail "must be an e-mail address or ${NAME}",
     ExpectedResults "must be true, or an object with a \"webhook\" or an \"email\"",
 
@@ -125,6 +126,8 @@ kinds! {
     InvalidPattern "is no valid pattern: {0}",
     InvalidDefault "breaks the field's own rules",
     FieldOrRef "a condition takes either \"field\" or \"ref\"",
+    ExpectedDateOperand "must be a date like 2027-03-12, or \"now\", or like \"now+14d\" (m, h, d, w, mo, y)",
+    ExpectedTimeOperand "must be a time like 14:30, or \"now\", or like \"now+2h\"",
     CircularConditions "these conditions form a circle; remove one",
 
     // Templates.

@@ -30,6 +30,11 @@ impl Reference {
         Self::parse(&keys::Referenced::read(node)?.reference(), scope)
     }
 
+    /// `sys.current_time`.
+    pub(super) fn current_time() -> Self {
+        Self("sys.current_time".to_owned())
+    }
+
     /// The reference as written.
     pub fn text(&self) -> &str {
         &self.0

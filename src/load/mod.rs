@@ -1,5 +1,6 @@
 //! Loading a flow: the parser's checks, then those that need the rules of fields, and the warnings.
 
+mod conditions;
 mod warnings;
 
 use crate::{
@@ -40,6 +41,7 @@ impl Flow {
 fn load(source: Value) -> Result<Flow, Box<Problem>> {
     let flow = Flow::parse(source)?;
     flow.translations().try_for_each(check_defaults)?;
+    conditions::check(&flow)?;
     Ok(flow)
 }
 

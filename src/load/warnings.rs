@@ -1,9 +1,10 @@
 //! What a flow is allowed to say, but its author is unlikely to have meant.
 
+use super::conditions::{self, Tested};
 use crate::{
     flow::{
-        Condition, Field, FieldType, Flow, Keyword, Operator, Pattern, Problem, ProblemKind as Kind,
-        Questioner, Step, StepKind, Test, Tool, ToolStep, UrlPart, When,
+        Field, FieldType, Flow, Keyword, Pattern, Problem, ProblemKind as Kind, Questioner, Step, StepKind,
+        Tool, ToolStep, UrlPart,
     },
     json::{self, Value},
 };
@@ -44,19 +45,12 @@ impl Warnings<'_> {
 
     fn check_steps(&mut self, steps: &[Step]) {
         for step in steps {
+            for tested in conditions::of_step(self.flow, step) {
+                self.check_condition(&tested);
+            }
             match &step.kind {
                 StepKind::Questioner(questioner) => self.check_fields(questioner, &step.path),
                 StepKind::Tool(call) => self.check_call(call, &step.path),
-                StepKind::Branch(branch) => {
-                    for (index, case) in branch.cases.iter().enumerate() {
-                        self.check_condition(&case.when, &format!("{}.cases[{index}].when", step.path));
-                    }
-                }
-                StepKind::Repeat(repeat) => {
-                    if let Some(until) = &repeat.until {
-                        self.check_condition(until, &format!("{}.until", step.path));
-                    }
-                }
                 _ => {}
             }
             arms(step).for_each(|inner| self.check_steps(inner));
@@ -69,15 +63,6 @@ impl Warnings<'_> {
     fn check_fields(&mut self, questioner: &Questioner, step: &str) {
         for (index, field) in questioner.fields.iter().enumerate() {
             let path = format!("{step}.fields[{index}]");
-            match &field.when {
-                Some(When::Ref(condition)) => self.check_condition(condition, &format!("{path}.when")),
-                Some(When::Field(name, test)) => {
-                    if let Some(tested) = questioner.fields.iter().find(|other| other.name == *name) {
-                        self.check_test(test, tested, name, &format!("{path}.when"));
-                    }
-                }
-                _ => {}
-            }
             let longest = field.pattern.as_ref().and_then(Pattern::longest);
             if let Some(longest) = longest.filter(|&longest| field.max_length == Some(longest as u32)) {
                 self.warn(Kind::SlowPattern, &format!("{path}.pattern"), &[&longest.to_string()]);
@@ -96,34 +81,25 @@ impl Warnings<'_> {
         }
     }
 
-    fn check_condition(&mut self, condition: &Condition, path: &str) {
-        let reference = condition.reference.text();
-        let Some((step, name)) = reference.split_once('.') else { return };
-        let Some(questioner) = self.flow.questioner(step) else { return };
+    /// Warns of each operand that no value of the tested field can match.
+    fn check_condition(&mut self, Tested { test, name, field, path }: &Tested<'_>) {
         let mut status = Field::default();
         status.kind = FieldType::Integer;
-        let field = questioner.fields.iter().find(|field| field.name == name);
-        if let Some(field) = field.or((name == "STATUS").then_some(&status)) {
-            self.check_test(&condition.test, field, reference, path);
-        }
-    }
-
-    /// Warns of each operand that no value of `field`, which the flow calls `name` here, can match.
-    fn check_test(&mut self, test: &Test, field: &Field, name: &str, path: &str) {
-        let (operands, is_exact) = match test.op {
-            Operator::Empty => return,
-            Operator::In => (json::items(&test.value), true),
-            op => (std::slice::from_ref(&test.value), matches!(op, Operator::Equal | Operator::Unequal)),
-        };
-        let (path, choices) = (&format!("{path}.value"), field.choices());
-        for operand in operands.iter().filter(|operand| !operand.is_null()) {
+        let is_status = name.strip_suffix(".STATUS").is_some_and(|step| self.flow.questioner(step).is_some());
+        let Some(field) = field.or(is_status.then_some(&status)) else { return };
+        let (is_exact, choices) = (!test.is_ordering(), field.choices());
+        for operand in test.operands().iter().filter(|operand| !operand.is_null()) {
             let shown = &operand.to_string();
             let is_choice = |item: &Value| choices.iter().any(|choice| json::same(&choice.value, item));
             if field.multiple && !operand.is_array() {
                 self.warn(Kind::NeverAList, path, &[shown, name]);
             } else if !field.multiple && !can_compare(field.kind, operand, is_exact) {
                 self.warn(Kind::NeverOfType, path, &[shown, name, field.kind.word()]);
-            } else if is_exact && !choices.is_empty() && !json::items(operand).iter().all(is_choice) {
+            } else if is_exact
+                && !field.kind.is_moment()
+                && !choices.is_empty()
+                && !json::items(operand).iter().all(is_choice)
+            {
                 let values: Vec<String> =
                     choices.iter().take(20).map(|choice| choice.value.to_string()).collect();
                 self.warn(Kind::NeverAChoice, path, &[shown, name, &values.join(", ")]);
@@ -135,9 +111,8 @@ impl Warnings<'_> {
 /// Whether a value of this type can be equal to `operand` or, unless `is_exact`, in an order with it.
 fn can_compare(kind: FieldType, operand: &Value, is_exact: bool) -> bool {
     match kind {
-        _ if is_exact => {
-            kind.cast(operand).is_some_and(|value| json::same(&value, operand) && !kind.is_half(&value))
-        }
+        _ if kind.is_moment() => operand.as_str().is_some_and(|text| kind.compares_in_time(text)),
+        _ if is_exact => kind.cast(operand).is_some_and(|value| json::same(&value, operand)),
         FieldType::Boolean => false,
         FieldType::Integer | FieldType::Number => operand.is_number(),
         _ => operand.is_string(),

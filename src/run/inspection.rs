@@ -187,7 +187,9 @@ impl Conversation {
             values: inspected_values(&self.state, self.form.as_deref()).unwrap_or_default(),
             unsettled: reply.and_then(|reply| reply.unsettled),
             vetoes: reply.map(|reply| reply.objections.clone()).unwrap_or_default(),
-            refused: self.state.transcript.last().is_some_and(|message| message.refused),
+            // The apology for a passing fault is left out of the history too, but it refuses nothing.
+            refused: self.state.interrupted.is_none()
+                && self.state.transcript.last().is_some_and(|message| message.refused),
             rounds_left: open.map(|(form, progress)| progress.rounds.left(&form.step)),
             status: self.status(),
             outputs: self.state.outputs.clone(),

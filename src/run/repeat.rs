@@ -57,7 +57,7 @@ impl Runner<'_> {
                 self.record(Some(step), output);
             }
         }
-        if repeat.until.as_ref().is_some_and(|until| until.holds(&self.state.lookup(&until.reference))) {
+        if repeat.until.as_ref().is_some_and(|until| until.holds(&|reference| self.state.lookup(reference))) {
             self.state.position.leave();
         } else {
             if let Some(frame) = self.state.position.frame() {

@@ -107,7 +107,7 @@ impl Runner<'_> {
                 let case = branch
                     .cases
                     .iter()
-                    .position(|case| case.when.holds(&self.state.lookup(&case.when.reference)));
+                    .position(|case| case.when.holds(&|reference| self.state.lookup(reference)));
                 self.record(Some(step), Map::new());
                 self.state.position.enter(case.unwrap_or(branch.cases.len()), Vec::new());
                 Ok(StepResult::Moved)

@@ -34,7 +34,7 @@ fn a_case_that_can_never_match_is_named() {
         ("room", "in", json!(["s", "x"]), r#": "x" can never"#),
         ("extras", "==", json!("spa"), "a list of choices"),
         ("guests", ">", json!("4"), r#"type "integer""#),
-        ("at", "==", json!("noon"), r#"type "time""#),
+        ("at", "==", json!(12), r#"type "time""#),
         ("STATUS", "==", json!("100"), r#"type "integer""#),
     ];
     for (name, op, value, cause) in cases {
@@ -53,6 +53,7 @@ fn a_case_that_can_match_is_left_alone() {
         ("guests", ">", json!(4.5)),
         ("guests", "==", json!(4.0)),
         ("at", "<", json!("12:00")),
+        ("at", "==", json!("9:30")),
         ("STATUS", "==", json!(100)),
     ];
     for (name, op, value) in cases {

@@ -36,6 +36,7 @@ export const fr: Record<ProblemKind, string> = {
   expected_duration: 'doit être une durée comme "1d" ou "30m" (m, h, d, w, mo, y)',
   expected_locale: "doit être l’une des langues {0}, avec ou sans région",
   expected_url: "doit être une adresse qui commence par http://, https:// ou ${NAME}",
+  expected_origin: "doit être un site comme https://www.example.org, sans chemin, ou *",
   expected_email: "doit être une adresse e-mail ou ${NAME}",
   expected_results: 'doit être true, ou un objet avec "webhook" ou "email"',
 
@@ -92,6 +93,9 @@ export const fr: Record<ProblemKind, string> = {
   invalid_pattern: "n’est pas un motif valide ({0})",
   invalid_default: "enfreint les règles du champ",
   field_or_ref: 'une condition prend soit "field", soit "ref"',
+  expected_date_operand:
+    "doit être une date comme 2027-03-12, ou « now », ou de la forme « now+14d » (m, h, d, w, mo, y)",
+  expected_time_operand: "doit être une heure comme 14:30, ou « now », ou de la forme « now+2h »",
   circular_conditions: "ces conditions tournent en rond ; retirez-en une",
 
   // Templates

@@ -36,6 +36,7 @@ export const zh: Record<ProblemKind, string> = {
   expected_duration: '必须是时长，如 "1d" 或 "30m"（m、h、d、w、mo、y）',
   expected_locale: "必须是 {0} 之一，可附带地区",
   expected_url: "必须是以 http://、https:// 或 ${NAME} 开头的地址",
+  expected_origin: "必须是形如 https://www.example.org 的网站（不带路径），或 *",
   expected_email: "必须是邮箱地址或 ${NAME}",
   expected_results: '必须是 true，或含有 "webhook" 或 "email" 的对象',
 
@@ -90,6 +91,8 @@ export const zh: Record<ProblemKind, string> = {
   invalid_pattern: "不是有效的正则表达式（{0}）",
   invalid_default: "不符合该参数自身的规则",
   field_or_ref: '条件的 "field" 和 "ref" 必须二选一',
+  expected_date_operand: "必须是形如 2027-03-12 的日期，或“now”，或形如“now+14d”（m、h、d、w、mo、y）",
+  expected_time_operand: "必须是形如 14:30 的时间，或“now”，或形如“now+2h”",
   circular_conditions: "这些条件互相依赖，请删去一个",
 
   // Templates
