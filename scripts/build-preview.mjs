@@ -42,4 +42,4 @@ await build({
 const isLoaded = (/** @type {string} */ path) =>
   !/^(embedded|workerd|types|(lean|jinja).*\.wasm.*)$/.test(basename(path));
 cpSync("dist", `${PAGE}/askback`, { recursive: true, filter: isLoaded });
-cpSync("www/preview/index.html", `${PAGE}/index.html`);
+for (const file of ["index.html", "server.json"]) cpSync(`www/preview/${file}`, `${PAGE}/${file}`);
