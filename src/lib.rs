@@ -35,6 +35,7 @@
 
 #[cfg(feature = "full")]
 pub mod agent;
+mod conversation;
 mod error;
 pub mod flow;
 mod history;
@@ -49,7 +50,6 @@ pub mod moment;
 mod questioner;
 pub mod reading;
 mod rules;
-mod run;
 mod sentence;
 pub mod task;
 pub mod template;
@@ -59,10 +59,10 @@ pub mod transcript;
 mod web;
 mod wording;
 
+pub use conversation::*;
 pub use error::{Error, ErrorCode, Result};
 pub use history::{Link, Message, Role, Said};
 pub use questioner::Origin;
 pub use rules::Rule;
 #[cfg(feature = "full")]
 pub use rules::{FieldError, Verdict, verify};
-pub use run::*;

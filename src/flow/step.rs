@@ -23,8 +23,6 @@ pub struct Step {
     pub description: Option<String>,
     /// What it does.
     pub kind: StepKind,
-    /// The `outcome` of an `end` step.
-    pub ending: Option<Ending>,
     /// Where it is in the file, as in `steps[2].otherwise[0]`.
     pub path: String,
 }
@@ -63,6 +61,8 @@ pub enum StepKind {
         inputs: Bindings,
         /// The flow's output. Without it, that is the last questioner's.
         outputs: Option<Bindings>,
+        /// How the flow went. Without it, it went as the last step that asked the visitor did.
+        outcome: Option<Ending>,
     },
     /// Writes to the memory.
     Set {
@@ -127,7 +127,6 @@ impl Step {
                 name: head.name().optional_text()?,
                 description: head.description().optional_text()?,
                 kind: StepKind::parse(node, depth, scope)?,
-                ending: keys::EndStep::view(node).outcome().optional(Node::keyword)?,
                 path: node.path(),
             });
         }
@@ -150,7 +149,8 @@ impl StepKind {
                 let keys = keys::EndStep::read_step(node)?;
                 let inputs = Bindings::parse_variables(&keys.inputs(), scope)?;
                 let outputs = keys.outputs().optional(|outputs| Bindings::parse(outputs, scope))?;
-                Self::End { text: templates::optional(&keys.text(), &inputs, scope.texts)?, inputs, outputs }
+                let text = templates::optional(&keys.text(), &inputs, scope.texts)?;
+                Self::End { text, inputs, outputs, outcome: keys.outcome().optional(Node::keyword)? }
             }
             StepType::Set => Self::Set {
                 memory: Bindings::parse_memory(&keys::SetStep::read_step(node)?.memory(), scope)?,

@@ -197,7 +197,7 @@ impl Session {
     fn feed(&mut self, input: Input, now: &str) -> Result<JsValue, Thrown> {
         let now = wall_clock(now)?;
         self.before.get_or_insert_with(|| self.conversation.clone());
-        let effect = self.conversation.handle_at(input, Clock { now, ..self.clock })?;
+        let effect = self.conversation.handle(input, Clock { now, ..self.clock })?;
         // In the browser, a failure is the flow's own fault and nothing has been done that cannot be undone.
         if let Some(failure) = self.conversation.failure().filter(|_| !self.runs_on_server()) {
             return Err(Thrown::new(failure));

@@ -6,7 +6,7 @@ import { test } from "node:test";
 
 /** No module imports one that comes after it here. Those that are not listed must only form no cycle. */
 const ORDER = {
-  src: ["language", "template", "flow", "reading", "rules", "questioner", "run", "transcript", "web"],
+  src: ["language", "template", "flow", "reading", "rules", "questioner", "conversation", "transcript", "web"],
   "server/src": ["store", "runs", "http", "commands"],
 };
 

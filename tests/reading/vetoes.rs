@@ -29,9 +29,9 @@ fn vetoes(scene: &Scene, before: &[&str], reply: &str) -> Vec<String> {
     let flow = Flow::from_value(json!({ "id": "case", "locale": scene.locale, "steps": [step] })).unwrap();
     let setup = Setup { values: scene.known.clone(), has_model: true, ..Setup::default() };
     let mut conversation = Conversation::new(flow.into(), setup).unwrap();
-    conversation.handle_at(Input::Start { message: None }, clock).unwrap();
+    conversation.handle(Input::Start { message: None }, clock).unwrap();
     for text in before.iter().chain([&reply]) {
-        conversation.handle_at(Input::Reply { text: (*text).to_owned() }, clock).unwrap();
+        conversation.handle(Input::Reply { text: (*text).to_owned() }, clock).unwrap();
     }
     conversation.inspect().vetoes.into_iter().map(|objection| objection.name).collect()
 }

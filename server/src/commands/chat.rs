@@ -53,7 +53,7 @@ pub fn run(args: &Args) -> Result<ExitCode, String> {
     conversation.limit_model_calls(effects.model_calls_per_turn);
     let mut input = Input::Start { message: args.message.clone() };
     loop {
-        let effect = match conversation.handle_at(input, clock::here(zone)) {
+        let effect = match conversation.handle(input, clock::here(zone)) {
             Ok(effect) => effect,
             // The conversation is unchanged, so its question is put again.
             Err(error) => {

@@ -127,7 +127,7 @@ impl<'a> Run<'a> {
     pub(super) fn handle(&mut self, input: Input) -> askback::Result<()> {
         self.conversation.limit_model_calls(self.runs.effects.model_calls_per_turn);
         self.record.has_approval |= matches!(input, Input::Approval { .. });
-        self.conversation.handle_at(input, self.clock()).map(drop)
+        self.conversation.handle(input, self.clock()).map(drop)
     }
 
     fn clock(&self) -> Clock {

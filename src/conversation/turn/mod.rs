@@ -1,10 +1,12 @@
 //! The turn: plain data that is enough to build any chat interface on.
 
 mod questioner;
+mod refusal;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::refusal::refuses;
 use super::{Action, Conversation, FailureCode, state::Activity};
 use crate::{
     Link,
@@ -13,7 +15,7 @@ use crate::{
     questioner::Stage,
 };
 
-/// What the user sees after an input.
+/// What the visitor sees after an input.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Turn {
@@ -33,7 +35,7 @@ pub struct Turn {
     pub links: Vec<Vec<Link>>,
     /// The summary to confirm. The last message is the same summary as plain text.
     pub summary: Option<Summary>,
-    /// What the user may do in place of answering.
+    /// What the visitor may do in place of answering.
     pub actions: Vec<Action>,
     /// Answers to offer.
     pub suggestions: Vec<Suggestion>,
@@ -41,7 +43,7 @@ pub struct Turn {
     pub restricted: bool,
     /// For a restricted question, what an unlisted reply is told.
     pub refusal: Option<String>,
-    /// Whether the user may quit.
+    /// Whether the visitor may quit.
     pub can_exit: bool,
     /// Whether an answer awaits approval, so that no reply is taken.
     pub held: bool,
@@ -57,7 +59,7 @@ pub struct Turn {
     pub output: Option<Map>,
     /// When done, the last questioner's STATUS.
     pub status: Option<u16>,
-    /// When done, why the run failed, if it did.
+    /// When done, why the conversation failed, if it did.
     pub error: Option<TurnError>,
     /// When done, the conversation's id, which is `sys.conversation_id`.
     pub conversation_id: Option<String>,
@@ -103,9 +105,9 @@ pub enum Outcome {
     /// It did its job.
     #[default]
     Completed,
-    /// The user quit.
+    /// The visitor quit.
     Exited,
-    /// The user asked for a person.
+    /// The visitor asked for a person.
     Handoff,
     /// The rounds ran out, or the `end` step says so.
     Incomplete,
@@ -113,7 +115,7 @@ pub enum Outcome {
     Failed,
 }
 
-/// The answers that the user is asked to confirm.
+/// The answers that the visitor is asked to confirm.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Summary {
     /// The words before the rows.
@@ -127,7 +129,7 @@ pub struct Summary {
 /// An answer to offer.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct Suggestion {
-    /// What the user sees.
+    /// What the visitor sees.
     pub label: String,
     /// What it stands for.
     pub value: Value,
@@ -149,7 +151,7 @@ pub struct FieldView {
     pub step: String,
     /// Its key in the output.
     pub name: String,
-    /// What the user sees it called.
+    /// What the visitor sees it called.
     pub label: String,
     /// The type of its value.
     #[serde(rename = "type")]
@@ -160,7 +162,7 @@ pub struct FieldView {
     pub multiple: bool,
     /// Whether it must be filled.
     pub required: bool,
-    /// Whether the user may skip it.
+    /// Whether the visitor may skip it.
     pub skippable: bool,
     /// Whether it is kept from models, and masked in `display`.
     pub sensitive: bool,
@@ -170,7 +172,7 @@ pub struct FieldView {
     pub asked: bool,
     /// Its value, or `null`.
     pub value: Value,
-    /// Its value as the user reads it.
+    /// Its value as the visitor reads it.
     pub display: Option<String>,
     /// Why the last reply's value for it was refused.
     pub error: Option<String>,
@@ -187,7 +189,7 @@ pub struct FieldView {
     pub choices: Vec<Suggestion>,
 }
 
-/// Why a run failed, in words for a visitor.
+/// Why a conversation failed, in words for a visitor.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct TurnError {
     /// The kind of failure.

@@ -1,9 +1,23 @@
 //! The whole state of a conversation. All of it is stored, so a change to it needs a new snapshot format.
 
+mod earlier_answers;
+mod journal;
+mod links;
+mod masking;
+mod position;
+mod setup;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Outcome, journal::Journal, position::Position};
+#[cfg(feature = "full")]
+pub use self::setup::known_values;
+use self::{journal::Journal, position::Position};
+pub use self::{
+    journal::{Entry, Kept},
+    setup::{Channel, Setup, follow_fields},
+};
+use super::Outcome;
 use crate::{
     Message, Role,
     flow::Reference,
@@ -13,43 +27,7 @@ use crate::{
     questioner::Progress,
 };
 
-/// What a conversation is given before it starts.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Setup {
-    /// A name that no other run has. It is `sys.conversation_id`, and part of the tools' idempotency keys.
-    pub id: String,
-    /// `sys.user_id`.
-    pub user_id: Option<String>,
-    /// The flow's inputs.
-    pub inputs: Map,
-    /// Field values that are already known, by name.
-    pub values: Map,
-    /// Where the user is.
-    pub channel: Channel,
-    /// Whether tasks can be run.
-    pub has_model: bool,
-}
-
-/// Where the user is.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Channel {
-    /// The widget or the npm package.
-    #[default]
-    Webchat,
-    /// A program.
-    Api,
-    /// A terminal.
-    Console,
-    /// Slack.
-    Slack,
-    /// Microsoft Teams.
-    Teams,
-    /// WhatsApp.
-    Whatsapp,
-}
-
-/// What a run has asked of models.
+/// What a conversation has asked of models.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Usage {
     /// Model calls, for tasks and for agents.
@@ -58,7 +36,7 @@ pub struct Usage {
     pub tokens: u64,
 }
 
-/// Why a run failed. The message is for the flow's owner, not for visitors.
+/// Why a conversation failed. The message is for the flow's owner, not for visitors.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Failure {
     /// The kind of failure.
@@ -99,31 +77,31 @@ pub(crate) struct State {
     pub outputs: Map,
     /// The opening message.
     pub query: Option<String>,
-    pub(super) position: Position,
-    pub(super) activity: Activity,
+    pub position: Position,
+    pub activity: Activity,
     /// After a failure that may pass, the activity that a retry goes on with.
-    pub(super) interrupted: Option<Activity>,
+    pub interrupted: Option<Activity>,
     /// The current questioner, or else the last.
     pub questioner: Option<Progress>,
     #[serde(default)]
-    pub(super) journal: Journal,
+    pub journal: Journal,
     /// How the flow would end if it ended now, or has ended.
     pub outcome: Outcome,
     pub transcript: Vec<Message>,
-    /// The user's latest messages that may hold values for a later step.
+    /// The visitor's latest messages that may hold values for a later step.
     #[serde(default)]
     pub recallable: Vec<String>,
     #[serde(default)]
     pub secrets: Secrets,
     pub usage: Usage,
-    pub(super) counts: Counts,
+    pub counts: Counts,
 }
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub(super) struct Counts {
+pub struct Counts {
     /// The questions so far, which gives each turn its id.
     pub questions: u32,
-    /// The user's messages so far.
+    /// The visitor's messages so far.
     pub replies: u32,
     /// The steps begun so far, which tells the iterations of one step apart.
     pub activations: u32,
@@ -142,7 +120,7 @@ pub(super) struct Counts {
 /// What the step at the position is doing.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Activity {
+pub enum Activity {
     #[default]
     NotStarted,
     /// See [`State::questioner`].
@@ -150,7 +128,7 @@ pub(super) enum Activity {
     /// A tool step waits for the reply to these arguments.
     #[cfg(feature = "full")]
     Calling(Map),
-    /// An agent step waits for the user to say what they want.
+    /// An agent step waits for the visitor to say what they want.
     #[cfg(feature = "full")]
     Listening,
     #[cfg(feature = "full")]
@@ -161,7 +139,7 @@ pub(super) enum Activity {
 }
 
 /// Adds one to a count. A restored count may be anything, so it never overflows.
-pub(super) fn bump(count: &mut u32) -> u32 {
+pub fn bump(count: &mut u32) -> u32 {
     *count = count.saturating_add(1);
     *count
 }
@@ -205,14 +183,14 @@ impl State {
         &self.transcript[self.transcript.len().saturating_sub(self.counts.turn_messages as usize)..]
     }
 
-    /// Records the user's message, which begins a turn.
+    /// Records the visitor's message, which begins a turn.
     pub fn hear(&mut self, text: &str) {
         self.begin_turn();
         bump(&mut self.counts.replies);
         self.transcript.push(Message::new(Role::User, text));
     }
 
-    /// Records that the user's last message picked this choice of a restricted question.
+    /// Records that the visitor's last message picked this choice of a restricted question.
     pub fn accept(&mut self, choice: String) {
         if let Some(answer) = self.transcript.last_mut() {
             answer.accepted = Some(choice);
@@ -230,7 +208,7 @@ impl State {
         }
     }
 
-    /// Refuses the user's last message, and puts the open question again in these words.
+    /// Refuses the visitor's last message, and puts the open question again in these words.
     pub fn refuse(&mut self, question: &str) {
         history::refuse(&mut self.transcript, question);
         bump(&mut self.counts.turn_messages);

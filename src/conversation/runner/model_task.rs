@@ -1,7 +1,8 @@
 //! A questioner's model tasks: the one that it waits for, and what its result asks of the step.
 
-use super::{state::State, steps::Runner};
+use super::Runner;
 use crate::{
+    conversation::state::State,
     flow::{Field, Flow},
     json::Value,
     questioner::{Form, Next, Proposal},
@@ -18,8 +19,7 @@ impl State {
 
 impl Runner<'_> {
     /// Gives the questioner the result of its task, or tells it that there is none.
-    #[inline(never)] // An entry in tools/split.
-    pub(super) fn resume(&mut self, result: Option<&Value>, tokens: u64) -> Option<Next> {
+    pub fn resume(&mut self, result: Option<&Value>, tokens: u64) -> Option<Next> {
         let form = self.form.clone()?;
         let task = self.state.task(self.flow, &form)?;
         self.state.spend(tokens);

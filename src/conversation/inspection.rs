@@ -1,7 +1,7 @@
 //! A look inside a conversation, for a flow's authors and operators.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
     Conversation, Failure, Usage,
@@ -15,7 +15,7 @@ use crate::{
     task::{DroppedValue, TaskOutput},
 };
 
-/// Where a run, or one of its steps, stands.
+/// Where a conversation, or one of its steps, stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum RunState {
@@ -46,7 +46,7 @@ pub struct StepRecord {
 pub struct Inspection {
     /// The conversation's id.
     pub id: String,
-    /// Where the run stands.
+    /// Where the conversation stands.
     pub state: RunState,
     /// The id of the running step.
     pub step: Option<String>,
@@ -74,7 +74,7 @@ pub struct Inspection {
     pub memory: Map,
     /// The model calls and tokens so far.
     pub usage: Usage,
-    /// Why the run failed.
+    /// Why the conversation failed.
     pub failure: Option<Failure>,
 }
 
@@ -108,8 +108,7 @@ impl Trace {
 
     /// Notes what grounding took out of a task's result: on a preview server, and then here.
     pub fn note_dropped(&mut self, result: Option<&Value>, grounded: Option<&TaskOutput>) {
-        let on_server =
-            result.and_then(|result| super::stored::read::<Vec<DroppedValue>>(&result["dropped"]));
+        let on_server = result.and_then(|result| Vec::<DroppedValue>::deserialize(&result["dropped"]).ok());
         self.dropped.extend(on_server.into_iter().flatten());
         self.dropped.extend(grounded.into_iter().flat_map(|output| output.dropped.clone()));
     }
@@ -141,14 +140,14 @@ pub struct InspectedValue {
 }
 
 impl Conversation {
-    /// Where the run stands.
+    /// Where the conversation stands.
     pub fn state(&self) -> RunState {
         let relaying = self.state.questioner.as_ref().is_some_and(|progress| progress.relay.is_some());
         match &self.state.activity {
             Activity::Done(_) => RunState::Completed,
             Activity::Failed(_) => RunState::Failed,
             Activity::Questioning if !relaying => RunState::WaitingHuman,
-            _ if self.state.agent_waits_for_user() => RunState::WaitingHuman,
+            _ if self.state.agent_waits_for_visitor() => RunState::WaitingHuman,
             _ if self.state.agent_awaits_approval() => RunState::AwaitingApproval,
             _ => RunState::Running,
         }

@@ -1,14 +1,36 @@
-//! A conversation: the checks on each input, and the effect that follows it.
+//! A conversation: an [`Input`] goes in, and the [`Effect`] that it then waits for comes out.
+//!
+//! `state` is all that is stored, `runner` moves it through the flow's steps, and `turn` shows it to the visitor.
+//! The files beside them hold the methods of [`Conversation`], by topic.
+
+mod answer_log;
+mod effect;
+#[cfg_attr(not(feature = "jinja"), path = "no_inspection.rs")]
+mod inspection;
+mod migration;
+#[cfg(feature = "full")]
+mod result;
+mod runner;
+mod snapshot;
+mod state;
+mod turn;
 
 use std::sync::Arc;
 
-use chrono::NaiveDateTime;
-
-use super::{
-    Effect, Failure, FailureCode, Input, Setup, Usage, acting,
+#[cfg(feature = "jinja")]
+pub use self::inspection::{EndedQuestioner, InspectedValue, Inspection, RunState, StepRecord};
+pub use self::{
+    answer_log::{AnswerLog, EndedStep},
+    effect::{Action, Effect, Input},
+    state::{Channel, Failure, FailureCode, Setup, Usage},
+    turn::{FieldView, Outcome, PromptKind, Suggestion, Summary, Turn, TurnError, TurnState, refuses},
+};
+#[cfg(feature = "full")]
+pub use self::{effect::ToolCall, state::known_values};
+use self::{
     inspection::Trace,
+    runner::{Runner, server_steps},
     state::{Activity, State},
-    steps::Runner,
 };
 use crate::{
     Error, ErrorCode, Message, Result, Said,
@@ -20,15 +42,15 @@ use crate::{
     task::Task,
 };
 
-/// One run of a flow. It does no I/O: see the crate's documentation for the loop that drives it.
+/// One visitor's way through a flow. It does no I/O: see the crate's documentation for the loop that drives it.
 #[derive(Debug, Clone)]
 pub struct Conversation {
-    pub(super) flow: Arc<Flow>,
-    pub(super) state: State,
+    flow: Arc<Flow>,
+    state: State,
     /// What is prepared for [`State::questioner`].
-    pub(super) form: Option<Arc<Form>>,
+    form: Option<Arc<Form>>,
     model_calls_per_turn: u32,
-    pub(super) trace: Trace,
+    trace: Trace,
 }
 
 impl Conversation {
@@ -36,13 +58,13 @@ impl Conversation {
     pub fn new(flow: Arc<Flow>, mut setup: Setup) -> Result<Self> {
         check_depth(&setup.inputs)?;
         check_depth(&setup.values)?;
-        super::known::follow_fields(&flow, &mut setup.values);
+        state::follow_fields(&flow, &mut setup.values);
         setup.inputs = flow.complete_inputs(setup.inputs)?;
         let state = State { setup, memory: flow.memory.clone(), ..State::default() };
         Ok(Self::from_parts(flow, state, None))
     }
 
-    pub(super) fn from_parts(flow: Arc<Flow>, state: State, form: Option<Arc<Form>>) -> Self {
+    fn from_parts(flow: Arc<Flow>, state: State, form: Option<Arc<Form>>) -> Self {
         Self {
             flow,
             state,
@@ -52,14 +74,10 @@ impl Conversation {
         }
     }
 
-    /// Takes an input at the wall-clock time `now`, and runs until it has to wait. After an error, the
-    /// conversation is unchanged.
-    pub fn handle(&mut self, input: Input, now: NaiveDateTime) -> Result<Effect> {
-        self.handle_at(input, now.into())
-    }
-
-    /// The same, for a host that knows when the clocks change.
-    pub fn handle_at(&mut self, input: Input, clock: Clock) -> Result<Effect> {
+    /// Takes an input, and runs until it has to wait. After an error, the conversation is unchanged.
+    ///
+    /// `now` is the wall-clock time, or a [`Clock`] if the host knows when the clocks change.
+    pub fn handle(&mut self, input: Input, now: impl Into<Clock>) -> Result<Effect> {
         self.admit(&input)?;
         if matches!(
             input,
@@ -72,13 +90,13 @@ impl Conversation {
             self.state.secrets.add_matches(&flow, text);
         }
         let limit = self.model_calls_per_turn;
-        let mut runner = self.runner(&flow, clock);
+        let mut runner = self.runner(&flow, now.into());
         let result = match input {
             Input::Start { message } => Ok(runner.start(message)),
             input if matches!(runner.state.activity, Activity::Questioning) => {
                 runner.answer_questioner(input)
             }
-            input => runner.act(input),
+            input => runner.answer_server_step(input),
         };
         runner.run(result);
         if runner.state.counts.turn_model_calls >= limit && runner.state.waits_for_model() {
@@ -91,7 +109,7 @@ impl Conversation {
         self.effect().ok_or_else(not_started)
     }
 
-    pub(super) fn runner<'a>(&'a mut self, flow: &'a Flow, clock: Clock) -> Runner<'a> {
+    fn runner<'a>(&'a mut self, flow: &'a Flow, clock: Clock) -> Runner<'a> {
         let mut runner = Runner {
             flow,
             state: &mut self.state,
@@ -115,7 +133,7 @@ impl Conversation {
         if matches!(self.state.activity, Activity::NotStarted) {
             return None;
         }
-        if let Some(effect) = self.acting_effect() {
+        if let Some(effect) = self.server_step_effect() {
             return Some(effect);
         }
         Some(match self.task() {
@@ -129,7 +147,7 @@ impl Conversation {
         &self.flow
     }
 
-    /// The messages so far, as the user saw them.
+    /// The messages so far, as the visitor saw them.
     pub fn transcript(&self) -> &[Message] {
         &self.state.transcript
     }
@@ -154,6 +172,19 @@ impl Conversation {
         if let Activity::Failed(failure) = &self.state.activity { Some(failure) } else { None }
     }
 
+    /// Ends a conversation that its host cannot keep any longer, if it is waiting for the visitor. The visitor is
+    /// told to start a new one, and `cause` is the [`Failure`]'s message.
+    #[cfg(feature = "full")]
+    pub fn end_as_too_long(&mut self, cause: String) {
+        if self.state() != RunState::WaitingHuman {
+            return;
+        }
+        let step = self.state.position.step(&self.flow).map(|step| step.id.clone()).unwrap_or_default();
+        self.state.say(self.flow.messages.get("conversationTooLong"));
+        self.state.activity =
+            Activity::Failed(Failure { code: FailureCode::LimitExceeded, message: cause, step });
+    }
+
     fn task(&self) -> Option<Task> {
         self.state.task(&self.flow, self.form.as_deref()?)
     }
@@ -162,7 +193,7 @@ impl Conversation {
     fn admit(&self, input: &Input) -> Result<()> {
         let relaying = self.state.questioner.as_ref().is_some_and(|progress| progress.relay.is_some());
         let expected = match (&self.state.activity, input) {
-            (Activity::Failed(_), _) if acting::expects(&self.state, input) => true,
+            (Activity::Failed(_), _) if server_steps::expects(&self.state, input) => true,
             (Activity::Done(_) | Activity::Failed(_), _) => {
                 return Err(Error::new(ErrorCode::Finished, "the conversation is over"));
             }
@@ -173,7 +204,7 @@ impl Conversation {
                 Activity::Questioning,
                 Input::Reply { .. } | Input::Values { .. } | Input::Change { .. } | Input::Action { .. },
             ) => !relaying,
-            _ => acting::expects(&self.state, input),
+            _ => server_steps::expects(&self.state, input),
         };
         if !expected {
             return Err(Error::new(ErrorCode::Busy, "the conversation is waiting for something else"));
@@ -225,7 +256,7 @@ fn not_started() -> Error {
     Error::new(ErrorCode::NotStarted, "the conversation has not started; start it first")
 }
 
-pub(super) fn check_depth(values: &Map) -> Result<()> {
+fn check_depth(values: &Map) -> Result<()> {
     if values.values().any(|value: &Value| json::deeper_than(value, limits::JSON_DEPTH)) {
         return Err(Error::new(
             ErrorCode::InvalidInput,

@@ -3,18 +3,18 @@
 use serde_json::json;
 
 use crate::{
+    conversation::{
+        FailureCode, Input,
+        runner::{Runner, StepError, StepResult},
+        state::Activity,
+    },
     flow::ToolStep,
     json::{self, Map, Value},
     limits,
-    run::{
-        FailureCode, Input,
-        state::Activity,
-        steps::{Runner, StepError, StepResult},
-    },
 };
 
 /// What came of a tool call.
-pub(super) struct ToolResult {
+pub struct ToolResult {
     status: Option<u16>,
     body: Value,
     /// Why it failed, if it did.
@@ -63,7 +63,7 @@ impl Runner<'_> {
         Ok(StepResult::Waiting)
     }
 
-    pub(super) fn end_tool(&mut self, step: &ToolStep, result: ToolResult) -> Result<StepResult, StepError> {
+    pub fn end_tool(&mut self, step: &ToolStep, result: ToolResult) -> Result<StepResult, StepError> {
         if let Some(cause) = result.cause.as_ref().filter(|_| !self.is_taken_over()) {
             if result.is_retryable {
                 self.interrupt();

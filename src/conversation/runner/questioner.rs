@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{
-    Action, FailureCode, Input, Outcome,
-    journal::Kept,
-    state::{Activity, State, bump},
-    steps::{Runner, StepError, StepResult},
-};
+use super::{Runner, StepError, StepResult};
 use crate::{
     Error, ErrorCode,
+    conversation::{
+        Action, FailureCode, Input, Outcome,
+        state::{Activity, Kept, State, bump},
+    },
     flow::{FieldType, Questioner, Step},
     json::{Map, Value},
     questioner::{Cue, Departure, Dialogue, Earlier, Form, Next, Progress, Revisit, Stage, Start, Status},
@@ -46,10 +45,10 @@ impl Runner<'_> {
     fn begin_anew(&mut self, step: &Step, questioner: &Questioner, opening: Option<String>) -> Option<Next> {
         let in_journal =
             self.state.journal.entries.iter().filter(|entry| entry.visit.step == step.id).count();
-        let earlier_runs = in_journal.max(self.state.outputs.contains_key(&step.id).into());
-        let known = super::known::for_step(&self.state.setup.values, &step.id, earlier_runs);
+        let earlier_visits = in_journal.max(self.state.outputs.contains_key(&step.id).into());
+        let known = self.state.setup.values_for(&step.id, earlier_visits);
         // A step that runs again does so to get other answers.
-        let recalls = questioner.recall && earlier_runs == 0;
+        let recalls = questioner.recall && earlier_visits == 0;
         let recalled = self.state.recallable.iter().filter(|_| recalls);
         let recalled: Vec<String> = recalled.map(|text| self.state.secrets.mask_typed(text)).collect();
         let start =
@@ -63,10 +62,10 @@ impl Runner<'_> {
         Some(next)
     }
 
-    /// Begins a step that the run has gone back past, with the answers that it had.
+    /// Begins a step that the conversation has gone back past, with the answers that it had.
     fn begin_again(&mut self, Kept { progress: before, changes, .. }: Kept) -> Option<Next> {
         let (reopened, has_review) = (self.reopened.take(), self.state.journal.leads_to_review(self.flow));
-        // The user once waited a turn here, so the limits of one turn do not reach across it.
+        // The visitor once waited a turn here, so the limits of one turn do not reach across it.
         (self.state.counts.turn_steps, self.state.counts.turn_tool_calls) = (0, 0);
         let mut dialogue = self.dialogue()?;
         // A yes to "That makes €330, shall I book?" is no yes to another price.
@@ -155,7 +154,7 @@ impl Runner<'_> {
         Some(next)
     }
 
-    pub(super) fn dialogue(&mut self) -> Option<Dialogue<'_>> {
+    pub fn dialogue(&mut self) -> Option<Dialogue<'_>> {
         Some(Dialogue {
             form: self.form.as_deref()?,
             progress: self.state.questioner.as_mut()?,
@@ -209,7 +208,7 @@ impl Runner<'_> {
 
     /// Enters the questioner that has ended in the journal, and goes on or stops. Without an `outcome`, its
     /// status tells which.
-    pub(super) fn end_questioner(&mut self, outcome: Option<Outcome>) -> StepResult {
+    pub fn end_questioner(&mut self, outcome: Option<Outcome>) -> StepResult {
         self.say_notices();
         let (Some(form), Some(progress)) = (self.form.as_deref(), self.state.questioner.clone()) else {
             return StepResult::Waiting;
@@ -236,6 +235,22 @@ impl Runner<'_> {
         }
         self.stop_step(outcome, output)
     }
+
+    /// Notes the values that the questioner's sensitive fields hold.
+    pub fn note_secrets(&mut self) {
+        let (Some(form), Some(progress)) = (self.form.as_deref(), &self.state.questioner) else { return };
+        for (id, field) in form.own().filter(|(_, field)| field.sensitive) {
+            if let Some(value) = progress.slot(id).value() {
+                self.state.secrets.add_value(field, value);
+                // A date is typed in other words than its normal form.
+                let typed =
+                    progress.reply.as_ref().filter(|reply| reply.is_sensitive && field.kind.is_moment());
+                if let Some(reply) = typed.filter(|reply| reply.text.contains(char::is_numeric)) {
+                    self.state.secrets.add_value(field, &reply.text.as_str().into());
+                }
+            }
+        }
+    }
 }
 
 impl State {
@@ -247,7 +262,7 @@ impl State {
     }
 
     /// The fields that picked values are for: those of `step`, or else of the waiting step or review.
-    pub(super) fn picked_fields(
+    pub fn picked_fields(
         &self,
         form: &Form,
         step: Option<&str>,

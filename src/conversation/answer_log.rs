@@ -17,7 +17,7 @@ pub struct AnswerLog {
     pub opening: Option<String>,
     /// Each questioner and review that ended, in order.
     pub steps: Vec<EndedStep>,
-    /// Whether the last of them ended because the user asked for a person.
+    /// Whether the last of them ended because the visitor asked for a person.
     #[serde(default)]
     pub handoff: bool,
 }
@@ -38,7 +38,7 @@ impl Conversation {
     /// Its answers so far, for [`Self::from_answer_log`].
     pub fn answer_log(&self) -> AnswerLog {
         let state = &self.state;
-        let ended = |entry: &super::journal::Entry| EndedStep {
+        let ended = |entry: &super::state::Entry| EndedStep {
             step: entry.visit.step.clone(),
             output: entry.output.clone(),
             at: entry.ended_at.clone(),

@@ -1,28 +1,28 @@
-//! The `agent` step: what its loop means for the run, and for the user.
+//! The `agent` step: what its loop means for the conversation, and for the visitor.
 
 use super::tool::ToolResult;
 use crate::{
     Message, Role,
     agent::{AgentError, AgentLoop, AgentState, Question, Waiting, is_handoff, is_quit, system_prompt},
+    conversation::{
+        Action, Channel, FailureCode, Input, Outcome, PromptKind, Suggestion, Turn,
+        runner::{Runner, StepError, StepResult},
+        state::{Activity, State, bump},
+    },
     flow::{Agent, Flow, Messages, Publish, StepKind},
     json::{self, Map},
-    run::{
-        Action, Channel, FailureCode, Input, Outcome, PromptKind, Suggestion, Turn,
-        state::{Activity, State, bump},
-        steps::{Runner, StepError, StepResult},
-    },
     wording,
 };
 
-/// Whether what an agent's model writes is for the user, at once and as it is.
-pub(super) fn talks_to_user(agent: &Agent) -> bool {
+/// Whether what an agent's model writes is for the visitor, at once and as it is.
+pub fn talks_to_visitor(agent: &Agent) -> bool {
     agent.publish == Publish::Channel && agent.output_schema.is_none()
 }
 
-/// Whether `ask_user` is offered: only where a question would reach a user who can answer it.
-pub(super) fn may_ask(agent: &Agent, channel: Channel) -> bool {
+/// Whether `ask_user` is offered: only where a question would reach a visitor who can answer it.
+pub fn may_ask(agent: &Agent, channel: Channel) -> bool {
     agent.clarification.enabled
-        && talks_to_user(agent)
+        && talks_to_visitor(agent)
         && matches!(channel, Channel::Webchat | Channel::Api | Channel::Console)
 }
 
@@ -53,12 +53,12 @@ impl Runner<'_> {
         Ok(StepResult::Waiting)
     }
 
-    pub(super) fn move_agent(&mut self, agent: &Agent, input: Input) -> Result<StepResult, StepError> {
+    pub fn move_agent(&mut self, agent: &Agent, input: Input) -> Result<StepResult, StepError> {
         match input {
-            Input::Reply { text } => self.hear_user(agent, text),
+            Input::Reply { text } => self.hear_visitor(agent, text),
             // An agent has no fields, so a picked value stands for its own text.
             Input::Values { values } => {
-                self.hear_user(agent, json::text(&values.into_values().collect(), ", "))
+                self.hear_visitor(agent, json::text(&values.into_values().collect(), ", "))
             }
             // Only a hand-over is ever open.
             Input::Action { action } => {
@@ -67,7 +67,7 @@ impl Runner<'_> {
             }
             Input::ModelReplied { message, tokens } => {
                 self.state.spend(tokens);
-                if !message.calls.is_empty() && talks_to_user(agent) {
+                if !message.calls.is_empty() && talks_to_visitor(agent) {
                     self.state.say_markdown(crate::task::without_thinking(&message.text));
                 }
                 self.advance(agent, |agent| agent.replied(message))
@@ -105,8 +105,8 @@ impl Runner<'_> {
         self.advance(agent, |agent| agent.failed(error))
     }
 
-    /// Takes the user's first message, their answer to a question, or their next message in a conversation.
-    fn hear_user(&mut self, agent: &Agent, text: String) -> Result<StepResult, StepError> {
+    /// Takes the visitor's first message, their answer to a question, or their next message in a conversation.
+    fn hear_visitor(&mut self, agent: &Agent, text: String) -> Result<StepResult, StepError> {
         let question = self.state.agent_question().cloned();
         let picked = question.as_ref().and_then(|question| question.picked(&text, &self.flow.locale));
         let last_said = self.state.transcript.last().map_or("", |message| &message.text);
@@ -271,7 +271,7 @@ impl State {
         matches!(self.agent_waiting(), Some(Waiting::Release { .. }))
     }
 
-    pub fn agent_waits_for_user(&self) -> bool {
+    pub fn agent_waits_for_visitor(&self) -> bool {
         matches!(self.activity, Activity::Listening)
             || matches!(self.agent_waiting(), Some(Waiting::User(_) | Waiting::Message))
     }
@@ -285,13 +285,13 @@ impl State {
     }
 
     /// Shows in a turn what an agent step waits for.
-    pub(in crate::run) fn show_agent(&self, flow: &Flow, turn: &mut Turn) {
+    pub(in crate::conversation) fn show_agent(&self, flow: &Flow, turn: &mut Turn) {
         let kind = self.position.step(flow).map(|step| &step.kind);
         let (Activity::Listening | Activity::Agent(_), Some(StepKind::Agent(agent))) = (&self.activity, kind)
         else {
             return;
         };
-        turn.held = !self.agent_waits_for_user();
+        turn.held = !self.agent_waits_for_visitor();
         turn.can_exit = agent.allow_exit && !turn.held;
         turn.actions.extend((flow.handoff.is_some() && !turn.held).then_some(Action::Handoff));
         turn.prompt = (!turn.held).then_some(PromptKind::Open);

@@ -4,13 +4,13 @@ use chrono::NaiveDateTime;
 
 use super::{FieldView, PromptKind, Suggestion, Summary, Turn, TurnState};
 use crate::{
+    conversation::Action,
     flow::{Choice, Field, FieldType, Messages},
     json::{Map, Value},
     moment::Moment,
     questioner::{Form, Progress, Stage},
     reading::FieldId,
     rules::StepRules,
-    run::Action,
     wording,
 };
 
@@ -68,7 +68,12 @@ impl Turn {
 
 impl FieldView {
     /// A field with its value, when nothing is being asked of it.
-    pub(in crate::run) fn new(messages: &Messages, step: &str, field: &Field, value: Option<&Value>) -> Self {
+    pub(in crate::conversation) fn new(
+        messages: &Messages,
+        step: &str,
+        field: &Field,
+        value: Option<&Value>,
+    ) -> Self {
         Self {
             step: step.to_owned(),
             name: field.name.clone(),
@@ -142,7 +147,7 @@ impl View<'_> {
         // Lines in the flow's own words say more than rows do.
         let heading = match progress.question.strip_suffix(question) {
             Some(lines) if messages.is_replaced("summaryLine") => lines.trim_end().to_owned(),
-            // It was rendered for the message, or the run would have failed.
+            // It was rendered for the message, or the conversation would have failed.
             _ => wording::summary_heading(messages, form, progress).unwrap_or_default(),
         };
         Summary { heading, rows: self.fields(&self.rows(), &[]), question: question.to_owned() }

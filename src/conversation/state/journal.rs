@@ -1,13 +1,13 @@
 //! The journal: the questioners that have ended on the way to the present step, and how to go back to each.
 //!
-//! Going back takes the later entries out and undoes what the steps after them wrote. The run then goes
+//! Going back takes the later entries out and undoes what the steps after them wrote. The conversation then goes
 //! forward again, and each questioner that it meets starts from the answers that were kept for it.
 
 use serde::{Deserialize, Serialize};
 
 use super::{
+    State,
     position::{Position, Visit},
-    state::State,
 };
 use crate::{
     flow::Flow,
@@ -16,10 +16,10 @@ use crate::{
 };
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(super) struct Journal {
+pub struct Journal {
     /// The oldest first.
     pub entries: Vec<Entry>,
-    /// The questioners that the run has gone back past, and has not met again.
+    /// The questioners that the conversation has gone back past, and has not met again.
     kept: Vec<Kept>,
     /// The messages that it has gone back past.
     kept_messages: Vec<SaidMessage>,
@@ -27,7 +27,7 @@ pub(super) struct Journal {
 
 /// A questioner that has ended.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Entry {
+pub struct Entry {
     pub visit: Visit,
     pub progress: Progress,
     pub output: Map,
@@ -37,7 +37,7 @@ pub(super) struct Entry {
     undo: Option<Undo>,
 }
 
-/// What it takes to put the run back at an entry's step, from the next entry's.
+/// What it takes to put the conversation back at an entry's step, from the next entry's.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 struct Undo {
     position: Position,
@@ -48,12 +48,12 @@ struct Undo {
     messages: Vec<SaidMessage>,
 }
 
-/// How a questioner stood when the run went back past it.
+/// How a questioner stood when the conversation went back past it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Kept {
+pub struct Kept {
     visit: Visit,
     pub progress: Progress,
-    /// The user's changes to its answers.
+    /// The visitor's changes to its answers.
     pub changes: Map,
 }
 
@@ -112,28 +112,28 @@ impl Journal {
             .rfind(|&index| self.entries[index].visit.step == name || self.name(index) == name)
     }
 
-    /// The latest entry that the user had a part in, if it is open.
+    /// The latest entry that the visitor had a part in, if it is open.
     pub fn last_open_answer(&self) -> Option<usize> {
         self.entries.iter().rposition(|entry| entry.is_open() && entry.progress.reply.is_some())
     }
 
-    /// Whether the run has gone back from a review, or from beyond one.
+    /// Whether the conversation has gone back from a review, or from beyond one.
     pub fn leads_to_review(&self, flow: &Flow) -> bool {
         self.kept.iter().any(|kept| flow.questioner(&kept.visit.step).is_some_and(|step| step.review))
     }
 
-    /// Keeps the answers of the step that the user is leaving.
+    /// Keeps the answers of the step that the visitor is leaving.
     pub fn keep(&mut self, visit: Visit, progress: Progress) {
         self.kept.insert(0, Kept { visit, progress, changes: Map::new() });
     }
 
-    /// The answers that were kept for a visit, which the run has now reached.
+    /// The answers that were kept for a visit, which the conversation has now reached.
     pub fn take_kept(&mut self, visit: &Visit) -> Option<Kept> {
         let index = self.kept.iter().position(|kept| kept.visit == *visit)?;
         Some(self.kept.remove(index))
     }
 
-    /// Notes what a `say` step has to say, and tells whether the user has yet to read it.
+    /// Notes what a `say` step has to say, and tells whether the visitor has yet to read it.
     pub fn note_message(&mut self, visit: Visit, text: &str) -> bool {
         let fingerprint = json::fingerprint(&text.into());
         let before = self.kept_messages.iter().position(|said| said.visit == visit);
@@ -151,22 +151,22 @@ impl Journal {
 
 impl State {
     /// Records a step's output.
-    pub(super) fn write_output(&mut self, step: &str, output: Map) {
+    pub fn write_output(&mut self, step: &str, output: Map) {
         let before = self.outputs.insert(step.to_owned(), output.into());
         if let Some(undo) = self.journal.undo() {
             undo.outputs.entry(step).or_insert(before.unwrap_or_default());
         }
     }
 
-    pub(super) fn write_memory(&mut self, name: String, value: Value) {
+    pub fn write_memory(&mut self, name: String, value: Value) {
         let before = self.memory.insert(name.clone(), value);
         if let Some(undo) = self.journal.undo() {
             undo.memory.entry(name).or_insert(before.unwrap_or_default());
         }
     }
 
-    /// Puts the run back at the step of the open entry `index`. `changes` has the user's changes, by entry.
-    pub(super) fn go_back_to(&mut self, index: usize, changes: &[(usize, Map)]) {
+    /// Puts the conversation back at the step of the open entry `index`. `changes` has the visitor's changes, by entry.
+    pub fn go_back_to(&mut self, index: usize, changes: &[(usize, Map)]) {
         while self.journal.entries.len() > index
             && let Some(Entry { visit, progress, undo: Some(undo), .. }) = self.journal.entries.pop()
         {

@@ -3,14 +3,14 @@
 //! They are found in the finished text, so that no template, memory value or echo from a tool can turn what
 //! a visitor or a model wrote into one.
 
-use super::state::State;
+use super::State;
 use crate::{Link, Role, flow::Flow, json::Value, language::fold::fold};
 
 const SCHEMES: [&str; 4] = ["https://", "http://", "mailto:", "tel:"];
 
 impl State {
     /// The links in `text` that lead to a place which the owner named, and that the visitor did not type.
-    pub(super) fn owners_links(&self, flow: &Flow, text: &str) -> Vec<Link> {
+    pub fn owners_links(&self, flow: &Flow, text: &str) -> Vec<Link> {
         let is_owners = |found: &Found<'_>| {
             let written = &text[found.start..found.end];
             let host = found.address().split(['/', '?', '#']).next().unwrap_or_default();

@@ -1,4 +1,4 @@
-//! Where a run stands among nested steps.
+//! Where a conversation stands among nested steps.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,13 +7,13 @@ use crate::{
     json::Value,
 };
 
-/// One frame for each list of steps that the run is in, outermost first.
+/// One frame for each list of steps that the conversation is in, outermost first.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(super) struct Position(Vec<Frame>);
+pub struct Position(Vec<Frame>);
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(super) struct Frame {
+pub struct Frame {
     /// Which of its parent's lists this is. See [`Step::arm`].
     pub arm: usize,
     /// The step in this list.
@@ -26,7 +26,7 @@ pub(super) struct Frame {
 
 /// One time that a step runs.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Visit {
+pub struct Visit {
     pub step: String,
     /// The item of each repeat around it. An answer stays with its item if the list changes.
     pub items: Vec<Value>,

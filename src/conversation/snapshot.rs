@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use serde::Deserialize;
+
 use super::{
-    Conversation, acting,
+    Conversation,
+    runner::server_steps,
     state::{Activity, State},
 };
 use crate::{
@@ -38,7 +41,6 @@ impl Conversation {
     }
 
     /// Opens a snapshot that was taken with this very version of the flow. It goes on in its own language.
-    #[inline(never)] // An entry in tools/split.
     pub fn restore(flow: Arc<Flow>, snapshot: &Value) -> Result<Self> {
         let refuse = |cause: &str| Error::new(ErrorCode::InvalidSnapshot, format!("the snapshot {cause}"));
         let corrupt = || refuse("is corrupt");
@@ -60,7 +62,7 @@ impl Conversation {
             Some(1) => &super::migration::from_format_1(&snapshot["state"], &flow).ok_or_else(corrupt)?,
             _ => &snapshot["state"],
         };
-        let state: State = super::stored::read(state).ok_or_else(corrupt)?;
+        let state = State::deserialize(state).map_err(|_| corrupt())?;
         if !fits(&state, &flow) {
             return Err(corrupt());
         }
@@ -84,6 +86,6 @@ fn fits(state: &State, flow: &Flow) -> bool {
         (Activity::Questioning, Some(StepKind::Questioner(_))) => {
             state.questioner.as_ref().map(|progress| &progress.step) == step.map(|step| &step.id)
         }
-        (_, kind) => kind.is_some_and(|kind| acting::fits(state, kind)),
+        (_, kind) => kind.is_some_and(|kind| server_steps::fits(state, kind)),
     }
 }

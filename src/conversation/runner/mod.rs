@@ -1,5 +1,15 @@
 //! The step runner: it goes through the steps until one has to wait.
 
+#[cfg(feature = "full")]
+pub mod answer_log;
+mod end;
+mod going_back;
+mod model_task;
+mod questioner;
+mod repeat;
+#[cfg_attr(not(feature = "full"), path = "no_server_steps.rs")]
+pub mod server_steps;
+
 use std::sync::Arc;
 
 use super::{
@@ -8,12 +18,13 @@ use super::{
 };
 use crate::{
     Message, Role,
-    flow::{Binding, Bindings, Flow, Source, Step, StepKind},
-    json::Map,
+    flow::{Binding, Bindings, Flow, Reference, Source, Step, StepKind},
+    json::{Map, Value},
     limits,
     moment::{Clock, Moment},
     questioner::{Form, Revisit},
     template::{Style, Template},
+    wording,
 };
 
 /// A conversation's state, with what it takes to move it.
@@ -23,7 +34,7 @@ pub(super) struct Runner<'a> {
     pub form: &'a mut Option<Arc<Form>>,
     pub trace: &'a mut super::inspection::Trace,
     pub clock: Clock,
-    /// Why the run has just gone back to the step at the position, unless it is for changed values.
+    /// Why the conversation has just gone back to the step at the position, unless it is for changed values.
     pub reopened: Option<Revisit>,
     /// Whether each questioner waits to be ended from an [`super::AnswerLog`], instead of asking.
     pub is_following_log: bool,
@@ -40,7 +51,7 @@ pub(super) enum StepResult {
 }
 
 /// Why the step at the position failed.
-pub(super) type StepError = (FailureCode, String);
+pub type StepError = (FailureCode, String);
 
 impl Runner<'_> {
     pub fn start(&mut self, message: Option<String>) -> StepResult {
@@ -67,7 +78,7 @@ impl Runner<'_> {
                 (Err((code, message)), _) => {
                     let step = step.map(|step| step.id.clone()).unwrap_or_default();
                     let key = if code == FailureCode::Rejected { "declined" } else { "failed" };
-                    // If the run may go on, its apology is kept out of the history that a model is given.
+                    // If the conversation may go on, its apology is kept out of the history that a model is given.
                     let apology = Message::new(Role::Assistant, self.flow.messages.get(key));
                     self.state.publish(Message { refused: self.state.interrupted.is_some(), ..apology });
                     self.state.activity = Activity::Failed(Failure { code, message, step });
@@ -90,12 +101,12 @@ impl Runner<'_> {
             StepKind::Say { text, inputs } => {
                 self.say(text, inputs).map(|()| StepResult::Finished(Map::new()))
             }
-            StepKind::End { text, inputs, outputs } => {
+            StepKind::End { text, inputs, outputs, outcome } => {
                 if let Some(text) = text {
                     self.say(text, inputs)?;
                 }
                 self.record(Some(step), Map::new());
-                Ok(self.finish(outputs.as_ref().map(|outputs| self.resolve(outputs)), step.ending))
+                Ok(self.finish(outputs.as_ref().map(|outputs| self.resolve(outputs)), *outcome))
             }
             StepKind::Set { memory } => {
                 for (name, value) in self.resolve(memory) {
@@ -113,7 +124,7 @@ impl Runner<'_> {
                 Ok(StepResult::Moved)
             }
             StepKind::Repeat(repeat) => self.begin_repeat(step, repeat),
-            StepKind::Tool(_) | StepKind::Agent(_) => self.begin_acting(&step.kind),
+            StepKind::Tool(_) | StepKind::Agent(_) => self.begin_server_step(&step.kind),
         }
     }
 
@@ -166,6 +177,27 @@ impl Runner<'_> {
             Source::Ref(reference) => self.state.lookup(reference),
         };
         bindings.iter().map(|binding| (binding.name.clone(), value(binding))).collect()
+    }
+
+    /// Keeps a message of the visitor's for the steps that recall, if the flow has any.
+    pub fn keep_for_recall(&mut self, text: String) {
+        let recalls = |step: &&Step| matches!(&step.kind, StepKind::Questioner(step) if step.recall);
+        if self.flow.steps().iter().any(recalls) {
+            let recallable = &mut self.state.recallable;
+            recallable.push(text);
+            recallable.drain(..recallable.len().saturating_sub(limits::TASK_HISTORY));
+        }
+    }
+
+    /// The value of a reference to a field as a summary shows it, or else the value itself.
+    pub fn display(&self, reference: &Reference) -> Value {
+        let (value, (step, name)) = (self.state.lookup(reference), reference.head());
+        let entry = self.state.journal.entries.iter().rfind(|entry| entry.visit.step == step);
+        let fields = entry.map(|entry| entry.fields(self.flow)).unwrap_or_default();
+        match fields.iter().find(|field| field.name == name) {
+            Some(field) if !value.is_null() => wording::display(&self.flow.messages, field, &value).into(),
+            _ => value,
+        }
     }
 
     pub fn set_clock(&mut self, clock: Clock) {

@@ -1,25 +1,30 @@
-//! Running the steps that act on the world: `tool` and `agent`.
+//! The steps that run only on a server: `tool` and `agent`.
 
 mod agent;
 mod tool;
 
 use self::tool::ToolResult;
-use super::{
-    Conversation, Effect, FailureCode, Input, ToolCall,
-    state::{Activity, State, bump},
-    steps::{Runner, StepError, StepResult},
+use super::{Runner, StepError, StepResult};
+use crate::{
+    agent::Waiting,
+    conversation::{
+        Conversation, Effect, FailureCode, Input, ToolCall,
+        state::{Activity, State, bump},
+    },
+    flow::StepKind,
+    json::Value,
+    limits,
 };
-use crate::{agent::Waiting, flow::StepKind, json::Value, limits};
 
 /// Whether one of these steps waits for this kind of input.
-pub(super) fn expects(state: &State, input: &Input) -> bool {
+pub fn expects(state: &State, input: &Input) -> bool {
     let waiting = state.agent_waiting();
     let waits_for_tool =
         matches!(state.activity, Activity::Calling(_)) || matches!(waiting, Some(Waiting::Tool { .. }));
     let waits_for_model = state.agent_waits_for_model();
     match input {
         Input::Reply { .. } | Input::Values { .. } | Input::Change { .. } | Input::Action { .. } => {
-            state.agent_waits_for_user()
+            state.agent_waits_for_visitor()
         }
         Input::ToolReplied { .. } | Input::ToolFailed { .. } => waits_for_tool,
         Input::ModelReplied { .. } | Input::ModelFailed => waits_for_model,
@@ -31,7 +36,7 @@ pub(super) fn expects(state: &State, input: &Input) -> bool {
 }
 
 /// Whether a stored activity is one that this step can have.
-pub(super) fn fits(state: &State, kind: &StepKind) -> bool {
+pub fn fits(state: &State, kind: &StepKind) -> bool {
     matches!(
         (&state.activity, kind),
         (Activity::Calling(_), StepKind::Tool(_))
@@ -40,7 +45,7 @@ pub(super) fn fits(state: &State, kind: &StepKind) -> bool {
 }
 
 impl Runner<'_> {
-    pub fn begin_acting(&mut self, kind: &StepKind) -> Result<StepResult, StepError> {
+    pub fn begin_server_step(&mut self, kind: &StepKind) -> Result<StepResult, StepError> {
         match kind {
             StepKind::Tool(tool) => self.begin_tool(tool),
             StepKind::Agent(agent) => self.begin_agent(agent),
@@ -49,7 +54,7 @@ impl Runner<'_> {
     }
 
     /// Takes an input that [`expects`] has let through.
-    pub fn act(&mut self, input: Input) -> Result<StepResult, StepError> {
+    pub fn answer_server_step(&mut self, input: Input) -> Result<StepResult, StepError> {
         if let Some(activity) = self.state.interrupted.take() {
             self.state.begin_turn();
             self.state.activity = activity;
@@ -77,7 +82,7 @@ impl Runner<'_> {
 }
 
 impl Conversation {
-    /// The user whom tools may trust: the one that the conversation was set up with.
+    /// The visitor whom tools may trust: the one that the conversation was set up with.
     pub fn user_id(&self) -> Option<&str> {
         self.state.setup.user_id.as_deref()
     }
@@ -87,14 +92,14 @@ impl Conversation {
         self.state.interrupted.is_some()
     }
 
-    /// Whether the text of the model's reply that it waits for may be shown to the user as it is written.
+    /// Whether the text of the model's reply that it waits for may be shown to the visitor as it is written.
     pub fn may_stream(&self) -> bool {
         let kind = self.state.position.step(&self.flow).map(|step| &step.kind);
-        matches!(kind, Some(StepKind::Agent(agent)) if agent::talks_to_user(agent))
+        matches!(kind, Some(StepKind::Agent(agent)) if agent::talks_to_visitor(agent))
     }
 
-    /// What a tool or agent step waits for, unless that is the user.
-    pub(super) fn acting_effect(&self) -> Option<Effect> {
+    /// What a tool or agent step waits for, unless that is the visitor.
+    pub(crate) fn server_step_effect(&self) -> Option<Effect> {
         let state = &self.state;
         let step = state.position.step(&self.flow)?;
         let activation = format!("{}.{}.{}", state.setup.id, step.id, state.counts.activations);

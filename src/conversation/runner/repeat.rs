@@ -1,10 +1,8 @@
 //! Running a `repeat` step, pass by pass.
 
-use super::{
-    FailureCode,
-    steps::{Runner, StepError, StepResult},
-};
+use super::{Runner, StepError, StepResult};
 use crate::{
+    conversation::FailureCode,
     flow::{Extent, Repeat, Step},
     json::{self, Map, Value},
     limits,

@@ -20,24 +20,24 @@ pub enum Input {
         /// The opening message.
         message: Option<String>,
     },
-    /// The user typed a reply.
+    /// The visitor typed a reply.
     Reply {
         /// What they typed.
         text: String,
     },
-    /// The user answered with a button or a picker.
+    /// The visitor answered with a button or a picker.
     Values {
         /// Values by field name.
         values: Map,
     },
-    /// The user changed an answer with a button or a picker, in this step or an earlier one.
+    /// The visitor changed an answer with a button or a picker, in this step or an earlier one.
     Change {
         /// The `step` of the field's view.
         step: String,
         /// Values by field name.
         values: Map,
     },
-    /// The user took one of the turn's actions.
+    /// The visitor took one of the turn's actions.
     Action {
         /// Which.
         action: Action,
@@ -96,7 +96,7 @@ pub enum Input {
     },
 }
 
-/// What a user may do in place of answering.
+/// What a visitor may do in place of answering.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Action {
@@ -123,7 +123,7 @@ impl Action {
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Effect {
-    /// Show this turn. Unless it is done, answer with what the user typed, picked, changed or pressed.
+    /// Show this turn. Unless it is done, answer with what the visitor typed, picked, changed or pressed.
     Turn {
         /// The turn.
         turn: Turn,
@@ -148,9 +148,9 @@ pub enum Effect {
     /// Have an answer approved, and answer with [`Input::Approval`].
     #[cfg(feature = "full")]
     Approval {
-        /// The held answer, which is not for the user yet.
+        /// The held answer, which is not for the visitor yet.
         answer: Value,
-        /// What the user may see meanwhile.
+        /// What the visitor may see meanwhile.
         turn: Turn,
     },
 }
@@ -166,6 +166,6 @@ pub struct ToolCall {
     pub tool: String,
     /// The arguments.
     pub arguments: Value,
-    /// Unique to the run, the step and the iteration, and the same whenever this call is repeated.
+    /// Unique to the conversation, the step and the iteration, and the same whenever this call is repeated.
     pub idempotency_key: String,
 }

@@ -1,18 +1,15 @@
 //! How a flow ends: at an `end` step, after its last step, or because a step ended badly.
 
-use super::{
-    Outcome,
-    state::Activity,
-    steps::{Runner, StepResult},
-};
+use super::{Runner, StepResult};
 use crate::{
+    conversation::{Outcome, state::Activity},
     flow::{Condition, Ending, Step, StepKind},
     json::Map,
 };
 
 impl Runner<'_> {
     /// Ends the step at the position badly. Unless a branch takes over, that stops the flow, so that no later
-    /// step acts on what the user did not agree to.
+    /// step acts on what the visitor did not agree to.
     pub fn stop_step(&mut self, outcome: Outcome, output: Map) -> StepResult {
         self.state.outcome = outcome;
         if outcome != Outcome::Handoff && self.is_taken_over() {
@@ -39,7 +36,7 @@ impl Runner<'_> {
     }
 
     /// Ends the flow with an `end` step's outputs, or else the last questioner's. With no `ending`, it went as
-    /// the last step that asked the user did.
+    /// the last step that asked the visitor did.
     pub fn finish(&mut self, outputs: Option<Map>, ending: Option<Ending>) -> StepResult {
         self.state.outcome = match ending {
             Some(Ending::Completed) => Outcome::Completed,
