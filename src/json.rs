@@ -19,17 +19,10 @@ pub fn number(number: f64) -> Value {
     }
 }
 
-/// Reads `-12.5`, with up to 22 decimals. `str::parse` would add its large tables to the download.
+/// Reads a plain decimal such as `-12.5`, with no exponent.
 pub fn decimal(text: &str) -> Option<f64> {
-    let digits = text.strip_prefix('-').unwrap_or(text);
-    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    if whole.is_empty() || fraction.len() > 22 {
-        return None;
-    }
-    let mantissa = (whole.chars().chain(fraction.chars()))
-        .try_fold(0_u64, |sum, digit| sum.checked_mul(10)?.checked_add(digit.to_digit(10)?.into()))?;
-    let size = mantissa as f64 / fraction.chars().fold(1.0, |scale, _| scale * 10.0);
-    Some(if text.starts_with('-') { -size } else { size })
+    let is_plain = text.bytes().all(|byte| byte.is_ascii_digit() || matches!(byte, b'-' | b'.'));
+    text.parse().ok().filter(|size: &f64| is_plain && size.is_finite())
 }
 
 /// Whether two values are equal, with numbers compared by size.

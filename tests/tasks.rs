@@ -10,7 +10,7 @@ use askback::{
     flow::Flow,
     json::Value,
     limits,
-    task::{self, Task, TaskKind, TaskResult},
+    task::{self, Task, TaskKind, TaskOutput},
 };
 use serde_json::json;
 
@@ -97,7 +97,7 @@ fn the_largest_task_fits_in_a_request() {
 fn the_result_is_found_in_what_a_model_wrote() {
     let task = extract(&json!({}), "they call me Kim");
     let name = |text: &str| {
-        task::parse_result(&task, text).ok().map(|result| result.values.unwrap()["name"].clone())
+        task::parse_output(&task, text).ok().map(|result| result.values.unwrap()["name"].clone())
     };
     for text in [
         r#"{"values":{"name":"Kim"}}"#,
@@ -123,7 +123,7 @@ fn the_result_is_found_in_what_a_model_wrote() {
 fn only_known_and_grounded_keys_come_back() {
     let task = extract(&json!({}), "Kim, pro, in a poem");
     let result = json!({ "values": { "name": "Kim", "plan": "pro", "room": "R1", "poem": "Kim" }, "quotes": { "name": "a long poem" }, "question": "A poem" });
-    let vetted = task::vet(&flow(), &task, TaskResult::read(task.kind, &result).unwrap());
+    let vetted = task::vet_output(&flow(), &task, TaskOutput::read(task.kind, &result).unwrap());
     assert_eq!(json!(vetted), json!({ "values": { "name": "Kim" } }));
 }
 

@@ -30,8 +30,8 @@ pub struct Questioner {
     pub mode: Mode,
     /// The model's settings.
     pub model: ModelSettings,
-    /// How many replies it reads.
-    pub max_rounds: u32,
+    /// How many replies it reads, if the flow limits that.
+    pub max_rounds: Option<u32>,
     /// Whether the user may quit.
     pub allow_exit: bool,
     /// Whether the user confirms a summary.
@@ -48,8 +48,6 @@ pub struct Questioner {
     pub on_model_error: OnModelError,
     /// Whether it starts by reading what the visitor said earlier.
     pub recall: bool,
-    /// Whether the flow sets `maxRounds`.
-    pub max_rounds_set: bool,
     /// Whether it is a `review` step, which confirms the answers of earlier steps.
     pub review: bool,
 }
@@ -117,7 +115,6 @@ pub struct Example {
 impl Questioner {
     /// What it outputs beside its fields.
     pub(super) const OUTPUTS: [&str; 2] = ["STATUS", "USER_RESPONSE"];
-    const ROUNDS: u32 = 3;
 
     pub(super) fn parse(node: &Node<'_>, scope: &mut Scope<'_>) -> Result<Self> {
         let keys = keys::Questioner::read_step(node)?;
@@ -137,8 +134,7 @@ impl Questioner {
             fields: fields.into(),
             mode: keys.mode().keyword_or_default()?,
             model: ModelSettings::parse(&keys.model())?,
-            max_rounds: keys.max_rounds().count(1..=50)?.unwrap_or(Self::ROUNDS),
-            max_rounds_set: keys.max_rounds().is_given(),
+            max_rounds: keys.max_rounds().count(1..=50)?,
             allow_exit: keys.allow_exit().flag(false)?,
             confirm: keys.confirm().flag(false)?,
             show_enums: keys.show_enums().flag(false)?,
@@ -163,7 +159,6 @@ impl Questioner {
             question: templates::question(&keys.text(), &inputs, scope.texts)?,
             inputs,
             model: ModelSettings::parse(&keys.model())?,
-            max_rounds: Self::ROUNDS,
             confirm: true,
             allow_exit: true,
             // A failed call must not cost the visitor every answer.

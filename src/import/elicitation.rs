@@ -12,7 +12,7 @@ use super::{ImportFormat, Part, Remark, document, items, phrase, rules, text_at}
 use crate::json::{Map, Value};
 use crate::language::Locale;
 use crate::moment::Moment;
-use crate::reading::{Intent, Phase, Reader, Reading, Situation};
+use crate::reading::{Command, Context, Phase, lone_command};
 use crate::{Error, ErrorCode, Result, limits};
 
 /// The one field of a request that asks for nothing but agreement.
@@ -91,17 +91,9 @@ fn value_of<'a>(asked: &Asked, output: &'a Value) -> &'a Value {
 
 /// Whether a reply is a plain no, in any language.
 fn says_no(reply: &Value) -> bool {
-    let situation = Situation {
-        now: NaiveDateTime::default(),
-        phase: Phase::Confirming,
-        question: "",
-        values: &Map::new(),
-        asked: &[],
-        ranges: &[],
-    };
+    let context = Context { phase: Phase::Confirming, ..Context::default() };
     Locale::codes().into_iter().filter_map(Locale::parse).any(|locale| {
-        let reading = Reader::new(&locale, [].into()).read(reply.as_str().unwrap_or_default(), &situation);
-        matches!(reading, Reading::Settled(settled) if settled.intent == Intent::Deny)
+        lone_command(reply.as_str().unwrap_or_default(), &locale, &context) == Some(Command::Deny)
     })
 }
 

@@ -2,12 +2,9 @@
 
 use std::sync::OnceLock;
 
-use super::LANGUAGES;
+use unicode_normalization::char::decompose_canonical;
 
-/// The plain letter for each of U+00C0 to U+017F, or a dot where there is none.
-const PLAIN_LATIN: &[u8; 192] = b"\
-    aaaaaa.ceeeeiiiidnooooo.ouuuuy..aaaaaa.ceeeeiiiidnooooo.ouuuuy.yaaaaaaccccccccddddeeeeeeeeeegggg\
-    gggghhhhiiiiiiiiii..jjkk.llllllllllnnnnnn...oooooo..rrrrrrssssssssttttttuuuuuuuuuuuuwwyyyzzzzzzs";
+use super::LANGUAGES;
 
 /// A text without differences of case, accent, width or apostrophe.
 pub fn fold(text: &str) -> String {
@@ -18,39 +15,25 @@ pub fn fold(text: &str) -> String {
 
 /// Adds the folded text to `folded`.
 pub fn fold_into(text: &str, folded: &mut String) {
-    for letter in text.chars() {
-        let (first, second) = fold_letter(letter);
-        for plain in [first, second].into_iter().flatten() {
-            folded.push(plain);
-        }
+    for written in text.chars().filter(|letter| !is_invisible(*letter)) {
+        let mut add = |letter: char| match letter {
+            // Accents and skin tones.
+            '\u{300}'..='\u{36f}' | '\u{1f3fb}'..='\u{1f3ff}' => {}
+            // Unicode gives these letters no decomposition.
+            'æ' => folded.push_str("ae"),
+            'œ' => folded.push_str("oe"),
+            'ß' => folded.push_str("ss"),
+            'đ' | 'ð' => folded.push('d'),
+            'ħ' => folded.push('h'),
+            'ı' => folded.push('i'),
+            'ł' => folded.push('l'),
+            'ø' => folded.push('o'),
+            'ς' => folded.push('σ'),
+            '\u{3400}'..='\u{9fff}' => folded.push(usual_form(letter)),
+            _ => folded.push(letter),
+        };
+        narrow(written).to_lowercase().for_each(|letter| decompose_canonical(letter, &mut add));
     }
-}
-
-/// What a character folds to: nothing for an accent or an invisible mark, two letters for a ligature.
-#[inline]
-pub fn fold_letter(letter: char) -> (Option<char>, Option<char>) {
-    if letter.is_ascii() { (Some(letter.to_ascii_lowercase()), None) } else { fold_beyond_ascii(letter) }
-}
-
-fn fold_beyond_ascii(letter: char) -> (Option<char>, Option<char>) {
-    let shifted = |distance| char::from_u32(u32::from(letter) + distance).unwrap_or(letter);
-    let plain = match letter {
-        '\u{300}'..='\u{36f}' | '\u{1f3fb}'..='\u{1f3ff}' => return (None, None),
-        _ if is_invisible(letter) => return (None, None),
-        'Æ' | 'æ' => return (Some('a'), Some('e')),
-        'Œ' | 'œ' => return (Some('o'), Some('e')),
-        'ß' => return (Some('s'), Some('s')),
-        'À'..='ſ' => match PLAIN_LATIN.get(letter as usize - 0xc0) {
-            Some(b'.') | None => letter,
-            Some(&plain) => plain.into(),
-        },
-        'Α'..='Ω' | 'А'..='Я' => shifted(0x20),
-        'Ѐ'..='Џ' => shifted(0x50),
-        'ς' => 'σ',
-        '\u{3400}'..='\u{9fff}' => usual_form(letter),
-        _ => narrow(letter).to_ascii_lowercase(),
-    };
-    (Some(plain), None)
 }
 
 /// Whether a character only steers how text is laid out. Pasting from a list of contacts brings such marks.

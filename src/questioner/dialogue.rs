@@ -22,7 +22,6 @@ pub(crate) struct Dialogue<'a> {
 
 impl Dialogue<'_> {
     /// Takes a typed reply.
-    #[inline(never)] // An entry in tools/split.
     pub fn reply(&mut self, text: &str) -> Next {
         let insisted_on = self.insisted_on(text);
         let previous = self.progress.reply.take().unwrap_or_default().text;

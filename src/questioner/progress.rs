@@ -153,10 +153,8 @@ impl Progress {
 
     /// The fields whose `when` holds.
     pub fn applicable<'a>(&self, form: &'a Form) -> impl Iterator<Item = (FieldId, &'a Field)> + use<'a> {
-        // This is asked many times for one reply, and most steps have no condition on a field.
-        let has_conditions = form.fields.iter().any(|field| field.depends_on().is_some());
-        let holds = if has_conditions { self.conditions(form) } else { Vec::new() };
-        form.own().filter(move |(id, field)| holds.get(id.0).map_or(field.may_apply(), |holds| *holds))
+        let holds = self.conditions(form);
+        form.own().filter(move |(id, _)| holds[id.0])
     }
 
     /// Whether each field's `when` holds. A skipped field counts with its default.

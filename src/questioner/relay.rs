@@ -11,7 +11,7 @@ use super::{
 use crate::{
     flow::{Mode, OnModelError},
     json::{self, Map, Value},
-    reading::{Command, Context, Hint, Intent, Phase},
+    reading::{Command, Context, Hint, Phase},
     rules,
 };
 
@@ -33,8 +33,7 @@ pub(crate) struct Proposal {
     /// Values of the step's own fields, by name.
     pub values: Map,
     pub quotes: Map,
-    pub intent: Intent,
-    /// What else the reply does: a skip, a question, a change to an earlier step.
+    /// What else the reply does: a yes, a skip, a question, a change to an earlier step.
     pub commands: Vec<Command>,
     pub question: Option<String>,
     pub hints: Vec<Hint>,
@@ -81,8 +80,7 @@ impl Dialogue<'_> {
             if value.is_null() && proposal.values.shift_remove(&name).is_some() {
                 // Both were written for the values as they were proposed.
                 proposal.question = None;
-                proposal.intent =
-                    if proposal.intent == Intent::Confirm { Intent::Answer } else { proposal.intent };
+                proposal.commands.retain(|command| *command != Command::Confirm);
             } else if let Some(proposed) = proposal.values.get_mut(&name) {
                 *proposed = value;
             }
@@ -90,11 +88,10 @@ impl Dialogue<'_> {
         self.accept(proposal)
     }
 
-    fn accept(&mut self, Proposal { values, intent, commands: requests, question, .. }: Proposal) -> Next {
+    fn accept(&mut self, Proposal { values, commands: requests, question, .. }: Proposal) -> Next {
         let given = values.into_iter().filter(|(_, value)| !json::is_empty(value));
         let set = |(name, value): (String, Value)| Some(Command::Set(self.form.find(&name)?, value));
         let mut commands: Vec<Command> = given.filter_map(set).chain(requests).collect();
-        commands.extend(intent.command());
         commands.extend(self.asked_back_beside(&commands));
         let wish = self.reduce(commands, Sender::Model);
         let next = self.move_on(wish);

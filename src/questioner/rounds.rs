@@ -42,7 +42,7 @@ pub(super) enum Cost {
 
 impl Rounds {
     pub(super) fn charge(&mut self, cost: Cost, step: &Questioner) {
-        let counts_replies = step.max_rounds_set;
+        let counts_replies = step.max_rounds.is_some();
         match cost {
             Cost::Nothing => {}
             Cost::Correction | Cost::Free if self.take_free() => {
@@ -75,11 +75,11 @@ impl Rounds {
     }
 
     pub fn left(&self, step: &Questioner) -> u32 {
-        step.max_rounds.saturating_sub(self.spent)
+        step.max_rounds.unwrap_or(3).saturating_sub(self.spent)
     }
 
     /// Whether a question may still be asked back. Its answer is free, so the last round may lead to one.
     pub(super) fn allows_asking_back(&self, step: &Questioner) -> bool {
-        self.spent <= step.max_rounds
+        self.spent <= step.max_rounds.unwrap_or(3)
     }
 }

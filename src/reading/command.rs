@@ -8,7 +8,7 @@ use crate::json::Value;
 /// One thing that a reply does. The reader, the model and the buttons all give these.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Command {
+pub enum Command {
     /// It gives a value, which has yet to pass the rules. A datetime may get only its date or its time.
     Set(FieldId, Value),
     /// It removes a value.

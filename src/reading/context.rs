@@ -2,18 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Phase, Range};
 use crate::{json::Value, moment::Clock};
 
 /// A field, by its place among those that a reader was given.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct FieldId(pub usize);
+pub struct FieldId(pub usize);
 
 /// All that bears on a reply's meaning, besides its words.
-#[derive(Debug, Clone)]
-pub(crate) struct Context<'a> {
+#[derive(Debug, Clone, Default)]
+pub struct Context<'a> {
+    /// The time.
     pub clock: Clock,
+    /// What kind of reply is expected.
     pub phase: Phase,
     /// The open question, as the user saw it.
     pub question: &'a str,
@@ -29,12 +30,34 @@ pub(crate) struct Context<'a> {
 
 /// How one field stands.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct FieldContext {
+pub struct FieldContext {
     /// Its value, or the half of a datetime that it has.
     pub held: Option<Value>,
+    /// Its `min` and `max` as they stand. They help to tell fields apart; the rules refuse a value outside them.
     pub range: Range,
     /// If the user has answered it or tried to, a number that is higher for a later reply.
     pub answered: Option<u32>,
     /// Whether it belongs to an earlier step, so that only a correction changes it.
     pub is_earlier: bool,
+}
+
+/// Inclusive bounds: numbers, or moments in their normal form.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Range {
+    /// The lowest value.
+    pub min: Option<Value>,
+    /// The highest value.
+    pub max: Option<Value>,
+}
+
+/// What kind of reply is expected.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Phase {
+    /// Nothing was asked yet, so a position or a bare yes/no means nothing.
+    Opening,
+    /// An answer to a question.
+    #[default]
+    Asking,
+    /// A yes, a no or a correction of the summary.
+    Confirming,
 }

@@ -1,5 +1,7 @@
 //! Finding the entry of a flow's `faq` that a question is about.
 
+use smol_str::SmolStr;
+
 use super::text::{Class::*, Lexicon, Word};
 use crate::flow::FaqEntry;
 
@@ -7,14 +9,14 @@ use crate::flow::FaqEntry;
 #[derive(Debug)]
 pub struct Topic {
     /// Any one of these phrases will do.
-    keywords: Vec<Vec<u64>>,
+    keywords: Vec<Vec<SmolStr>>,
     /// So will all the telling words of the entry's own question.
-    question: Vec<u64>,
+    question: Vec<SmolStr>,
 }
 
 impl Topic {
     pub fn new(entry: &FaqEntry, lexicon: &'static Lexicon) -> Self {
-        let phrase = |keyword: &String| lexicon.words(keyword).iter().map(|word| word.root).collect();
+        let phrase = |keyword: &String| lexicon.words(keyword).iter().map(|word| word.root.clone()).collect();
         let is_telling = |word: &&Word| {
             !word.is_slight()
                 && !word.is_any(&[QuestionMark, QuestionVerb, QuestionWord, Request, Propose, Have, Want])
@@ -25,15 +27,16 @@ impl Topic {
                 .words(&entry.question)
                 .iter()
                 .filter(is_telling)
-                .map(|word| word.root)
+                .map(|word| word.root.clone())
                 .collect(),
         }
     }
 
     /// How many of a question's words are its own.
-    fn score(&self, asked: &[u64]) -> usize {
-        let occurs =
-            |phrase: &&Vec<u64>| !phrase.is_empty() && asked.windows(phrase.len()).any(|run| run == *phrase);
+    fn score(&self, asked: &[SmolStr]) -> usize {
+        let occurs = |phrase: &&Vec<SmolStr>| {
+            !phrase.is_empty() && asked.windows(phrase.len()).any(|run| run == *phrase)
+        };
         let is_own_question = self.question.iter().all(|root| asked.contains(root));
         self.keywords.iter().filter(occurs).map(Vec::len).sum::<usize>()
             + if is_own_question { self.question.len() } else { 0 }
@@ -42,7 +45,7 @@ impl Topic {
 
 /// The index of the one entry that suits a question best.
 pub fn entry_for(topics: &[Topic], question: &[Word]) -> Option<usize> {
-    let asked: Vec<u64> = question.iter().map(|word| word.root).collect();
+    let asked: Vec<SmolStr> = question.iter().map(|word| word.root.clone()).collect();
     let scores: Vec<usize> = topics.iter().map(|topic| topic.score(&asked)).collect();
     let best = scores.iter().copied().max().filter(|best| *best > 0)?;
     scores

@@ -19,7 +19,7 @@ mod decide;
 mod faq;
 mod found;
 mod grammars;
-mod interface;
+mod hint;
 mod measures;
 mod mentions;
 mod names;
@@ -32,20 +32,17 @@ mod veto;
 
 use std::sync::Arc;
 
-pub(crate) use self::{
+pub use self::{
     analysis::Analysis,
     command::Command,
-    context::{Context, FieldContext, FieldId},
+    context::{Context, FieldContext, FieldId, Phase, Range},
+    hint::{Hint, HintKind},
+    veto::{Objection, Reason, Veto},
 };
 use self::{faq::Topic, profile::Profile, reply::Reply, text::Lexicon, values::Parsers};
-pub use self::{
-    interface::{Hint, HintKind, Intent, Phase, Range, Reading, Reason, Settled, Situation},
-    veto::{Objection, Veto},
-};
 pub use crate::language::fold::fold;
 use crate::{
     flow::{Choice, FaqEntry, Field},
-    json::Map,
     language::Locale,
 };
 
@@ -72,12 +69,7 @@ impl Reader {
     }
 
     /// Reads one reply. An exit is reported whether or not the step allows it.
-    pub fn read(&self, reply: &str, situation: &Situation<'_>) -> Reading {
-        Reading::of(&self.analyse(reply, &situation.context(&self.fields)))
-    }
-
-    #[inline(never)] // An entry in tools/split.
-    pub(crate) fn analyse(&self, reply: &str, context: &Context<'_>) -> Analysis {
+    pub fn analyse(&self, reply: &str, context: &Context<'_>) -> Analysis {
         let reply = Reply::new(self, reply.trim(), context);
         Analysis::of(&Reply { mentions: mentions::find(&reply), ..reply })
     }
@@ -96,17 +88,18 @@ impl Reader {
 /// The index of the one choice that a reply picks for certain.
 pub fn match_choice(reply: &str, choices: &[Choice], locale: &Locale) -> Option<usize> {
     let reader = Reader::new(locale, Arc::new([Field::choosing(choices.into())]));
-    let situation = Situation {
-        now: chrono::NaiveDateTime::default(),
-        phase: Phase::Asking,
-        question: "",
-        values: &Map::new(),
-        asked: &[0],
-        ranges: &[],
-    };
-    let Reading::Settled(settled) = reader.read(reply, &situation) else { return None };
-    let (_, value) = settled.values.first()?;
+    let context =
+        Context { fields: vec![FieldContext::default()], asked: vec![FieldId(0)], ..Context::default() };
+    let commands = reader.analyse(reply, &context).certain()?;
+    let [Command::Set(_, value)] = commands.as_slice() else { return None };
     choices.iter().position(|choice| choice.value == *value)
+}
+
+/// The one command that a reply is for certain, where no field waits for a value.
+#[cfg(feature = "full")]
+pub(crate) fn lone_command(reply: &str, locale: &Locale, context: &Context<'_>) -> Option<Command> {
+    let commands = Reader::new(locale, Arc::new([])).analyse(reply, context).certain()?;
+    <[Command; 1]>::try_from(commands).ok().map(|[command]| command)
 }
 
 /// [`fold`], with spelt-out digits and signs ("one three eight", "幺三八", "at", "dot") as characters.

@@ -57,7 +57,7 @@ impl Profile {
         let mut counted = counted_in(&description);
         for word in &label {
             if word.is_unit() || (!is_size && word.is_countable() && !word.is(Counter)) {
-                counted.push(*word);
+                counted.push(word.clone());
             }
         }
         let sizes = (Measures::in_words(&label) | Measures::in_words(&description)) & Measures::SIZES;
@@ -152,7 +152,7 @@ pub fn counted_in(words: &[Word]) -> Vec<Word> {
         // "Which day?" and "quelle heure ?" count nothing, but "in days" does.
         let is_measure = word.is_unit() && (!word.is_any(&[Date, Time]) || words.before(at).is(Link));
         if thing && (counting || is_measure) {
-            counted.push(*word);
+            counted.push(word.clone());
         }
         counting = word.is(Quantity) || (counting && (word.is_unknown() || word.is_any(&[Of, Counter])));
     }

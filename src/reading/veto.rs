@@ -5,7 +5,27 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{FieldId, Reason, text::Span};
+use super::{FieldId, text::Span};
+
+/// Why a reply was not settled.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    /// Some words are not accounted for.
+    UnknownWords,
+    /// It may hold the value of a free-text field.
+    FreeText,
+    /// It negates something.
+    Negation,
+    /// It doubts, or asks about a value.
+    Doubt,
+    /// It has two candidates for a field, or a value that fits two fields or has two meanings.
+    Ambiguous,
+    /// It contradicts itself, or names a day that does not exist.
+    Contradiction,
+    /// The step has `constraints`, which only a model can apply.
+    Constraints,
+}
 
 /// Which values a veto keeps from being taken when there is no model.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,7 +53,7 @@ macro_rules! vetoes {
             /// Every veto.
             pub const ALL: &[Self] = &[$(Self::$veto),*];
 
-            /// Its kind, as [`super::Reading`] reports it.
+            /// The kind of reason that it is.
             pub fn kind(self) -> Reason {
                 match self { $(Self::$veto => Reason::$reason),* }
             }

@@ -112,9 +112,8 @@ impl StepRules<'_> {
     /// The bound to deal with first, and whether its value is a changed one. Changes come before older
     /// values, and later fields before earlier ones, since a bound usually looks back.
     fn first_violation(self, old: &Map, next: &Map) -> Option<(Violation, bool)> {
-        let has_moving_bound = self.has_moving_bound();
         [true, false].into_iter().find_map(|changed| {
-            self.fields.iter().rev().filter(|field| has_moving_bound || field.has_bound()).find_map(|field| {
+            self.fields.iter().rev().find_map(|field| {
                 let value =
                     next.get(&field.name).filter(|value| (old.get(&field.name) != Some(value)) == changed)?;
                 Some((check_within(field, value, self.bounds(field, next)).err()?, changed))

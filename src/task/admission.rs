@@ -1,6 +1,6 @@
 //! Checking a task that came from a browser against one's own copy of the flow.
 
-use super::{Grounding, Task, TaskKind, TaskOutput, TaskResult, earlier, has_room_for};
+use super::{Grounding, Task, TaskKind, TaskOutput, earlier, has_room_for};
 use crate::{
     Error, ErrorCode, Result,
     flow::{Field, Flow, FollowUp, Mode, Questioner},
@@ -84,11 +84,6 @@ pub fn vet_output(flow: &Flow, task: &Task, output: TaskOutput) -> TaskOutput {
     let now = task.now.as_deref().filter(|_| step.mode == Mode::Effect).and_then(Moment::parse);
     let grounding = Grounding { flow, step, fields: &fields, task, now: now.and_then(Moment::whole) };
     grounding.check(TaskOutput { question, ..output })
-}
-
-/// As [`vet_output`].
-pub fn vet(flow: &Flow, task: &Task, result: TaskResult) -> TaskResult {
-    vet_output(flow, task, result.into()).into()
 }
 
 impl Task {

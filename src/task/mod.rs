@@ -19,13 +19,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::grounding::Grounding;
-pub use self::result::{DropReason, DroppedValue, ModelIntent, TaskOutput, TaskResult};
+pub use self::result::{DropReason, DroppedValue, ModelIntent, TaskOutput};
 #[cfg(feature = "full")]
 pub(crate) use self::room::has_room_for;
 #[cfg(feature = "full")]
 pub use self::{
-    admission::{vet, vet_output},
-    output::{find_object, parse_output, parse_result, without_thinking},
+    admission::vet_output,
+    output::{find_object, parse_output, without_thinking},
     prompt::{Prompt, PromptMessage, PromptRole, prompt_for},
 };
 use crate::{

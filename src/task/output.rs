@@ -1,6 +1,6 @@
 //! Finding the result in what a model wrote.
 
-use super::{Task, TaskOutput, TaskResult};
+use super::{Task, TaskOutput};
 use crate::{
     Error, ErrorCode, Result,
     json::{Map, Value},
@@ -17,11 +17,6 @@ pub fn parse_output(task: &Task, text: &str) -> Result<TaskOutput> {
     result.ok_or_else(|| {
         Error::new(ErrorCode::InvalidResult, "the model's text holds no JSON result of the right shape")
     })
-}
-
-/// The part of [`parse_output`] that is about the step's own fields.
-pub fn parse_result(task: &Task, text: &str) -> Result<TaskResult> {
-    parse_output(task, text).map(TaskResult::from)
 }
 
 /// The last JSON object in a model's text.

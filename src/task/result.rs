@@ -3,11 +3,12 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::TaskKind;
+use super::{TaskKind, earlier};
 use crate::{
     json::{Map, Value},
     limits,
-    reading::Intent,
+    questioner::{Form, Proposal},
+    reading::Command,
 };
 
 /// What a model returns: `values` for `extract` and `reflect`, and `question` for `ask`.
@@ -87,24 +88,6 @@ pub enum DropReason {
     Restricted,
 }
 
-/// The part of a [`TaskOutput`] that is about the step's own fields and its summary.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, JsonSchema)]
-#[schemars(rename = "StepTaskResult")]
-pub struct TaskResult {
-    /// Values by field name. For `extract` a `null` changes nothing; for `reflect` it withdraws a proposal.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub values: Option<Map>,
-    /// The user's words for each value.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub quotes: Option<Map>,
-    /// What the reply does, besides giving values.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub intent: Option<Intent>,
-    /// The question to ask next.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub question: Option<String>,
-}
-
 impl ModelIntent {
     /// Each intent, by its name in a result.
     pub(super) const NAMED: [(&str, Self); 9] = [
@@ -140,35 +123,26 @@ impl TaskOutput {
         let faq = result["faq"].as_u64().and_then(|index| index.try_into().ok());
         Some(Self { intent: intent.map(|(_, intent)| *intent), faq, question, ..found })
     }
-}
 
-impl TaskResult {
-    /// As [`TaskOutput::read`].
-    pub fn read(kind: TaskKind, result: &Value) -> Option<Self> {
-        TaskOutput::read(kind, result).map(Self::from)
-    }
-}
-
-impl From<TaskOutput> for TaskResult {
-    fn from(TaskOutput { values, quotes, intent, question, .. }: TaskOutput) -> Self {
-        let intent = intent.map(|intent| match intent {
-            ModelIntent::Confirm => Intent::Confirm,
-            ModelIntent::Deny => Intent::Deny,
-            ModelIntent::Exit => Intent::Exit,
-            _ => Intent::Answer,
+    /// What a result that has been grounded asks of the step.
+    pub(crate) fn into_proposal(self, form: &Form) -> Proposal {
+        let (mut values, mut quotes) = (self.values.unwrap_or_default(), self.quotes.unwrap_or_default());
+        let mut commands = Vec::new();
+        for (id, _, field) in earlier::answers(form) {
+            quotes.shift_remove(&field.name);
+            commands.extend(values.shift_remove(&field.name).map(|value| Command::Set(id, value)));
+        }
+        commands.extend(match self.intent.unwrap_or_default() {
+            ModelIntent::Answer => None,
+            ModelIntent::Confirm => Some(Command::Confirm),
+            ModelIntent::Deny => Some(Command::Deny),
+            ModelIntent::Exit => Some(Command::Exit),
+            ModelIntent::Skip => Some(Command::Skip),
+            ModelIntent::Back => Some(Command::Back),
+            ModelIntent::Handoff => Some(Command::Handoff),
+            ModelIntent::Help => Some(Command::Help),
+            ModelIntent::Question => Some(Command::Question(self.faq)),
         });
-        Self { values, quotes, intent, question }
-    }
-}
-
-impl From<TaskResult> for TaskOutput {
-    fn from(TaskResult { values, quotes, intent, question }: TaskResult) -> Self {
-        let intent = intent.map(|intent| match intent {
-            Intent::Answer => ModelIntent::Answer,
-            Intent::Confirm => ModelIntent::Confirm,
-            Intent::Deny => ModelIntent::Deny,
-            Intent::Exit => ModelIntent::Exit,
-        });
-        Self { values, quotes, intent, question, ..Self::default() }
+        Proposal { values, quotes, commands, question: self.question, ..Proposal::default() }
     }
 }

@@ -6,11 +6,11 @@
 //! known {"site": "Paris"}        values so far; with all that are required, the summary is being confirmed
 //! locale en-GB                   by default, the folder's name
 //! Lyon please => site=Lyon       a reply and its reading; "; " parts several values
-//! not Lyon | Lyon? => relay      several replies with one reading
+//! not Lyon | no Lyon => veto negated      several replies with one reading; this one names the first veto
 //! ```
 //!
-//! The other readings are `confirm`, `deny`, `revise FIELD`, `exit` and `nothing`. With no question, the
-//! reply is the opening message.
+//! The other readings are commands, such as `confirm`, `skip` and `revise FIELD`, and `nothing`. With no
+//! question, the reply is the opening message.
 
 use std::{fs, path::Path, sync::Arc};
 
@@ -19,7 +19,7 @@ use askback::{
     json::{self, Map, Value},
     language::Locale,
     moment::Moment,
-    reading::{Intent, Phase, Range, Reader, Reading, Situation},
+    reading::{Analysis, Command, Context, FieldContext, FieldId, Phase, Range, Reader},
 };
 use serde_json::json;
 
@@ -39,43 +39,48 @@ impl Scene {
         Flow::from_value(flow).unwrap().questioner("q").unwrap().fields.clone()
     }
 
-    pub fn read(&self, reply: &str) -> Reading {
+    pub fn read(&self, reply: &str) -> Analysis {
         let fields = self.checked_fields();
         let is_missing =
             |index: &usize| fields[*index].required && !self.known.contains_key(&fields[*index].name);
         let asked: Vec<_> = (0..fields.len()).filter(is_missing).collect();
-        let range = |field: &Value| Range { min: field.get("min").cloned(), max: field.get("max").cloned() };
+        let standing = |field: &Value| FieldContext {
+            held: self.known.get(field["name"].as_str().unwrap()).cloned(),
+            range: Range { min: field.get("min").cloned(), max: field.get("max").cloned() },
+            ..FieldContext::default()
+        };
         let phase = match (self.question.is_empty(), asked.is_empty()) {
             (true, _) => Phase::Opening,
             (_, true) => Phase::Confirming,
             _ => Phase::Asking,
         };
-        let situation = Situation {
-            now: Moment::parse("2026-03-11 10:00").unwrap().whole().unwrap(),
+        let context = Context {
+            clock: Moment::parse("2026-03-11 10:00").unwrap().whole().unwrap().into(),
             phase,
             question: &self.question,
-            values: &self.known,
-            asked: &asked,
-            ranges: &self.fields.iter().map(range).collect::<Vec<_>>(),
+            fields: self.fields.iter().map(standing).collect(),
+            asked: asked.into_iter().map(FieldId).collect(),
+            ..Context::default()
         };
-        Reader::new(&Locale::parse(&self.locale).unwrap(), fields).read(reply, &situation)
+        Reader::new(&Locale::parse(&self.locale).unwrap(), fields).analyse(reply, &context)
     }
 
-    fn describe(&self, reading: &Reading) -> String {
-        let Reading::Settled(settled) = reading else { return "relay".into() };
-        let name = |index: usize| self.fields[index]["name"].as_str().unwrap();
-        let mut values = settled.values.clone();
-        values.sort_by_key(|(index, _)| *index);
-        let values: Vec<_> = values
-            .iter()
-            .map(|(index, value)| format!("{}={}", name(*index), json::text(value, ",")))
-            .collect();
-        match (settled.intent, settled.revise) {
-            (_, Some(index)) => format!("revise {}", name(index)),
-            (Intent::Answer, _) if values.is_empty() => "nothing".into(),
-            (Intent::Answer, _) => values.join("; "),
-            (intent, _) => format!("{intent:?}").to_lowercase() + &values.join("; "),
-        }
+    pub fn describe(&self, analysis: &Analysis) -> String {
+        let Some(mut commands) = analysis.certain() else {
+            return format!("veto {}", analysis.objections()[0].name);
+        };
+        commands.sort_by_key(Command::changes);
+        let name = |field: &FieldId| self.fields[field.0]["name"].as_str().unwrap();
+        let described = commands.iter().map(|command| match command {
+            Command::Set(field, value) => format!("{}={}", name(field), json::text(value, ",")),
+            Command::Clear(field) => format!("clear {}", name(field)),
+            Command::Revise(field) => format!("revise {}", name(field)),
+            Command::AskBack(field, values) => {
+                format!("ask {}={}", name(field), json::text(&json!(values), " or "))
+            }
+            command => json::text(&json!(command), ",").replace(": ", ""),
+        });
+        if commands.is_empty() { "nothing".into() } else { described.collect::<Vec<_>>().join("; ") }
     }
 }
 

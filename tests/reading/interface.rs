@@ -3,7 +3,7 @@
 use askback::{
     flow::Choice,
     language::Locale,
-    reading::{HintKind, Reading, Reason, fold, match_choice, spell_out},
+    reading::{HintKind, Reason, fold, match_choice, spell_out},
 };
 use serde_json::json;
 
@@ -30,20 +30,13 @@ fn an_unsettled_reply_says_why() {
         ("Oslo, Porto", Reason::Ambiguous),
         ("Monday 13 March", Reason::Contradiction),
     ] {
-        assert!(
-            matches!(visit().read(reply), Reading::Unsettled { reason, .. } if reason == expected),
-            "{reply}"
-        );
+        assert_eq!(visit().read(reply).reason(), Some(expected), "{reply}");
     }
 }
 
 #[test]
 fn hints_quote_the_user_and_resolve_what_is_certain() {
-    let Reading::Unsettled { hints, .. } =
-        visit().read("PORTO, say Friday 3pm if my two colleagues agree, else Monday at 7")
-    else {
-        panic!("settled");
-    };
+    let hints = visit().read("PORTO, say Friday 3pm if my two colleagues agree, else Monday at 7").hints();
     let hints: Vec<_> =
         hints.iter().map(|hint| (hint.text.as_str(), hint.kind, hint.value.clone())).collect();
     let expected = [
@@ -70,6 +63,7 @@ fn one_choice_is_matched_among_five_thousand() {
 fn folding_removes_case_accents_width_and_variants() {
     assert_eq!(fold("Œuf À L’ÉTÉ, Ａ１０２ Straße"), "oeuf a l'ete, a102 strasse");
     assert_eq!(fold("e\u{301}te\u{301} ΑΘΗΝΑ Москва 後天"), "ete αθηνα москва 后天");
+    assert_eq!(fold("Hà Nội, Đà Nẵng, București, Łódź, İzmir"), "ha noi, da nang, bucuresti, lodz, izmir");
 }
 
 #[test]

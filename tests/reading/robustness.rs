@@ -2,7 +2,6 @@
 
 use std::{fs, path::Path};
 
-use askback::reading::Reading;
 use proptest::{collection::vec, prelude::*, sample::select};
 use serde_json::json;
 
@@ -54,9 +53,8 @@ proptest! {
     #[test]
     fn hints_are_always_the_users_own_words((language, reply) in replies()) {
         for scene in scenes(language) {
-            if let Reading::Unsettled { hints, .. } = scene.read(&reply) {
-                prop_assert!(hints.iter().all(|hint| !hint.text.is_empty() && reply.contains(&hint.text)));
-            }
+            let hints = scene.read(&reply).hints();
+            prop_assert!(hints.iter().all(|hint| !hint.text.is_empty() && reply.contains(&hint.text)));
         }
     }
 }
@@ -66,6 +64,6 @@ fn the_longest_replies_are_relayed() {
     for piece in ["9", "1,", "on ", "the first ", "万", "(", "in 999 years ", "a@"] {
         let reply = piece.repeat(16_000 / piece.len());
         let [_, asking, _] = scenes("en");
-        assert!(matches!(asking.read(&reply), Reading::Unsettled { .. }), "{piece}");
+        assert!(asking.read(&reply).certain().is_none(), "{piece}");
     }
 }

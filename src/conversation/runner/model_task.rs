@@ -5,9 +5,8 @@ use crate::{
     conversation::state::State,
     flow::{Field, Flow},
     json::Value,
-    questioner::{Form, Next, Proposal},
-    reading::Command,
-    task::{self, Grounding, ModelIntent, Task, TaskOutput, TaskResult},
+    questioner::{Form, Next},
+    task::{self, Grounding, Task, TaskOutput},
 };
 
 impl State {
@@ -35,26 +34,6 @@ impl Runner<'_> {
         let output = result.and_then(|result| TaskOutput::read(task.kind, result));
         let output = output.map(|output| grounding.check(output));
         self.trace.note_dropped(result, output.as_ref());
-        Some(self.dialogue()?.resume(output.map(|output| proposal(&form, output))))
+        Some(self.dialogue()?.resume(output.map(|output| output.into_proposal(&form))))
     }
-}
-
-fn proposal(form: &Form, mut output: TaskOutput) -> Proposal {
-    let (mut values, mut quotes) =
-        (output.values.take().unwrap_or_default(), output.quotes.take().unwrap_or_default());
-    let mut commands = Vec::new();
-    for (id, _, field) in task::earlier::answers(form) {
-        quotes.shift_remove(&field.name);
-        commands.extend(values.shift_remove(&field.name).map(|value| Command::Set(id, value)));
-    }
-    commands.extend(match output.intent {
-        Some(ModelIntent::Skip) => Some(Command::Skip),
-        Some(ModelIntent::Back) => Some(Command::Back),
-        Some(ModelIntent::Handoff) => Some(Command::Handoff),
-        Some(ModelIntent::Help) => Some(Command::Help),
-        Some(ModelIntent::Question) => Some(Command::Question(output.faq)),
-        _ => None,
-    });
-    let TaskResult { intent, question, .. } = output.into();
-    Proposal { values, quotes, intent: intent.unwrap_or_default(), commands, question, ..Proposal::default() }
 }

@@ -98,7 +98,7 @@ impl<'a> Dialogue<'a> {
         // Only the fields that were missing count, so an answer that brings in further ones is progress too.
         let fills = self.missing_halves(&before.missing) < before.missing_halves;
         let may_change =
-            before.invites_change() || !changes.amendments.is_empty() || !self.form.step.max_rounds_set;
+            before.invites_change() || !changes.amendments.is_empty() || self.form.step.max_rounds.is_none();
         match before.stage {
             Stage::Opening => Cost::Nothing,
             _ if fills && (before.is_one_at_a_time || before.invites_change() || is_free) => {

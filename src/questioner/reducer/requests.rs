@@ -58,7 +58,8 @@ impl Dialogue<'_> {
         let counted = |wish| Performed { wish, is_free: false, is_understood: true };
         let answered = |wish| Performed { wish, is_free: true, is_understood: true };
         // Only a `maxRounds` that is set counts every reply.
-        let harmless = |wish| Performed { wish, is_free: !form.step.max_rounds_set, is_understood: true };
+        let harmless =
+            |wish| Performed { wish, is_free: form.step.max_rounds.is_none(), is_understood: true };
         // A step whose fields are all optional would otherwise end before the user has answered.
         let stay = is_untouched.then_some(Wish::Stay);
         let (notice, performed) = match (command, focus) {

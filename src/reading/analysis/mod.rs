@@ -20,8 +20,9 @@ use super::{
     veto::Fired,
 };
 
+/// All that the reader found in a reply.
 #[derive(Debug, Default)]
-pub(crate) struct Analysis {
+pub struct Analysis {
     /// At most one for each field.
     pub(super) candidates: Vec<Candidate>,
     /// What it does besides giving values, and with which words.
@@ -100,6 +101,7 @@ impl Analysis {
         Some(if self.awaits_free_text { Reason::FreeText } else { first.veto.kind() })
     }
 
+    /// The vetoes that keep it from being settled.
     pub fn objections(&self) -> Vec<Objection> {
         if self.reason().is_some() { self.objections.clone() } else { Vec::new() }
     }

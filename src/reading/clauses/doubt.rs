@@ -10,10 +10,6 @@ use crate::reading::{
 
 /// `rest` is the reply's words with its values blanked.
 pub fn find(reply: &Reply<'_>, rest: &[Word], clauses: &[Span]) -> Vec<Fired> {
-    // Most replies have none of these. Each rule below needs one, so a new rule must add its class here.
-    if !reply.has(&[QuestionWord, QuestionVerb, QuestionMark, Propose, Doubt, If, Or, Not]) {
-        return Vec::new();
-    }
     let is_free = |at: &usize| reply.mention_at(*at).is_none() && !rest.at(*at).is(Placed);
     let has = |class| reply.whole().places().filter(is_free).find(|at| reply.word(*at).is(class));
     let proposes = has(Propose);

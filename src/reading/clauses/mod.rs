@@ -91,9 +91,9 @@ fn blanked(words: &[Word], uses: &[(Span, Use)]) -> Vec<Word> {
             Some((_, Use::Value)) => &PLACED,
             Some((_, Use::Nothing)) => &NEUTRAL,
             Some((_, Use::Passed)) => &FILLER,
-            None => return *word,
+            None => return word.clone(),
         };
-        Word { root: 0, senses, ..*word }
+        Word { root: Default::default(), senses, ..word.clone() }
     };
     words.iter().enumerate().map(blank).collect()
 }

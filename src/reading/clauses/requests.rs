@@ -159,6 +159,12 @@ fn is_back(words: &[Word]) -> bool {
 /// "Skip", "I don't know yet"; and where an answer may be left out, "no thanks" or "I don't have one".
 fn is_skip(reply: &Reply<'_>) -> bool {
     let words = &reply.words;
+    // In "the next day", "next" is about the word after it.
+    if (0..words.len())
+        .any(|at| words.at(at).is(Shift) && words.at(at).is(Skip) && names_focus(reply, at + 1))
+    {
+        return false;
+    }
     let is_part = |at| {
         words.at(at).is_any(&[Skip, Activity, Article, Counter, Filler, Have, No]) || names_focus(reply, at)
     };

@@ -17,15 +17,9 @@ use super::{
     measures::Measures,
     names,
     reply::Reply,
-    text::{
-        Class::{self, *},
-        Run, Shape, Span,
-    },
+    text::{Class::*, Run, Shape, Span},
     values::{Cursor, number, position::Position, when::When},
 };
-
-/// What a number or a position can start with, besides digits and what a moment can.
-const OPENERS: &[Class] = &[Minus, Nothing, Alone, Rank, Final];
 
 /// No moment has more words than this.
 const LONGEST_MOMENT: usize = 24;
@@ -136,10 +130,7 @@ fn may_open_value(reply: &Reply<'_>, at: usize) -> bool {
         return !word.glued || before.shape != Shape::Letters || before.is_any(&[Money, Counter, Link, Item]);
     }
     // In "one night" and "两个晚上", the unit is no part of the day.
-    let is_counted = || {
-        word.is(Duration) && !word.is(Shift) && (before.is_numeral() || before.is_any(&[Counter, Article]))
-    };
-    (When::may_start_with(word) || word.is_any(OPENERS) || word.is_sign(b".,")) && !is_counted()
+    !(word.is(Duration) && !word.is(Shift) && (before.is_numeral() || before.is_any(&[Counter, Article])))
 }
 
 fn read_number(reply: &Reply<'_>, cursor: &mut Cursor<'_>) -> Option<f64> {

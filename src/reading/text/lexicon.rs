@@ -3,16 +3,17 @@
 //! A line of a list is `Class PAYLOAD, Class: entry entry …`. With `PAYLOAD+` it counts up from entry to
 //! entry. In an entry, `_` is a space and `=` joins synonyms.
 
-use std::sync::OnceLock;
+use std::{collections::HashMap, sync::OnceLock};
+
+use smol_str::{SmolStr, ToSmolStr, format_smolstr};
 
 use super::{
     Class::{self, *},
     Sense, Senses,
-    table::{Table, hash, mix},
     tokens::tokenize,
-    word::{Run, Shape, Word},
+    word::{Run, Shape, Word, extend_phrase},
 };
-use crate::language::{COMMON_WORDS, LANGUAGES, Language, fold::fold_into};
+use crate::language::{COMMON_WORDS, LANGUAGES, Language};
 
 /// The classes whose words are listed only in the singular.
 const INFLECTED: &[Class] =
@@ -24,13 +25,13 @@ const SHORTEST_STEM: usize = 3;
 #[derive(Debug)]
 pub struct Lexicon {
     pub language: &'static Language,
-    /// From a phrase's hash to its entry. Each beginning of a phrase has one too, with no senses.
-    phrases: Table<Entry>,
+    /// From a phrase to its entry. Each beginning of a phrase has one too, with no senses.
+    phrases: HashMap<String, Entry>,
 }
 
 #[derive(Debug)]
 struct Entry {
-    key: u64,
+    key: SmolStr,
     senses: Senses,
 }
 
@@ -54,18 +55,15 @@ impl Lexicon {
     /// phrase at each place. Says whether that was all of the text.
     pub fn cut(&'static self, text: &str, limit: usize, words: &mut Vec<Word>) -> bool {
         let whole = tokenize(text, limit, words);
-        let mut spelling = String::new();
         let (mut read, mut written) = (0, 0);
-        while let Some(mut word) = words.get(read).copied() {
-            word.root = word.key;
+        while let Some(mut word) = words.get(read).cloned() {
+            word.root = word.key.clone();
             if let Some((last, entry)) = self.longest_phrase(words, read) {
                 word.end = words.at(last).end;
                 entry.describe(&mut word);
                 read = last;
             } else if word.shape == Shape::Letters {
-                spelling.clear();
-                fold_into(text.get(word.start..word.end).unwrap_or_default(), &mut spelling);
-                self.inflected(&spelling, &mut word);
+                self.inflected(&mut word);
             }
             if let Some(slot) = words.get_mut(written) {
                 *slot = word;
@@ -76,16 +74,12 @@ impl Lexicon {
         whole
     }
 
-    fn entry(&self, phrase: u64) -> Option<&Entry> {
-        self.phrases.get(&phrase)
-    }
-
     /// The longest phrase that starts at `first`, with the place of its last token.
     fn longest_phrase(&self, tokens: &[Word], first: usize) -> Option<(usize, &Entry)> {
-        let (mut phrase, mut longest) = (0, None);
+        let (mut phrase, mut longest) = (String::new(), None);
         for place in first..tokens.len() {
-            phrase = mix(phrase, tokens.at(place).key);
-            let Some(entry) = self.entry(phrase) else { break };
+            extend_phrase(&mut phrase, tokens.at(place));
+            let Some(entry) = self.phrases.get(&phrase) else { break };
             if !entry.senses.is_empty() {
                 longest = Some((place, entry));
             }
@@ -94,10 +88,13 @@ impl Lexicon {
     }
 
     /// Describes a word that is not listed as it is spelt.
-    fn inflected(&'static self, spelling: &str, word: &mut Word) {
-        word.key = stem(spelling, self.language.plurals);
-        word.root = stem(spelling, self.language.endings);
-        let singular = self.entry(mix(0, word.key));
+    fn inflected(&'static self, word: &mut Word) {
+        let spelling = &word.key.clone();
+        let singular = stem(spelling, self.language.plurals);
+        // The hyphen keeps the stem of "note" apart from the listed word "not".
+        word.key = format_smolstr!("{singular}-");
+        word.root = format_smolstr!("{}-", stem(spelling, self.language.endings));
+        let singular = self.phrases.get(singular);
         if let Some(entry) =
             singular.filter(|entry| entry.senses.iter().any(|sense| INFLECTED.contains(&sense.class())))
         {
@@ -114,12 +111,12 @@ impl Lexicon {
         [2, 1].into_iter().find_map(|most| {
             let runs = letters.chunk_by(|one, other| one == other).flat_map(|run| run.iter().take(most));
             let short: String = runs.map(|letter| char::from(*letter)).collect();
-            self.entry(mix(0, hash(&short))).filter(|entry| !entry.senses.is_empty())
+            self.phrases.get(&short).filter(|entry| !entry.senses.is_empty())
         })
     }
 
     fn index(language: &'static Language) -> Self {
-        let mut lexicon = Self { language, phrases: Table::default() };
+        let mut lexicon = Self { language, phrases: HashMap::new() };
         let mut tokens = Vec::new();
         for line in COMMON_WORDS.split('\n').chain(language.texts.words().split('\n')) {
             let Some((head, entries)) = line.split_once(": ").filter(|_| !line.starts_with('#')) else {
@@ -141,46 +138,54 @@ impl Lexicon {
         let number = senses
             .iter()
             .find_map(|sense| if let Sense::Number(number) = sense { Some(number) } else { None });
-        let mut shared = number.map(|number| hash(&number.to_string()));
+        let mut shared = number.map(|number| number.to_smolstr());
         for spelling in synonyms.split('=') {
             let spaced = spelling.replace('_', " ");
-            let key = self.add(&spaced, senses, shared, tokens);
+            let key = self.add(&spaced, senses, shared.as_ref(), tokens);
             shared = Some(key);
             // People leave out apostrophes and hyphens.
             let joined: String = spaced.chars().filter(|letter| !matches!(letter, '\'' | '-')).collect();
             if joined.len() < spaced.len() && joined.contains(|letter: char| letter.is_ascii_alphabetic()) {
-                self.add(&joined, senses, shared, tokens);
+                self.add(&joined, senses, shared.as_ref(), tokens);
             }
         }
     }
 
     /// Gives a phrase more senses, and `key` if there is one. Returns the key that it then has.
-    fn add(&mut self, spelling: &str, senses: &[Sense], key: Option<u64>, tokens: &mut Vec<Word>) -> u64 {
+    fn add(
+        &mut self,
+        spelling: &str,
+        senses: &[Sense],
+        key: Option<&SmolStr>,
+        tokens: &mut Vec<Word>,
+    ) -> SmolStr {
         tokenize(spelling, usize::MAX, tokens);
-        let mut phrase = 0;
+        let mut phrase = String::new();
         for token in tokens.iter() {
-            phrase = mix(phrase, token.key);
-            self.phrases.entry(phrase).or_insert(Entry { key: phrase, senses: Senses::NONE });
+            extend_phrase(&mut phrase, token);
+            self.phrases
+                .entry(phrase.clone())
+                .or_insert(Entry { key: phrase.as_str().into(), senses: Senses::NONE });
         }
-        let Some(entry) = self.phrases.get_mut(&phrase) else { return phrase };
+        let Some(entry) = self.phrases.get_mut(&phrase) else { return phrase.into() };
         senses.iter().for_each(|sense| entry.senses.add(*sense));
-        entry.key = key.unwrap_or(entry.key);
-        entry.key
+        entry.key = key.unwrap_or(&entry.key).clone();
+        entry.key.clone()
     }
 }
 
 impl Entry {
     fn describe(&'static self, word: &mut Word) {
-        (word.key, word.root, word.senses) = (self.key, self.key, &self.senses);
+        (word.key, word.root, word.senses) = (self.key.clone(), self.key.clone(), &self.senses);
     }
 }
 
-/// The hash of a word without the first of `endings` that it has.
-fn stem(spelling: &str, endings: &[&str]) -> u64 {
+/// A word without the first of `endings` that it has.
+fn stem<'a>(spelling: &'a str, endings: &[&str]) -> &'a str {
     let stem = endings
         .iter()
         .find_map(|ending| spelling.strip_suffix(ending).filter(|stem| stem.len() >= SHORTEST_STEM));
-    hash(stem.unwrap_or(spelling))
+    stem.unwrap_or(spelling)
 }
 
 /// The senses that the head of a line gives its entry at `step`.

@@ -5,7 +5,6 @@ mod lexicon;
 mod payload;
 mod senses;
 mod span;
-mod table;
 mod tokens;
 mod word;
 
@@ -17,5 +16,4 @@ pub use payload::{
 };
 pub use senses::Senses;
 pub use span::Span;
-pub use table::{Table, mix};
-pub use word::{Run, Shape, Word};
+pub use word::{Run, Shape, Word, extend_phrase};

@@ -2,8 +2,6 @@
 
 use chrono::Weekday;
 
-use crate::json;
-
 pub trait Payload: Sized {
     /// Reads its spelling, and counts `step` on from there if it is something that counts.
     fn parse(text: &str, step: u32) -> Option<Self>;
@@ -121,7 +119,7 @@ impl Payload for Hours {
 
 impl Payload for i32 {
     fn parse(text: &str, step: u32) -> Option<Self> {
-        (json::decimal(text)? as Self).checked_add_unsigned(step)
+        text.parse::<Self>().ok()?.checked_add_unsigned(step)
     }
 }
 

@@ -1,49 +1,57 @@
 //! Cutting a text into runs of letters, runs of digits, single ideographs and single signs.
 
+use smol_str::SmolStr;
+
 use super::{
     Senses,
-    table::mix,
     word::{Shape, Word},
 };
-use crate::language::fold::fold_letter;
+use crate::language::fold::fold_into;
 
 /// Replaces `tokens` with at most `limit` tokens of `text`, keyed by their folded spelling. Says whether
 /// that was all of the text.
 pub fn tokenize(text: &str, limit: usize, tokens: &mut Vec<Word>) -> bool {
     tokens.clear();
-    let mut glued = false;
+    let (mut glued, mut is_whole, mut folded) = (false, true, String::new());
     for (start, written) in text.char_indices() {
         let end = start + written.len_utf8();
-        let (Some(letter), second) = fold_letter(written) else {
+        folded.clear();
+        fold_into(&text[start..end], &mut folded);
+        let shape = match folded.chars().next().map(shape_of) {
             // A combining accent belongs to the letter before it.
-            if let Some(last) = tokens.last_mut().filter(|_| glued) {
-                last.end = end;
+            None => None,
+            Some(None) => {
+                glued = false;
+                continue;
             }
-            continue;
+            Some(shape) => shape,
         };
-        let Some(shape) = shape_of(letter) else {
-            glued = false;
-            continue;
-        };
-        if !(glued && tokens.last().is_some_and(|last| continues(last.shape, shape))) {
+        let goes_on =
+            |shape: &Shape| glued && tokens.last().is_some_and(|last| continues(last.shape, *shape));
+        if let Some(shape) = shape.filter(|shape| !goes_on(shape)) {
             if glued && shape == Shape::Letters {
                 drop_inner_sign(tokens);
             }
             if tokens.len() == limit {
-                return false;
+                is_whole = false;
+                break;
             }
-            tokens.push(Word { start, end, shape, glued, key: 0, root: 0, senses: &Senses::NONE });
-        }
-        if let Some(token) = tokens.last_mut() {
-            extend(token, if letter == '\n' { ';' } else { letter });
-            if let Some(second) = second {
-                extend(token, second);
-            }
+            let (key, root) = (SmolStr::default(), SmolStr::default());
+            tokens.push(Word { start, end, shape, glued, key, root, senses: &Senses::NONE });
+            glued = true;
+        } else if let Some(token) = tokens.last_mut().filter(|_| glued) {
             token.end = end;
         }
-        glued = true;
     }
-    true
+    for token in tokens {
+        folded.clear();
+        fold_into(&text[token.start..token.end], &mut folded);
+        token.key = if folded == "\n" { ";" } else { &folded }.into();
+        if let Shape::Digits { value, count } = &mut token.shape {
+            (*value, *count) = (folded.parse().unwrap_or(u64::MAX), folded.len() as u32);
+        }
+    }
+    is_whole
 }
 
 /// `None` for a space. A line break ends a clause, so it is a sign.
@@ -61,14 +69,6 @@ fn shape_of(letter: char) -> Option<Shape> {
 
 fn continues(last: Shape, next: Shape) -> bool {
     matches!((last, next), (Shape::Letters, Shape::Letters) | (Shape::Digits { .. }, Shape::Digits { .. }))
-}
-
-fn extend(token: &mut Word, letter: char) {
-    token.key = mix(token.key, letter.into());
-    if let Shape::Digits { value, count } = &mut token.shape {
-        *value = value.saturating_mul(10).saturating_add(letter.to_digit(10).unwrap_or(0).into());
-        *count = count.saturating_add(1);
-    }
 }
 
 /// Between letters, an apostrophe or a hyphen only separates them: "j'ai" is "j ai".

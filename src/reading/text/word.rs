@@ -1,5 +1,7 @@
 //! A word: a run of the reply that the word lists know as one thing, or that they do not know.
 
+use smol_str::SmolStr;
+
 use super::{
     Class::{self, *},
     Senses, Span,
@@ -21,7 +23,7 @@ pub enum Shape {
     Edge,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct Word {
     /// Where it starts in the text, in bytes.
     pub start: usize,
@@ -30,10 +32,10 @@ pub struct Word {
     pub shape: Shape,
     /// Whether it follows the previous word with no space.
     pub glued: bool,
-    /// The same for its plural and its synonyms.
-    pub key: u64,
-    /// The same for its other inflections too: loose enough for an echo, too loose for a choice.
-    pub root: u64,
+    /// Its folded spelling, which its plural and its synonyms share.
+    pub key: SmolStr,
+    /// The spelling that its other inflections share too: loose enough for an echo, too loose for a choice.
+    pub root: SmolStr,
     pub senses: &'static Senses,
 }
 
@@ -60,8 +62,21 @@ const OCCASIONAL: &[Class] = &[
     Enough,
 ];
 
-static EDGE: Word =
-    Word { start: 0, end: 0, shape: Shape::Edge, glued: false, key: 0, root: 0, senses: &Senses::NONE };
+static EDGE: Word = Word {
+    start: 0,
+    end: 0,
+    shape: Shape::Edge,
+    glued: false,
+    key: SmolStr::new_static(""),
+    root: SmolStr::new_static(""),
+    senses: &Senses::NONE,
+};
+
+/// Adds a word's key to the text by which a phrase is looked up.
+pub fn extend_phrase(phrase: &mut String, word: &Word) {
+    phrase.extend((!phrase.is_empty()).then_some(' '));
+    phrase.push_str(&word.key);
+}
 
 /// Words in a row. Past either end lies the edge, so that looking around needs no checks.
 pub trait Run {

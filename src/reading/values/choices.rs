@@ -1,10 +1,12 @@
 //! Finding a field's choices among the words, in a time that does not depend on how many there are.
 
+use std::collections::HashMap;
+
 use crate::{
     flow::{Choice, Field},
     json::{self, Value},
     language::fold::fold,
-    reading::text::{Class::*, Lexicon, Run, Shape, Table, Word, mix},
+    reading::text::{Class::*, Lexicon, Run, Shape, Word, extend_phrase},
 };
 
 /// In a longer list, a part of a label is too likely to mean something else.
@@ -25,7 +27,7 @@ pub enum Match {
 #[derive(Debug, Default)]
 pub struct Choices {
     /// The mere beginning of a name is here with no match.
-    names: Table<Option<Match>>,
+    names: HashMap<String, Option<Match>>,
     /// Whether a label has a small number, which a bare "2" could be meant as.
     pub has_numbers: bool,
     /// The same for an ordinal.
@@ -38,7 +40,7 @@ impl Choices {
         let mut choices = Self::default();
         let listed = field.choices();
         let shortens = listed.len() <= MOST_SHORTENED;
-        let (mut words, mut uses) = (Vec::new(), Table::<usize>::default());
+        let (mut words, mut uses) = (Vec::new(), HashMap::<_, usize>::new());
         for (index, choice) in listed.iter().enumerate() {
             let value = choice.value.as_str().filter(|value| *value != choice.label);
             let mut add = |name: &str| {
@@ -51,7 +53,7 @@ impl Choices {
             add(&choice.label);
             choices.note_numbers(&words, listed.len());
             for word in words.iter().filter(|_| shortens) {
-                *uses.entry(word.key).or_default() += 1;
+                *uses.entry(word.key.clone()).or_default() += 1;
             }
         }
         let shared = |word: &Word| {
@@ -77,12 +79,12 @@ impl Choices {
                 && before.is_alphanumeric()
                 && word.is_digits() != before.is_digits()
         };
-        let (mut name, mut longest) = (0, None);
+        let (mut name, mut longest) = (String::new(), None);
         for (at, word) in words.iter().enumerate().skip(start) {
             if at > start && is_separator(words, at) {
                 continue;
             }
-            name = mix(name, word.key);
+            extend_phrase(&mut name, word);
             let Some(found) = self.names.get(&name) else { break };
             let is_cut_short = inside_code(at + 1) || is_suffix(words, at + 1);
             longest = found.filter(|_| !is_cut_short).map(|found| (found, at + 1)).or(longest);
@@ -91,10 +93,10 @@ impl Choices {
     }
 
     fn add(&mut self, words: &[Word], new: Match) {
-        let mut name = 0;
+        let mut name = String::new();
         for word in words {
-            name = mix(name, word.key);
-            self.names.entry(name).or_default();
+            extend_phrase(&mut name, word);
+            self.names.entry(name.clone()).or_default();
         }
         if let Some(found) = self.names.get_mut(&name) {
             *found = Some(match (*found, new) {
@@ -133,7 +135,7 @@ impl Choices {
 
 fn cut_name(name: &str, lexicon: &'static Lexicon, words: &mut Vec<Word>) {
     lexicon.cut(name, usize::MAX, words);
-    *words = (0..words.len()).filter(|at| !is_separator(words, *at)).map(|at| words[at]).collect();
+    *words = (0..words.len()).filter(|at| !is_separator(words, *at)).map(|at| words[at].clone()).collect();
 }
 
 /// Whether a word only parts the words of a name, and need not be typed.

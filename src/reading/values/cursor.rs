@@ -53,6 +53,11 @@ impl<'a> Cursor<'a> {
         Some(meaning)
     }
 
+    /// Steps over the next word if it is in one of `classes`, and gives it.
+    pub fn eat_word(&mut self, classes: &[Class]) -> Option<&'a Word> {
+        self.peek().is_any(classes).then(|| self.advance())
+    }
+
     /// Steps over the next word, and fails unless it is in `class`.
     pub fn expect(&mut self, class: Class) -> Option<()> {
         self.skip(class).then_some(())

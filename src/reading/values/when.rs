@@ -13,10 +13,7 @@ use super::{
 use crate::{
     language::DateOrder,
     moment::Clock,
-    reading::text::{
-        Class::{self, *},
-        Direction, Hours, TimeUnit, Word,
-    },
+    reading::text::{Class::*, Direction, Hours, TimeUnit, Word},
 };
 
 /// What was said of a moment.
@@ -95,15 +92,6 @@ impl When {
             && moment.is_some_and(|moment| !clock.is_steady_between(clock.now, moment))
     }
 
-    /// Most words start no part of a moment, and this spares them the parsers.
-    pub fn may_start_with(word: &Word) -> bool {
-        const OPENERS: &[Class] = &[
-            Number, Scale, Ordinal, Article, Half, Now, Day, Weekday, Month, Shift, Coming, Within, Duration,
-            Noon, Fraction, Less, Period, Meridiem, Moves,
-        ];
-        word.is_digits() || word.is_any(OPENERS)
-    }
-
     /// Whether the dash at `cursor` is that of "March 5-12" and not that of "5-Mar-12".
     fn opens_range(&self, cursor: Cursor<'_>) -> bool {
         !cursor.look(-1).is(Month)
@@ -112,9 +100,6 @@ impl When {
     }
 
     fn add_part(&mut self, cursor: &mut Cursor<'_>, now: NaiveDateTime, order: DateOrder) -> Option<()> {
-        if !Self::may_start_with(cursor.peek()) {
-            return None;
-        }
         (cursor.attempt(|cursor| self.add_digit_date(cursor, order)))
             .or_else(|| cursor.attempt(|cursor| self.add_offset(cursor, now)))
             .or_else(|| cursor.attempt(|cursor| self.add_clock(cursor)))
@@ -223,7 +208,7 @@ impl When {
     /// "in two weeks", "an hour and a half ago", "三天后", "a week from tomorrow", "an hour earlier".
     fn add_offset(&mut self, cursor: &mut Cursor<'_>, now: NaiveDateTime) -> Option<()> {
         let lasts = cursor.look(-1).is(For);
-        let before = cursor.eat(|word| word.within().or(word.moves()).map(|_| *word));
+        let before = cursor.eat_word(&[Within, Moves]);
         let moves_before = before.and_then(|word| word.moves());
         cursor.skip_if(before.is_some() && cursor.peek().is(About));
         while cursor.skip_if(
@@ -238,7 +223,7 @@ impl When {
                 if cursor.skip(Now) { Some(0) } else { cursor.eat(Word::day).filter(|_| !length.is_timed()) };
             day.filter(|_| is_from && !lasts)
         });
-        let after = cursor.eat(|word| word.later().or(word.moves()).map(|_| *word));
+        let after = cursor.eat_word(&[Later, Moves]);
         let from_now = (after.and_then(|word| word.later()))
             .or(before.and_then(|word| word.within()))
             .or(from_day.map(|_| Direction::Ahead));

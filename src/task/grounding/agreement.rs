@@ -9,7 +9,7 @@ use crate::{
     flow::Field,
     json::{self, Value},
     moment::Moment,
-    reading::{self, HintKind, Intent, Phase, Range, Reader, Reading, Reason, Situation},
+    reading::{self, Analysis, Command, Context, FieldContext, FieldId, HintKind, Range, Reader, Reason},
     task::DropReason,
 };
 
@@ -25,22 +25,16 @@ impl Grounding<'_> {
         if is_moment && self.now.is_none() {
             return Ok(());
         }
-        // Most quotes of a number are its digits, which need no reader.
-        if !field.has_enum() && value.as_u64().is_some_and(|number| quote.parse() == Ok(number)) {
-            return Ok(());
-        }
-        let agrees = match self.read(std::slice::from_ref(field), quote) {
-            Reading::Settled(settled) => match settled.values.first() {
-                Some((_, read)) if is_moment => self.is_same_moment(field, value, read),
-                Some((_, read)) => json::items(read).iter().any(|read| json::same(read, value)),
-                None => return Err(DropReason::NotSaid),
-            },
-            Reading::Unsettled { hints, .. } if hints.is_empty() && is_slight(quote) => {
-                return Err(DropReason::NotSaid);
-            }
+        let analysis = self.read(std::slice::from_ref(field), quote);
+        let hints = analysis.hints();
+        let agrees = match analysis.certain().as_deref() {
+            Some([Command::Set(_, read), ..]) if is_moment => self.is_same_moment(field, value, read),
+            Some([Command::Set(_, read), ..]) => json::items(read).iter().any(|read| json::same(read, value)),
+            Some([] | [Command::SmallTalk]) => return Err(DropReason::NotSaid),
+            _ if hints.is_empty() && is_slight(quote) => return Err(DropReason::NotSaid),
             // What is ruled out says little about what is meant.
-            Reading::Unsettled { reason: Reason::Negation, .. } if field.has_enum() => true,
-            Reading::Unsettled { hints, .. } => {
+            _ if field.has_enum() && analysis.reason() == Some(Reason::Negation) => true,
+            _ => {
                 let found = |kind| -> Vec<&Value> {
                     hints.iter().filter(|hint| hint.kind == kind).map(|hint| &hint.value).collect()
                 };
@@ -61,7 +55,10 @@ impl Grounding<'_> {
     /// Whether a quote is more than a greeting or a filler word.
     pub(super) fn says_something(&self, field: &Field, quote: &str) -> bool {
         !is_slight(quote)
-            && !matches!(self.read(std::slice::from_ref(field), quote), Reading::Settled(settled) if settled.values.is_empty())
+            && !matches!(
+                self.read(std::slice::from_ref(field), quote).certain().as_deref(),
+                Some([] | [Command::SmallTalk])
+            )
     }
 
     /// Whether some clause of the reply is an answer to the question, and none is a wish to quit.
@@ -72,33 +69,32 @@ impl Grounding<'_> {
         let mut answers = false;
         for clause in reply.split([',', ';', '!', '\n', '，', '；', '。', '！']).take(crate::limits::HINTS)
         {
-            match self.read(&asked, clause) {
-                Reading::Settled(settled) if settled.intent == Intent::Exit => return false,
-                // A "no" may as well be the start of "no, forget it".
-                Reading::Settled(settled) => {
-                    answers |= settled.values.iter().any(|(_, value)| *value != false)
+            for command in self.read(&asked, clause).certain().unwrap_or_default() {
+                match command {
+                    Command::Exit => return false,
+                    // A "no" may as well be the start of "no, forget it".
+                    Command::Set(_, value) => answers |= value != false,
+                    _ => {}
                 }
-                Reading::Unsettled { .. } => {}
             }
         }
         answers
     }
 
     /// Reads words as if they were the whole answer to a question about these fields.
-    fn read(&self, fields: &[Field], words: &str) -> Reading {
-        let range = |field: &Field| {
+    fn read(&self, fields: &[Field], words: &str) -> Analysis {
+        let standing = |field: &Field| {
             let (min, max) = field.bounds(&self.task.values, self.now);
-            Range { min, max }
+            let held = self.task.values.get(&field.name).filter(|value| !value.is_null()).cloned();
+            FieldContext { held, range: Range { min, max }, ..FieldContext::default() }
         };
-        let situation = Situation {
-            now: self.now.unwrap_or_default(),
-            phase: Phase::Asking,
-            question: "",
-            values: &self.task.values,
-            asked: &(0..fields.len()).collect::<Vec<_>>(),
-            ranges: &fields.iter().map(range).collect::<Vec<_>>(),
+        let context = Context {
+            clock: self.now.unwrap_or_default().into(),
+            fields: fields.iter().map(standing).collect(),
+            asked: (0..fields.len()).map(FieldId).collect(),
+            ..Context::default()
         };
-        Reader::new(&self.flow.locale, Arc::from(fields)).read(words, &situation)
+        Reader::new(&self.flow.locale, Arc::from(fields)).analyse(words, &context)
     }
 
     /// Whether the model's moment is the one that was read. A half that the quote lacks must be the one that
@@ -109,11 +105,8 @@ impl Grounding<'_> {
         let mut others: Vec<Moment> =
             hinted.chain(self.task.values.get(&field.name)).filter_map(moment).collect();
         // A `speed` task has no moments among its hints.
-        if let Reading::Unsettled { hints, .. } =
-            self.read(std::slice::from_ref(field), self.task.reply.as_deref().unwrap_or_default())
-        {
-            others.extend(hints.iter().filter_map(|hint| moment(&hint.value)));
-        }
+        let reply = self.read(std::slice::from_ref(field), self.task.reply.as_deref().unwrap_or_default());
+        others.extend(reply.hints().iter().filter_map(|hint| moment(&hint.value)));
         let backs = |read: bool, same: &dyn Fn(&Moment) -> bool, quoted: &Moment| {
             if read { same(quoted) } else { others.iter().any(same) }
         };
