@@ -19,6 +19,7 @@ mod locales;
 mod messages;
 mod model;
 mod node;
+mod origins;
 mod pattern;
 mod problem;
 mod questioner;
@@ -55,7 +56,7 @@ pub use self::{
     tool::{ASK_USER, Method, Tool, ToolStep, UrlPart},
 };
 pub(crate) use self::{
-    condition::{Operator, Test, When},
+    condition::{Test, When},
     keys::Keyword,
     problem::unknown,
 };
@@ -100,6 +101,8 @@ pub struct Flow {
     pub tools: Vec<Tool>,
     /// Whether browsers may use it although it runs on the server.
     pub public: bool,
+    /// The sites that may embed it, beside those that the server allows.
+    pub origins: Vec<String>,
     /// Answers to what visitors ask along the way.
     pub faq: Vec<FaqEntry>,
     /// How it ends when a visitor asks for a person.
@@ -167,6 +170,7 @@ impl Flow {
             messages: Messages::parse(&keys.messages(), texts)?,
             tools,
             public: keys.public().flag(false)?,
+            origins: origins::parse(&keys.origins())?,
             faq: FaqEntry::parse_all(&keys.faq(), texts)?,
             handoff: keys.handoff().optional(|node| Handoff::parse(node, texts))?,
             results: Results::parse(&keys.results())?,

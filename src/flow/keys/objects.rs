@@ -56,6 +56,8 @@ objects! {
         /// Whether browsers may use it although it runs on the server.
         #[serde(default)]
         browser public: bool,
+        /// The sites that may embed it, such as `https://www.example.org`, or `*` for all.
+        server origins: Option<Vec<String>>,
         /// Answers to what visitors ask along the way.
         #[serde(default = "omitted")]
         browser faq: Vec<FaqEntry>,
