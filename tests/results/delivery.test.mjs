@@ -128,7 +128,7 @@ test("settings that cannot work are named, and lose no result", async (t) => {
     'the webhook\'s secret is not "whsec_" followed by base64',
     "mail needs ASKBACK_SMTP_URL and ASKBACK_SMTP_FROM",
   ]);
-  assert.match(server.log(), /deliveries will fail: mail needs/);
+  assert.match(server.log(), /deliveries will wait: mail needs/);
 
   const cwd = folderOf(t, { "flows/desk.json": flow });
   for (const [env, cause] of [

@@ -70,22 +70,34 @@ export function intercept(t, route, alter) {
   return posted;
 }
 
-/** A real SMTP server that wants a password. `refusal` is what it answers to a recipient, while it is set. */
-export async function mailServer(t) {
-  const inbox = { mails: [], refusal: undefined };
+/**
+ * A real SMTP server that wants a password and, as Microsoft 365 does, allows three connections. While they are
+ * set, `refusal` is its answer to every recipient, `unknown` lists those that do not exist, and it holds each mail
+ * until `held` resolves. `options` are those of smtp-server.
+ */
+export async function mailServer(t, options = {}) {
+  const inbox = { mails: [], refusal: undefined, unknown: [], held: undefined, signIns: [] };
   const server = new SMTPServer({
-    disabledCommands: ["STARTTLS"],
+    disabledCommands: options.key ? [] : ["STARTTLS"],
     allowInsecureAuth: true,
     disableReverseLookup: true,
     closeTimeout: 1,
-    onAuth: ({ username, password }, _, done) =>
-      password === "p@ss" ? done(null, { user: username }) : done(new Error("wrong password")),
-    onRcptTo: (_, __, done) => done(inbox.refusal && new Error(inbox.refusal)),
+    maxClients: 3,
+    onAuth({ username, password }, { secure }, done) {
+      inbox.signIns.push({ secure });
+      done(password === "p@ss" ? null : new Error("wrong password"), { user: username });
+    },
+    onRcptTo({ address }, _, done) {
+      const refusal = inbox.unknown.includes(address) ? "no such user" : inbox.refusal;
+      done(refusal && new Error(refusal));
+    },
     async onData(stream, { envelope }, done) {
       const recipients = envelope.rcptTo.map(({ address }) => address);
       inbox.mails.push({ ...(await PostalMime.parse(await buffer(stream))), recipients });
+      await inbox.held;
       done();
     },
+    ...options,
   });
   // A server that a test kills resets its connection.
   server.on("error", () => {});

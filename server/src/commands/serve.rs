@@ -52,7 +52,7 @@ pub struct Args {
     /// Lend the model to the preview page, under a token that is printed at start-up
     #[arg(long)]
     preview: bool,
-    /// How long SIGTERM waits for the requests in flight
+    /// How long SIGTERM waits for the requests and deliveries in flight
     #[arg(long, value_name = "TIME", default_value = "2m", value_parser = duration)]
     drain_timeout: Duration,
     #[command(flatten)]
@@ -135,7 +135,7 @@ async fn serve(args: &Args) -> Result<(), String> {
     let open = listener.serve(router, async { signals.recv().await.unwrap_or_default() }).await;
     tracing::info!("draining");
     tokio::select! {
-        () = async { open.shutdown().await; runs.idle().await } => {}
+        () = async { open.shutdown().await; runs.idle().await; results.drain().await } => {}
         () = tokio::time::sleep(args.drain_timeout) => tracing::warn!("requests were still in flight at the deadline"),
         _ = signals.recv() => tracing::warn!("a second signal cut the drain short"),
     }

@@ -4,6 +4,7 @@ mod access;
 mod app;
 mod body;
 mod connection;
+mod download;
 mod files;
 mod listener;
 mod openapi;
@@ -40,7 +41,7 @@ pub fn router(app: Arc<App>, static_folder: Option<&Path>) -> Router {
         router = router.route(route.path, handler.route_layer(access));
     }
     // A site's own files under /results are hidden only once it asks for results.
-    if app.results.flows().next().is_some() {
+    if !app.results.flows().is_empty() {
         router = router.merge(results_page::router());
     }
     router = router.method_not_allowed_fallback(async || {

@@ -2,38 +2,21 @@
 //!
 //! What a visitor wrote goes only into a plain-text body. The one exception is a valid address, as `Reply-To`.
 
+use std::sync::Arc;
+
 use askback::flow::{self, Flow, Format};
 use chrono_tz::Tz;
-use lettre::message::header::{ContentType, HeaderName, HeaderValue};
-use lettre::message::{Mailbox, Mailboxes};
-use lettre::{Address, AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor};
+use lettre::message::Mailboxes;
+use lettre::message::header::{ContentType, HeaderName, HeaderValue, MIME_VERSION_1_0};
+use lettre::{Address, Message};
+use tokio::sync::Semaphore;
 
 use super::columns::Column;
 use super::record::ResultRecord;
+use super::smtp::Smtp;
 use super::undelivered::Undelivered;
 use super::words::Words;
-use crate::secret::{self, expand};
-
-/// The mail server, and the sender's address.
-#[derive(Clone)]
-pub struct Smtp {
-    transport: AsyncSmtpTransport<Tokio1Executor>,
-    from: Mailbox,
-}
-
-impl Smtp {
-    /// Reads the environment. An error never holds the address, which may have a password.
-    pub fn from_environment() -> Result<Option<Self>, String> {
-        let Some(url) = secret::variable("ASKBACK_SMTP_URL") else { return Ok(None) };
-        let transport = AsyncSmtpTransport::<Tokio1Executor>::from_url(&url).map_err(|error| {
-            format!("ASKBACK_SMTP_URL must be like smtps://USER:PASSWORD@HOST or smtp://HOST: {error}")
-        })?;
-        let from = secret::variable("ASKBACK_SMTP_FROM").and_then(|from| from.parse().ok()).ok_or(
-            "ASKBACK_SMTP_FROM must be the sender, like forms@example.org or Forms <forms@example.org>",
-        )?;
-        Ok(Some(Self { transport: transport.build(), from }))
-    }
-}
+use crate::secret::expand;
 
 /// A flow's mail, with the environment filled in.
 pub struct Mail {
@@ -65,14 +48,22 @@ impl Mail {
         })
     }
 
-    /// Makes one attempt.
-    pub async fn send(&self, delivery_id: &str, result: &ResultRecord) -> Result<(), Undelivered> {
+    /// The mail server's connections, which all flows share.
+    pub fn connections(&self) -> Arc<Semaphore> {
+        self.smtp.connections.clone()
+    }
+
+    /// Makes one attempt, for the recipients that no earlier one has `reached`.
+    pub async fn send(
+        &self,
+        delivery_id: &str,
+        result: &ResultRecord,
+        reached: &[String],
+    ) -> Result<(), Undelivered> {
         let message = self
             .message(delivery_id, result)
             .map_err(|error| Undelivered::for_now(format!("the mail cannot be written: {error}")))?;
-        // Even a refusal that SMTP calls permanent, such as a wrong password, can be mended before the next try.
-        let sent = self.smtp.transport.send(message).await;
-        sent.map(drop).map_err(|error| Undelivered::for_now(format!("the mail server failed: {error}")))
+        self.smtp.send(&message, reached).await
     }
 
     fn message(&self, delivery_id: &str, result: &ResultRecord) -> Result<Message, lettre::error::Error> {
@@ -88,6 +79,7 @@ impl Mail {
                 HeaderName::new_from_ascii_str("Auto-Submitted"),
                 "auto-generated".to_owned(),
             ))
+            .header(MIME_VERSION_1_0)
             .header(ContentType::TEXT_PLAIN);
         for mailbox in self.to.iter() {
             message = message.to(mailbox.clone());

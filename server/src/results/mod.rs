@@ -6,13 +6,16 @@
 
 mod columns;
 mod days;
+mod delivery;
 mod funnel;
 mod mail;
 mod outbox;
 mod posted;
+mod queue;
 mod record;
 mod run_turn;
 mod service;
+mod smtp;
 mod spreadsheet;
 mod tally;
 mod undelivered;
@@ -20,8 +23,8 @@ mod webhook;
 mod words;
 
 pub use self::days::{Days, rfc3339};
+pub use self::delivery::{Delivery, Medium};
 pub use self::funnel::{Funnel, FunnelPlace, Standing};
-pub use self::outbox::{Delivery, Medium};
 pub use self::posted::Posted;
 pub use self::record::{ResultId, ResultRecord};
 pub use self::run_turn::Counted;

@@ -8,14 +8,16 @@ use askback::flow::Flow;
 use askback::{Conversation, Outcome, Said};
 use chrono_tz::Tz;
 use reqwest::Client;
-use tokio::task::JoinSet;
 use tokio::time::sleep;
 
 use super::days::{self, Days};
+use super::delivery::Medium;
 use super::funnel::{self, Funnel, FunnelPlace, Measure, Standing};
-use super::mail::{Mail, Smtp};
-use super::outbox::{Medium, Queue, Sender};
+use super::mail::Mail;
+use super::outbox::Outbox;
+use super::queue::{Queue, Sender};
 use super::record::{ClearAndMasked, ResultRecord};
+use super::smtp::Smtp;
 use super::tally::Tally;
 use super::webhook::Webhook;
 use crate::catalog::Served;
@@ -91,8 +93,8 @@ impl KeepingFlow {
 }
 
 pub struct Results {
-    /// Each flow, with the tasks that work through its queues.
-    flows: RwLock<BTreeMap<String, (Arc<KeepingFlow>, JoinSet<()>)>>,
+    flows: RwLock<BTreeMap<String, Arc<KeepingFlow>>>,
+    outbox: Outbox,
     /// Making one reads the system's certificates, which a server with no webhook need not wait for.
     client: LazyLock<Result<Client, String>>,
     smtp: Option<Smtp>,
@@ -106,6 +108,7 @@ impl Results {
     pub fn new(options: &Options) -> Result<Self, String> {
         Ok(Self {
             flows: RwLock::default(),
+            outbox: Outbox::default(),
             client: LazyLock::new(outbound::client),
             smtp: Smtp::from_environment()?,
             tally: Tally::default(),
@@ -122,11 +125,10 @@ impl Results {
         let keeping = served.flow.results.is_some().then(|| {
             let zone = served.zone.unwrap_or(Tz::UTC);
             let queues = queues(&served.flow, zone, &|| (*self.client).clone(), self.smtp.as_ref());
-            let workers = queues.iter().map(|queue| queue.clone().work(store.clone())).collect();
-            (Arc::new(KeepingFlow { served: served.clone(), queues }), workers)
+            Arc::new(KeepingFlow { served: served.clone(), queues })
         });
+        self.outbox.set_queues(store, &served.flow.id, keeping.as_ref().map_or(&[], |flow| &flow.queues));
         let mut flows = self.flows.write().unwrap_or_else(PoisonError::into_inner);
-        // Dropping the last version's tasks stops them.
         match keeping {
             Some(keeping) => flows.insert(served.flow.id.clone(), keeping),
             None => flows.remove(&served.flow.id),
@@ -135,11 +137,11 @@ impl Results {
 
     pub fn flows(&self) -> Vec<Arc<KeepingFlow>> {
         let flows = self.flows.read().unwrap_or_else(PoisonError::into_inner);
-        flows.values().map(|(flow, _)| flow.clone()).collect()
+        flows.values().cloned().collect()
     }
 
     pub fn flow(&self, id: &str) -> Option<Arc<KeepingFlow>> {
-        self.flows.read().unwrap_or_else(PoisonError::into_inner).get(id).map(|(flow, _)| flow.clone())
+        self.flows.read().unwrap_or_else(PoisonError::into_inner).get(id).cloned()
     }
 
     /// Whether a mail server is set up.
@@ -147,8 +149,9 @@ impl Results {
         self.smtp.is_some()
     }
 
-    /// Starts the saving of counts and the erasing of what is old.
+    /// Starts the outbox, the saving of counts and the erasing of what is old.
     pub fn start(self: &Arc<Self>, store: &Store) {
+        self.outbox.start(store);
         tokio::spawn(expire(store.clone(), self.retention));
         let (results, store) = (self.clone(), store.clone());
         tokio::spawn(async move {
@@ -157,6 +160,11 @@ impl Results {
                 results.save_counts(&store).await;
             }
         });
+    }
+
+    /// Waits for the deliveries that are under way. The others are left for the next server.
+    pub async fn drain(&self) {
+        self.outbox.drain().await;
     }
 
     /// Adds a turn to a flow's funnel.
@@ -187,7 +195,7 @@ fn queues(
 ) -> Vec<Arc<Queue>> {
     let queue = |medium: Medium, sender: Result<Sender, String>, in_clear| {
         if let Err(reason) = &sender {
-            tracing::warn!(flow = flow.id, medium = medium.name(), "deliveries will fail: {reason}");
+            tracing::warn!(flow = flow.id, medium = medium.name(), "deliveries will wait: {reason}");
         }
         Arc::new(Queue { flow_id: flow.id.clone(), medium, sender, in_clear, queued: Default::default() })
     };

@@ -9,22 +9,42 @@ const HOUR: u64 = 60 * MINUTE;
 const PAUSES: [u64; 11] =
     [3, 10, MINUTE, 5 * MINUTE, 30 * MINUTE, 2 * HOUR, 5 * HOUR, 10 * HOUR, 14 * HOUR, 20 * HOUR, 24 * HOUR];
 
+/// The pause while a setting is wrong. A shorter one could get an account locked for its failed sign-ins.
+const UNTIL_MENDED: Duration = Duration::from_secs(10 * MINUTE);
+
 pub struct Undelivered {
     /// For the flow's owner. It holds no secret.
     pub reason: String,
     /// Whether the receiver has said that it never wants this delivery.
     pub is_final: bool,
+    /// Whether a setting is at fault. Such an attempt is not counted, so the delivery waits until it is mended.
+    pub is_misconfigured: bool,
     /// How long the receiver asked to be left alone.
     pub retry_after: Option<Duration>,
+    /// The recipients that did get the mail in this attempt.
+    pub reached: Vec<String>,
 }
 
 impl Undelivered {
     pub fn for_now(reason: impl Into<String>) -> Self {
-        Self { reason: reason.into(), is_final: false, retry_after: None }
+        Self {
+            reason: reason.into(),
+            is_final: false,
+            is_misconfigured: false,
+            retry_after: None,
+            reached: Vec::new(),
+        }
+    }
+
+    pub fn until_mended(reason: impl Into<String>) -> Self {
+        Self { is_misconfigured: true, ..Self::for_now(reason) }
     }
 
     /// How long to wait, given the attempts before this one; or nothing, if this was the last.
     pub fn pause(&self, earlier_attempts: usize) -> Option<Duration> {
+        if self.is_misconfigured {
+            return Some(UNTIL_MENDED);
+        }
         let seconds = PAUSES.get(earlier_attempts).filter(|_| !self.is_final)?;
         // Up to a tenth more keeps deliveries that failed together from coming back together.
         let jitter = u64::from(getrandom::u32().unwrap_or(0) % 100);

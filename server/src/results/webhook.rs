@@ -59,9 +59,9 @@ impl Webhook {
         }
         let note = if status.is_redirection() { ", and no redirect is followed" } else { "" };
         Err(Undelivered {
-            reason: format!("the webhook answered with HTTP status {}{note}", status.as_u16()),
             is_final: status == StatusCode::GONE,
             retry_after: outbound::retry_after(response.headers()),
+            ..Undelivered::for_now(format!("the webhook answered with HTTP status {}{note}", status.as_u16()))
         })
     }
 }

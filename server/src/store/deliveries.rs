@@ -18,6 +18,8 @@ pub struct TakenDelivery {
     pub medium: &'static str,
     /// The attempts before this one.
     pub attempts: i64,
+    /// The recipients that have the mail already.
+    pub reached: Vec<String>,
     stamp: String,
 }
 
@@ -36,6 +38,13 @@ pub struct StoredDelivery {
 }
 
 impl Store {
+    /// The flow id and the medium of each queue that has a delivery due.
+    pub async fn queues_with_due_deliveries(&self) -> sqlx::Result<Vec<(String, String)>> {
+        let query =
+            sqlx::query_as("SELECT DISTINCT flow_id, medium FROM askback_deliveries WHERE due_at <= $1");
+        self.timely(query.bind(time::now()).fetch_all(&self.pool)).await
+    }
+
     /// Takes the delivery that has been due the longest, for the length of a lease.
     pub async fn take_delivery(
         &self,
@@ -46,12 +55,12 @@ impl Store {
         loop {
             let (now, until) = (time::now(), time::from_now(lease));
             let oldest = sqlx::query_as(
-                "SELECT result_id, attempts, stamp FROM askback_deliveries \
+                "SELECT result_id, attempts, stamp, reached FROM askback_deliveries \
                  WHERE flow_id = $1 AND medium = $2 AND due_at <= $3 ORDER BY due_at LIMIT 1",
             );
             let oldest = oldest.bind(flow_id).bind(medium).bind(now).fetch_optional(&self.pool);
-            let oldest: Option<(String, i64, String)> = self.timely(oldest).await?;
-            let Some((result_id, attempts, seen)) = oldest else { return Ok(None) };
+            let oldest: Option<(String, i64, String, Option<String>)> = self.timely(oldest).await?;
+            let Some((result_id, attempts, seen, reached)) = oldest else { return Ok(None) };
             let stamp = secret::random();
             let take = sqlx::query(
                 "UPDATE askback_deliveries SET due_at = $1, stamp = $2 \
@@ -60,7 +69,8 @@ impl Store {
             let take = take.bind(until).bind(&stamp).bind(flow_id).bind(&result_id).bind(medium);
             if self.timely(take.bind(seen).bind(now).execute(&self.pool)).await?.rows_affected() > 0 {
                 let flow_id = flow_id.to_owned();
-                return Ok(Some(TakenDelivery { flow_id, result_id, medium, attempts, stamp }));
+                let reached = reached.and_then(|list| serde_json::from_str(&list).ok()).unwrap_or_default();
+                return Ok(Some(TakenDelivery { flow_id, result_id, medium, attempts, reached, stamp }));
             }
         }
     }
@@ -77,19 +87,57 @@ impl Store {
     }
 
     /// Records how an attempt went, unless the delivery has been taken or queued again since.
-    pub async fn finish_attempt(&self, taken: &TakenDelivery, status: &DeliveryStatus) -> sqlx::Result<()> {
+    pub async fn finish_attempt(
+        &self,
+        taken: &TakenDelivery,
+        status: &DeliveryStatus,
+        reached: &[String],
+    ) -> sqlx::Result<()> {
         let query = sqlx::query(
-            "UPDATE askback_deliveries SET state = $1, attempts = $2, due_at = $3, error = $4, stamp = '' \
-             WHERE flow_id = $5 AND result_id = $6 AND medium = $7 AND stamp = $8",
+            "UPDATE askback_deliveries SET state = $1, attempts = $2, due_at = $3, error = $4, reached = $5, \
+             stamp = '' WHERE flow_id = $6 AND result_id = $7 AND medium = $8 AND stamp = $9",
         )
         .bind(&status.state)
         .bind(status.attempts)
         .bind(status.due_at)
         .bind(&status.error)
+        .bind(serde_json::json!(reached).to_string())
         .bind(&taken.flow_id)
         .bind(&taken.result_id)
         .bind(taken.medium)
         .bind(&taken.stamp);
+        self.timely(query.execute(&self.pool)).await.map(drop)
+    }
+
+    /// Records why a queue's due deliveries are not attempted. They stay due.
+    pub async fn explain_due_deliveries(
+        &self,
+        flow_id: &str,
+        medium: &str,
+        reason: &str,
+    ) -> sqlx::Result<()> {
+        let query = sqlx::query(
+            "UPDATE askback_deliveries SET error = $1 \
+             WHERE flow_id = $2 AND medium = $3 AND due_at <= $4 AND COALESCE(error, '') <> $1",
+        );
+        let query = query.bind(reason).bind(flow_id).bind(medium).bind(time::now());
+        self.timely(query.execute(&self.pool)).await.map(drop)
+    }
+
+    /// Fails a queue's pending deliveries of the results that were kept until a time.
+    pub async fn fail_deliveries(
+        &self,
+        flow_id: &str,
+        medium: &str,
+        kept_until: i64,
+        reason: &str,
+    ) -> sqlx::Result<()> {
+        let query = sqlx::query(
+            "UPDATE askback_deliveries SET state = 'failed', due_at = NULL, stamp = '', error = $1 \
+             WHERE flow_id = $2 AND medium = $3 AND due_at IS NOT NULL AND (SELECT kept_at FROM askback_results \
+             WHERE flow_id = $2 AND result_id = askback_deliveries.result_id) <= $4",
+        );
+        let query = query.bind(reason).bind(flow_id).bind(medium).bind(kept_until);
         self.timely(query.execute(&self.pool)).await.map(drop)
     }
 
@@ -132,7 +180,8 @@ pub(super) async fn queue_delivery(
         "INSERT INTO askback_deliveries (flow_id, result_id, medium, state, attempts, due_at, stamp) \
          SELECT flow_id, result_id, $1, 'pending', 0, $2, '' FROM askback_results \
          WHERE flow_id = $3 AND result_id = $4 ON CONFLICT (flow_id, result_id, medium) \
-         DO UPDATE SET state = 'pending', attempts = 0, due_at = excluded.due_at, stamp = '', error = NULL",
+         DO UPDATE SET state = 'pending', attempts = 0, due_at = excluded.due_at, stamp = '', error = NULL, \
+         reached = NULL",
     )
     .bind(medium)
     .bind(time::now())

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use askback::flow::{Flow, StepKind};
 use axum::Json;
-use axum::body::Body;
 use axum::extract::State;
-use axum::http::StatusCode;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::http::{StatusCode, Version};
 use axum::response::{IntoResponse, Response};
 use chrono_tz::Tz;
 use futures_util::{StreamExt, stream};
@@ -17,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use crate::catalog::Served;
 use crate::http::app::App;
 use crate::http::body::{Asked, At, invalid};
+use crate::http::download;
 use crate::refusal::{Code, Refusal};
 use crate::results::{
     Days, Delivery, Funnel, FunnelPlace, Medium, ResultId, ResultRecord, Spreadsheet, rfc3339,
@@ -139,6 +139,7 @@ pub async fn list(
     State(app): State<Arc<App>>,
     At(id): At<String>,
     Asked(selection): Asked<Selection>,
+    version: Version,
 ) -> Result<Response, Refusal> {
     let served = app.catalog.get(&id)?;
     let zone = served.zone.unwrap_or(Tz::UTC);
@@ -150,7 +151,7 @@ pub async fn list(
     if selection.format == Some(FileFormat::Csv) {
         let locale = selection.locale.as_deref();
         let sheet = Spreadsheet::new(&in_locale(served, locale), locale, zone);
-        return Ok(export(app.store.clone(), id, sheet, since, before));
+        return export(version, app.store.clone(), id, sheet, since, before).await;
     }
     let limit = selection.limit.unwrap_or(USUAL_PAGE);
     if !(1..=LARGEST_PAGE).contains(&limit) {
@@ -186,27 +187,39 @@ async fn with_deliveries(
     stored.into_iter().map(delivered).collect()
 }
 
-/// Streams a page at a time, so that neither the memory nor the store is held for long. If the store fails on
-/// the way, the response breaks off, and so cannot pass for a whole file.
-fn export(store: Store, flow_id: String, sheet: Spreadsheet, since: i64, before: Cursor) -> Response {
+/// Streams a page at a time, so that neither the memory nor the store is held for long.
+async fn export(
+    version: Version,
+    store: Store,
+    flow_id: String,
+    sheet: Spreadsheet,
+    since: i64,
+    before: Cursor,
+) -> Result<Response, Refusal> {
     let headers = [
         (CONTENT_TYPE, "text/csv; charset=utf-8".to_owned()),
         (CONTENT_DISPOSITION, format!("attachment; filename=\"{flow_id}-results.csv\"")),
     ];
-    let head = stream::iter([Ok(sheet.head())]);
+    // The file may be written twice, and must not grow by the results that come in between.
+    let newest = store.results(&flow_id, since, &before, 1).await?.pop();
+    let before = before.min(Cursor::at(newest.map_or(since, |newest| newest.cursor.kept_at + 1)));
     let source = Arc::new((store, flow_id, sheet));
-    let lines = stream::try_unfold(before, move |before| {
-        let source = source.clone();
-        async move {
-            let (store, flow_id, sheet) = &*source;
-            let stored = store.results(flow_id, since, &before, USUAL_PAGE).await?;
-            let lines = stored.iter().map(|stored| Ok(sheet.line(&ResultRecord::decode(&stored.record)?)));
-            let lines = lines.collect::<Result<String, Refusal>>()?;
-            Ok::<_, Refusal>(stored.last().map(|last| (lines, last.cursor.clone())))
-        }
-    });
-    let body = head.chain(lines.map(|lines| lines.map_err(|refusal| refusal.message)));
-    (headers, Body::from_stream(body)).into_response()
+    let write = move || {
+        let (head, source) = (source.2.head(), source.clone());
+        let lines = stream::try_unfold(before.clone(), move |before| {
+            let source = source.clone();
+            async move {
+                let (store, flow_id, sheet) = &*source;
+                let stored = store.results(flow_id, since, &before, USUAL_PAGE).await?;
+                let lines =
+                    stored.iter().map(|stored| Ok(sheet.line(&ResultRecord::decode(&stored.record)?)));
+                let lines = lines.collect::<Result<String, Refusal>>()?;
+                Ok::<_, Refusal>(stored.last().map(|last| (lines, last.cursor.clone())))
+            }
+        });
+        stream::iter([Ok(head)]).chain(lines)
+    };
+    Ok((headers, download::body(version, write).await?).into_response())
 }
 
 pub async fn read(
