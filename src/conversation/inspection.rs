@@ -189,7 +189,7 @@ impl Conversation {
             // The apology for a passing fault is left out of the history too, but it refuses nothing.
             refused: self.state.interrupted.is_none()
                 && self.state.transcript.last().is_some_and(|message| message.refused),
-            rounds_left: open.map(|(form, progress)| progress.rounds.left(&form.step)),
+            rounds_left: open.and_then(|(form, progress)| progress.rounds.left(&form.step)),
             status: self.status(),
             outputs: self.state.outputs.clone(),
             memory: self.state.memory.clone(),

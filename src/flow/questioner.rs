@@ -96,9 +96,9 @@ keywords! {
     #[derive(Default)]
     pub enum OnModelError {
         /// The step ends, with STATUS 201 or 202.
-        #[default]
         End = "end",
         /// The step carries on as without a model.
+        #[default]
         Ask = "ask",
     }
 }

@@ -1,7 +1,7 @@
 //! Turning what the user typed, picked or pressed into commands.
 
 use super::{
-    Earlier, Form, Next, Notice, Origin, Progress, Stage,
+    Form, Next, Notice, Progress, Stage,
     progress::LastReply,
     reducer::{Coverage, Sender},
 };
@@ -9,7 +9,7 @@ use crate::{
     flow::{Field, FieldType},
     json::{self, Value},
     moment::Clock,
-    reading::{Analysis, Command, Context, FieldContext, FieldId, Hint, Phase, Range, Reason},
+    reading::{self, Analysis, Check, Command, Context, FieldContext, FieldId, Hint, Phase, Range, Reason},
     rules::{self, StepRules},
 };
 
@@ -23,6 +23,10 @@ pub(crate) struct Dialogue<'a> {
 impl Dialogue<'_> {
     /// Takes a typed reply.
     pub fn reply(&mut self, text: &str) -> Next {
+        if let Some(commands) = self.answer_check(text).or_else(|| self.way_out(text)) {
+            self.receive(text);
+            return self.apply(commands, Sender::Reader(Coverage::Whole));
+        }
         let insisted_on = self.insisted_on(text);
         let previous = self.progress.reply.take().unwrap_or_default().text;
         self.receive(text);
@@ -54,8 +58,13 @@ impl Dialogue<'_> {
         if let Some(reply) = &mut self.progress.reply {
             reply.is_sensitive |= holds_sensitive;
         }
-        let command =
-            |(id, value)| if json::is_empty(&value) { Command::Clear(id) } else { Command::Set(id, value) };
+        let command = |(id, value): (FieldId, Value)| {
+            let shaped = self.form.field(id).filter(|field| field.is_shaped()).zip(value.as_str());
+            match shaped.and_then(|(field, text)| reading::conform(field, text)) {
+                _ if json::is_empty(&value) => Command::Clear(id),
+                text => Command::Set(id, text.map_or(value, Value::from)),
+            }
+        };
         let commands: Vec<Command> = values.into_iter().map(command).collect();
         if shown.is_empty() || !self.suits_closed_list(&commands) {
             return self.ask_again();
@@ -73,7 +82,34 @@ impl Dialogue<'_> {
         let is_sensitive = self.progress.focus(self.form).is_some_and(|(_, field)| field.sensitive);
         self.progress.reply = Some(LastReply { text: text.to_owned(), is_sensitive, ..LastReply::default() });
         self.progress.notices.clear();
+        self.progress.check = None;
         self.progress.replies = self.progress.replies.saturating_add(1);
+    }
+
+    /// What a plain yes or no to the open check does.
+    fn answer_check(&mut self, text: &str) -> Option<Vec<Command>> {
+        let check = self.progress.check?;
+        let context = Context { phase: Phase::Confirming, ..Context::default() };
+        Some(vec![match (reading::lone_command(text, &self.form.locale, &context)?, check) {
+            (Command::Confirm | Command::Exit | Command::Check(Check::Exit), Check::Exit) => Command::Exit,
+            (Command::Confirm, Check::Handoff) => Command::Handoff,
+            (Command::Confirm, Check::Note) => {
+                self.keep_last_reply();
+                Command::Confirm
+            }
+            (Command::Deny, Check::Note) => Command::Deny,
+            (Command::Deny, _) => Command::SmallTalk,
+            _ => return None,
+        }])
+    }
+
+    /// The way out whose label the reply is, or begins, while those are offered.
+    fn way_out(&self, text: &str) -> Option<Vec<Command>> {
+        const SHORTEST: usize = "send".len();
+        let typed = reading::fold(text.trim_matches(|letter: char| !letter.is_alphanumeric()));
+        let is_typed = |label: &str| label == typed || (typed.len() >= SHORTEST && label.starts_with(&typed));
+        let (_, command) = self.form.ways_out.iter().find(|(label, _)| is_typed(label))?;
+        self.has_meaning(command).then(|| vec![command.clone()])
     }
 
     /// The field that declined this very text a moment ago, and now takes it.
@@ -107,10 +143,8 @@ impl Dialogue<'_> {
             range: range(self.rules().bounds(field, &held)),
             is_earlier: false,
         });
-        let was_answered =
-            |earlier: &Earlier| matches!(earlier.origin, Some(Origin::Browser | Origin::Model));
         let earlier = (0..).zip(&form.surroundings.earlier).map(|(place, earlier)| FieldContext {
-            answered: was_answered(earlier).then_some(place),
+            answered: earlier.was_answered().then_some(place),
             held: Some(earlier.value.clone()).filter(|value| !value.is_null()),
             range: range(earlier.field.bounds(&form.earlier_values(&earlier.step), Some(clock.now))),
             is_earlier: true,
@@ -140,7 +174,7 @@ impl Dialogue<'_> {
         let is_closed = focus.is_some_and(Field::is_closed_list);
         let awaits_text = focus.is_some_and(Field::takes_any_text);
         // Where the user cannot quit, "cancel" may well be the answer.
-        let may_be_text = awaits_text && commands == [Command::Exit] && !self.form.step.allow_exit;
+        let may_be_text = awaits_text && commands == [Command::Exit] && !self.may_exit();
         let (constrained, free): (Vec<_>, Vec<_>) =
             commands.into_iter().partition(|command| self.is_for_constraints(command));
         if is_closed && !self.suits_closed_list(&free) {
@@ -168,7 +202,9 @@ impl Dialogue<'_> {
 
     pub(super) fn take_without_model(&mut self, analysis: &Analysis) -> Next {
         let coverage = if analysis.is_taken_as_typed() { Coverage::Whole } else { Coverage::Partial };
-        self.apply(analysis.without_model(), Sender::Reader(coverage))
+        let commands = analysis.without_model();
+        self.keep_remark(analysis, &commands, Vec::new());
+        self.apply(commands, Sender::Reader(coverage))
     }
 
     /// Whether the last reply may go to a model, and a model could make anything of it.
@@ -203,6 +239,11 @@ impl Dialogue<'_> {
         }
     }
 
+    /// Whether the visitor may quit: the step allows it, or they are stuck.
+    pub(super) fn may_exit(&self) -> bool {
+        self.form.step.allow_exit || self.progress.is_stuck(self.form)
+    }
+
     /// The field in focus, if it takes nothing but one of its choices.
     pub(super) fn closed_list(&self) -> Option<(FieldId, &Field)> {
         self.progress.focus(self.form).filter(|(_, field)| field.is_closed_list())
@@ -221,7 +262,8 @@ impl Dialogue<'_> {
             Command::Set(id, _) | Command::Revise(id) => was_answered(*id),
             Command::Clear(id) if *id != focus => was_answered(*id),
             Command::Clear(_) | Command::Skip => field.may_be_empty(),
-            Command::Exit => self.form.step.allow_exit,
+            Command::Exit | Command::Check(Check::Exit) => self.may_exit(),
+            Command::AddItem(_) | Command::RemoveItem(_) => true,
             Command::Help => field.help.is_some(),
             Command::Back | Command::Handoff | Command::Question(Some(_)) => true,
             _ => false,

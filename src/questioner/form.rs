@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::Origin;
+use super::{Origin, lists::List};
 use crate::{
     Result,
     flow::{FaqEntry, Field, Flow, Questioner},
     json::{Map, Value},
-    reading::{FieldId, Reader},
+    language::Locale,
+    reading::{Command, FieldId, Reader, fold},
 };
 
 /// The step's settings, its fields with their references resolved, and a reader for them. It is not
@@ -23,6 +24,15 @@ pub(crate) struct Form {
     pub faq: Vec<FaqEntry>,
     /// Whether the flow has somebody to hand over to.
     pub has_handoff: bool,
+    /// Whether a branch right after the step reads its `STATUS`, and so deals with a failure.
+    pub is_status_read: bool,
+    /// Whether the flow keeps results, so that an unfinished one can be sent.
+    pub keeps_results: bool,
+    /// The folded labels of the actions `stop` and `send`, which a visitor may type.
+    pub(super) ways_out: [(String, Command); 2],
+    /// The flow's lists, whose items are the passes of a `repeat`.
+    pub(super) lists: Vec<List>,
+    pub locale: Locale,
     pub reader: Reader,
 }
 
@@ -55,6 +65,11 @@ pub(crate) struct Earlier {
 }
 
 impl Earlier {
+    /// Whether the visitor gave it.
+    pub(super) fn was_answered(&self) -> bool {
+        matches!(self.origin, Some(Origin::Browser | Origin::Model))
+    }
+
     /// Its field, under a label that tells it from the other passes.
     pub fn numbered_field(&self) -> Field {
         let mut field = self.field.clone();
@@ -81,6 +96,12 @@ impl Form {
             surroundings,
             faq: flow.faq.clone(),
             has_handoff: flow.handoff.is_some(),
+            is_status_read: false,
+            keeps_results: flow.results.is_some(),
+            ways_out: [("stop", Command::Stop), ("send", Command::Send)]
+                .map(|(key, command)| (fold(flow.messages.get(key)), command)),
+            lists: List::all_in(flow),
+            locale: flow.locale.clone(),
             reader: Reader::new(&flow.locale, all).with_faq(&flow.faq),
         })
     }
@@ -104,6 +125,12 @@ impl Form {
 
     pub fn earlier(&self, id: FieldId) -> Option<&Earlier> {
         self.surroundings.earlier.get(id.0.checked_sub(self.fields.len())?)
+    }
+
+    /// A name for a row of the summary that stays the same when the step is run again.
+    pub(super) fn row_key(&self, id: FieldId) -> Option<String> {
+        let step = self.earlier(id).map_or("", |earlier| &earlier.step);
+        Some(format!("{step}.{}", self.field(id)?.name))
     }
 
     /// Its own field of this name.

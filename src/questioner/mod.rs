@@ -11,12 +11,14 @@
 
 mod dialogue;
 mod form;
+mod lists;
 mod migration;
 mod next;
 mod notice;
 mod progress;
 mod reducer;
 mod relay;
+mod remarks;
 mod rounds;
 mod slot;
 mod start;

@@ -1,10 +1,10 @@
 //! The one choice of what a step does next.
 
-use super::{Dialogue, Notice, Relay, SlotState, Stage, Status};
+use super::{Dialogue, Notice, Relay, SlotState, Stage, Status, rounds::Cost};
 use crate::{
     flow::FollowUp,
     json::{Map, Value},
-    reading::FieldId,
+    reading::{Check, FieldId},
 };
 
 /// What the step does next. Except with `Relay`, the user is first told [`super::Progress::notices`].
@@ -62,6 +62,8 @@ pub(super) enum Wish {
     Change,
     Revise(FieldId),
     AskBack(FieldId, Vec<Value>),
+    /// To a yes/no question, with the open one left as it is.
+    Check(Check),
     End(Status),
     Leave(Departure),
 }
@@ -102,6 +104,10 @@ impl Dialogue<'_> {
                 progress.stage = Stage::AskingBack(field, values);
                 return Next::Ask(Cue::New);
             }
+            Wish::Check(check) => {
+                progress.check = Some(check);
+                return Next::Ask(Cue::New);
+            }
             Wish::Revise(field) => Stage::Revising(field),
             Wish::Stay if !is_opening && !gives_way => progress.stage.clone(),
             _ if is_opening && (is_missing || asks_once) => self.first_stage(),
@@ -113,12 +119,26 @@ impl Dialogue<'_> {
         };
         if stage == Stage::Confirming {
             self.progress.rounds.begin_confirming();
+            self.note_summary();
         }
-        if self.progress.rounds.left(&self.form.step) == 0 {
+        if self.progress.rounds.left(&self.form.step) == Some(0) {
             return self.end(Status::OutOfRounds);
         }
         self.progress.stage = stage;
         Next::Ask(Cue::New)
+    }
+
+    /// Notes the rows of the summary that is about to be shown, and which of them differ from the last one's.
+    fn note_summary(&mut self) {
+        let Self { form, progress, .. } = self;
+        let rows = progress.summary(form).into_iter().filter(|(_, field, _)| !field.sensitive);
+        let rows: Map = rows.filter_map(|(id, _, value)| Some((form.row_key(id)?, value.clone()))).collect();
+        let old = std::mem::replace(&mut progress.summarised, rows);
+        let differs = |(key, value): (&String, &Value)| {
+            let before = old.get(key).unwrap_or(&Value::Null);
+            (!old.is_empty() && before != value).then(|| (key.clone(), before.clone()))
+        };
+        progress.changed_rows = progress.summarised.iter().filter_map(differs).collect();
     }
 
     /// The step's first question may ask for what the user has already said. The next field's own is better then.
@@ -144,13 +164,17 @@ impl Dialogue<'_> {
         let is_open = progress.focus(form).is_some_and(|(id, field)| {
             !field.is_asked_alone() && field.question.is_none() && *progress.slot(id) == SlotState::Empty
         });
-        is_wanted && is_open && progress.has_model()
+        let is_usual = progress.check.is_none() && progress.field_without_choices(form).is_none();
+        is_wanted && is_open && is_usual && progress.has_model()
     }
 
     /// Refuses a reply for free, and puts the open question again.
     pub(super) fn ask_again(&mut self) -> Next {
         if self.progress.stage == Stage::Opening {
             self.choose_next(Wish::GoOn)
+        } else if self.form.step.max_rounds.is_none() {
+            self.progress.rounds.charge(Cost::Round, &self.form.step);
+            Next::Ask(Cue::Again)
         } else if self.progress.rounds.take_free() {
             Next::Ask(Cue::Again)
         } else {
@@ -161,11 +185,12 @@ impl Dialogue<'_> {
     pub(super) fn end(&mut self, status: Status) -> Next {
         // With no question to follow, only what became of the user's values and questions is worth saying.
         self.progress.notices.retain(|notice| match notice {
-            Notice::Taken(_) => status == Status::Filled,
+            Notice::Taken(_) | Notice::Changed(_) => status == Status::Filled,
             Notice::Refused(..) | Notice::Answer(_) | Notice::NoAnswer | Notice::Closed(_) => true,
             _ => false,
         });
         self.progress.stage = Stage::Ended(status);
+        (self.progress.summarised, self.progress.changed_rows) = Default::default();
         Next::End(status)
     }
 }

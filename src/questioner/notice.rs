@@ -11,6 +11,18 @@ pub(crate) enum Notice {
     Refused(FieldId, Violation),
     /// These values were taken. A `null` is one that was removed.
     Taken(Vec<(FieldId, Value)>),
+    /// These answers were changed, each from its old value to its new one.
+    Changed(Vec<(FieldId, Value, Value)>),
+    /// The item of a list that this field belongs to was removed.
+    Removed(FieldId),
+    /// The list that this field is in cannot be made longer or shorter here.
+    FixedList(FieldId),
+    /// This date needs its year.
+    NeedsYear(FieldId),
+    /// A yes does not say what this field wants to know.
+    NeedsDetails(FieldId),
+    /// The clocks skip the time that this field was given.
+    NoSuchTime(FieldId),
     /// The reply to this field, or to the summary, was not understood.
     NotUnderstood(Option<FieldId>),
     /// This field has now had more than one failed attempt.

@@ -7,7 +7,7 @@ use super::{Form, Notice, Relay, SlotState, rounds::Rounds, slot::Slot};
 use crate::{
     flow::Field,
     json::{self, Map, Value},
-    reading::{FieldId, Objection, Reason},
+    reading::{Check, Command, FieldId, Objection, Reason},
     rules::{StepRules, Violation},
 };
 
@@ -35,6 +35,24 @@ pub(crate) struct Progress {
     pub notices: Vec<Notice>,
     /// The model task that is under way.
     pub relay: Option<Relay>,
+    /// Whether the visitor ended it by sending the answers so far, so that no later step is to run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_sent: bool,
+    /// The yes/no question that stands before the open one. Any other reply answers the open one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub check: Option<Check>,
+    /// What the last reply does if the visitor says no to the value that is asked back.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) if_denied: Vec<Command>,
+    /// The replies that said more than was taken from them, as typed, until the conversation collects them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<String>,
+    /// The rows of the last summary, by [`Form::row_key`]. Sensitive ones are left out.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub(super) summarised: Map,
+    /// Of those rows, the ones that differed in the summary before it, with the values that they had then.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub(super) changed_rows: Map,
 }
 
 /// Who reads the replies.
@@ -257,6 +275,35 @@ impl Progress {
         own.chain(earlier.filter(|_| form.step.review)).collect()
     }
 
+    /// The value that a row had in the summary before this one, if it has changed since.
+    pub fn previous_value(&self, form: &Form, field: FieldId) -> Option<&Value> {
+        self.changed_rows.get(&form.row_key(field)?)
+    }
+
+    /// A field that needs a value, and has no choices to give it one.
+    pub fn field_without_choices(&self, form: &Form) -> Option<FieldId> {
+        let has_none =
+            |field: &Field| !field.may_be_empty() && field.has_enum() && field.choices().is_empty();
+        self.applicable(form).find(|(_, field)| has_none(field)).map(|(id, _)| id)
+    }
+
+    /// Whether the visitor is getting nowhere, and so is offered to stop, or to send the answers so far.
+    pub fn is_stuck(&self, form: &Form) -> bool {
+        self.status().is_none()
+            && (self.rounds.is_stuck(&form.step) || self.field_without_choices(form).is_some())
+    }
+
+    /// Whether the answers so far may be sent as they are.
+    pub fn can_send(&self, form: &Form) -> bool {
+        form.keeps_results && self.is_stuck(form)
+    }
+
+    /// How many answers the visitor has given, in this step and before it.
+    pub(super) fn answer_count(&self, form: &Form) -> usize {
+        let own = form.own().filter(|(id, _)| self.answered_in(*id).is_some());
+        own.count() + form.all_earlier().filter(|(_, earlier)| earlier.was_answered()).count()
+    }
+
     /// Whether "skip" would move on.
     pub fn can_skip(&self, form: &Form) -> bool {
         self.focus(form).is_some_and(|(_, field)| field.may_be_empty())
@@ -315,7 +362,7 @@ impl Progress {
         };
         match self.status() {
             Some(Status::Filled | Status::Confirmed) => true,
-            Some(Status::OutOfRounds) => {
+            Some(Status::OutOfRounds) if !self.is_sent => {
                 let applicable = crate::rules::applicable(&form.fields, output);
                 !form.step.confirm && !form.fields.iter().zip(applicable).any(is_lacking)
             }

@@ -9,9 +9,9 @@ use super::{
     reducer::{Coverage, Sender},
 };
 use crate::{
-    flow::{Mode, OnModelError},
+    flow::{Field, FieldType, Mode, OnModelError},
     json::{self, Map, Value},
-    reading::{Command, Context, Hint, Phase},
+    reading::{Analysis, Command, Context, Hint, Phase},
     rules,
 };
 
@@ -88,12 +88,23 @@ impl Dialogue<'_> {
         self.accept(proposal)
     }
 
-    fn accept(&mut self, Proposal { values, commands: requests, question, .. }: Proposal) -> Next {
+    fn accept(&mut self, Proposal { values, quotes, commands: requests, question, .. }: Proposal) -> Next {
         let given = values.into_iter().filter(|(_, value)| !json::is_empty(value));
         let set = |(name, value): (String, Value)| Some(Command::Set(self.form.find(&name)?, value));
         let mut commands: Vec<Command> = given.filter_map(set).chain(requests).collect();
-        commands.extend(self.asked_back_beside(&commands));
-        let wish = self.reduce(commands, Sender::Model);
+        let analysis = self.analyse(self.progress.reply.as_ref().map_or("", |reply| &reply.text));
+        // A text is the visitor's own words. Any other value may be the model's misreading.
+        let is_unconfirmed = |command: &Command| match command {
+            Command::Set(id, value) => {
+                let is_text = |field: &Field| field.kind == FieldType::String && !field.has_enum();
+                !self.form.field(*id).is_some_and(is_text) && !analysis.confirms(*id, value)
+            }
+            _ => false,
+        };
+        let coverage = if commands.iter().any(is_unconfirmed) { Coverage::Partial } else { Coverage::Whole };
+        commands.extend(self.asked_back_beside(&analysis, &commands));
+        self.keep_remark(&analysis, &commands, quotes.values().map(|quote| json::text(quote, "")).collect());
+        let wish = self.reduce(commands, Sender::Model(coverage));
         let next = self.move_on(wish);
         // The model wrote its question as if all its values were taken. Without one, the built-in wording
         // serves better than another call.
@@ -107,19 +118,19 @@ impl Dialogue<'_> {
     }
 
     /// What the reader would ask back, with what it settled beside that, for the fields that the model left alone.
-    fn asked_back_beside(&self, proposed: &[Command]) -> Vec<Command> {
-        let gives_only_values = proposed.iter().all(|command| command.changes().is_some());
-        let Some(reply) = self.progress.reply.as_ref().filter(|_| gives_only_values) else {
+    fn asked_back_beside(&self, analysis: &Analysis, proposed: &[Command]) -> Vec<Command> {
+        if proposed.iter().any(|command| command.changes().is_none()) {
             return Vec::new();
-        };
+        }
         let is_left = |command: &Command| match command {
             Command::Set(id, _) | Command::AskBack(id, _) => {
                 !proposed.iter().any(|other| other.changes() == Some(*id))
                     && self.form.step.constraints.is_none()
             }
+            Command::AskYear(_) | Command::AskWhich(_) => proposed.is_empty(),
             _ => false,
         };
-        self.analyse(&reply.text).asking_back().into_iter().filter(is_left).collect()
+        analysis.asking_back().into_iter().filter(is_left).collect()
     }
 
     fn failed(&mut self, status: Status, unreflected: &Map) -> Next {
@@ -135,6 +146,7 @@ impl Dialogue<'_> {
         let rounds = self.progress.rounds;
         let commands = analysis.certain().unwrap_or_else(|| analysis.without_model());
         let coverage = if analysis.is_taken_as_typed() { Coverage::Whole } else { Coverage::Partial };
+        self.keep_remark(&analysis, &commands, Vec::new());
         let wish = self.reduce(commands, Sender::Reader(coverage));
         self.progress.rounds.spent = self.progress.rounds.spent.min(rounds.spent);
         self.choose_next(wish)

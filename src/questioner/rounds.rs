@@ -4,12 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::{flow::Questioner, limits};
 
+/// From this many misses in a row, a step with no `maxRounds` offers its ways out.
+const MISSES_UNTIL_STUCK: u32 = 3;
+
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Rounds {
     pub(super) part: Part,
     /// With `maxRounds`, the replies that were counted. Without, those in a row that brought no progress.
     pub(super) spent: u32,
-    /// The replies that cost nothing. They are limited too, so that every step ends.
+    /// The replies that cost nothing. They are limited too, so that a step with `maxRounds` always ends.
     pub(super) free: u32,
 }
 
@@ -45,11 +48,8 @@ impl Rounds {
         let counts_replies = step.max_rounds.is_some();
         match cost {
             Cost::Nothing => {}
-            Cost::Correction | Cost::Free if self.take_free() => {
-                if cost == Cost::Correction && !counts_replies {
-                    self.spent = 0;
-                }
-            }
+            Cost::Correction if !counts_replies => (self.spent, self.free) = (0, 0),
+            Cost::Correction | Cost::Free if self.take_free() => {}
             Cost::Correction | Cost::Free => self.spent = self.spent.saturating_add(1),
             // After the summary, only a correction can have emptied a field, and the two could take turns for ever.
             Cost::FreeProgress | Cost::Progress if self.part == Part::Confirming => {
@@ -74,12 +74,17 @@ impl Rounds {
         }
     }
 
-    pub fn left(&self, step: &Questioner) -> u32 {
-        step.max_rounds.unwrap_or(3).saturating_sub(self.spent)
+    /// How many more replies it takes, if the flow limits that.
+    pub fn left(&self, step: &Questioner) -> Option<u32> {
+        Some(step.max_rounds?.saturating_sub(self.spent))
+    }
+
+    pub(super) fn is_stuck(&self, step: &Questioner) -> bool {
+        step.max_rounds.is_none() && self.spent >= MISSES_UNTIL_STUCK
     }
 
     /// Whether a question may still be asked back. Its answer is free, so the last round may lead to one.
     pub(super) fn allows_asking_back(&self, step: &Questioner) -> bool {
-        self.spent <= step.max_rounds.unwrap_or(3)
+        step.max_rounds.is_none_or(|most| self.spent <= most)
     }
 }

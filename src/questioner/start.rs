@@ -48,7 +48,7 @@ impl Dialogue<'_> {
         let unsettled = start.recalled.iter().filter(|text| !self.recall(text)).last();
         // The user did not give these as answers to this step, so there is nothing to explain.
         self.progress.notices.clear();
-        if self.has_no_choice_left() {
+        if self.fails_for_lack_of_choices() {
             return self.end(Status::OutOfRounds);
         }
         match (start.opening.filter(|_| !self.form.fields.is_empty()), unsettled) {
@@ -85,9 +85,9 @@ impl Dialogue<'_> {
         is_settled
     }
 
-    fn has_no_choice_left(&self) -> bool {
-        let mut fields = self.progress.applicable(self.form);
-        fields.any(|(_, field)| !field.may_be_empty() && field.has_enum() && field.choices().is_empty())
+    /// Whether a field has no choices, and the flow has a branch that deals with that.
+    fn fails_for_lack_of_choices(&self) -> bool {
+        self.form.is_status_read && self.progress.field_without_choices(self.form).is_some()
     }
 
     fn begin_again(&mut self, before: &Progress, revisit: Revisit) -> Next {
@@ -118,8 +118,9 @@ impl Dialogue<'_> {
             }
         }
         self.progress.replies = before.replies;
+        self.progress.summarised.clone_from(&before.summarised);
         self.progress.reply.clone_from(&before.reply);
-        if self.has_no_choice_left() {
+        if self.fails_for_lack_of_choices() {
             return self.end(Status::OutOfRounds);
         }
         let is_as_it_was = self.form.own().all(|(id, _)| self.progress.slot(id) == before.slot(id))

@@ -29,6 +29,22 @@ pub enum Command {
     Exit,
     /// It asks for a person.
     Handoff,
+    /// It may mean this, which is too weighty to do without asking.
+    Check(Check),
+    /// It takes the way out that is offered after several misses.
+    Stop,
+    /// It sends the answers so far, which is offered beside that.
+    Send,
+    /// What it does instead, if the visitor says no to the value that is asked back.
+    IfDenied(Vec<Command>),
+    /// It gives this field a day without the year that the field needs.
+    AskYear(FieldId),
+    /// It says yes where this field wants to know what: "Any allergies?".
+    AskWhich(FieldId),
+    /// It adds an item to the list that this field is in.
+    AddItem(FieldId),
+    /// It removes the item of a list that this field belongs to.
+    RemoveItem(FieldId),
     /// "Why do you need that?", "what do you mean?".
     Help,
     /// It asks something else: this entry of the flow's `faq`, or none of them.
@@ -37,6 +53,18 @@ pub enum Command {
     SmallTalk,
     /// Nothing in it was understood, and there is no model to ask.
     NotUnderstood,
+}
+
+/// What a visitor is asked to say yes or no to, before it is done.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Check {
+    /// Quitting, after "never mind".
+    Exit,
+    /// Handing over, after a reply that asks for a person among other things.
+    Handoff,
+    /// Confirming the summary with the reply as a note, after "yes, and…".
+    Note,
 }
 
 impl Command {

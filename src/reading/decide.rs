@@ -1,7 +1,7 @@
 //! From an analysis to commands.
 
 use super::{
-    Analysis, Command, Veto,
+    Analysis, Check, Command, Veto,
     analysis::{Candidate, Standing},
     text::Span,
     veto::{Fired, Reach},
@@ -95,6 +95,11 @@ impl Analysis {
                     !gives_value && !commands.iter().any(|other| matches!(other, Command::Question(_)))
                 }
                 Command::Question(Some(_)) | Command::Help | Command::Handoff => true,
+                Command::Confirm => {
+                    let note = Command::Check(Check::Note);
+                    commands.extend((commands.is_empty() && self.only_adds_to_yes()).then_some(note));
+                    false
+                }
                 _ => false,
             };
             if is_wanted && !is_typed(*span) && !commands.contains(command) {
@@ -111,9 +116,28 @@ impl Analysis {
         commands
     }
 
+    /// Whether a yes to the summary is followed by more than the reader knows, and is not itself in doubt.
+    fn only_adds_to_yes(&self) -> bool {
+        self.unread_spans().next().is_some() && self.unread_spans().all(|span| span.start > 0)
+    }
+
     /// Whether [`Self::without_model`] takes all of the reply as one text.
     pub fn is_taken_as_typed(&self) -> bool {
         self.fallbacks.iter().any(|fallback| fallback.is_whole)
+    }
+
+    /// The words that a veto fired on, except those that are asked back or answered from the `faq`.
+    pub(super) fn unread_spans(&self) -> impl Iterator<Item = Span> {
+        let is_answered = |span: Span| {
+            let answers = |command: &Command| matches!(command, Command::Question(Some(_)) | Command::Help);
+            self.acts.iter().any(|(command, act)| answers(command) && act.overlaps(span))
+        };
+        let is_unread = move |fired: &&Fired| {
+            fired.veto.reach() != Reach::AsksBack
+                && !matches!(fired.veto, Veto::NoAnswer | Veto::UnclearChange | Veto::UnclearYes)
+                && !is_answered(fired.span)
+        };
+        self.vetoes.iter().filter(is_unread).map(|fired| fired.span)
     }
 
     /// The vetoes about a candidate's field, or in one of its clauses.

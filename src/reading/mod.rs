@@ -34,7 +34,7 @@ use std::sync::Arc;
 
 pub use self::{
     analysis::Analysis,
-    command::Command,
+    command::{Check, Command},
     context::{Context, FieldContext, FieldId, Phase, Range},
     hint::{Hint, HintKind},
     veto::{Objection, Reason, Veto},
@@ -96,10 +96,14 @@ pub fn match_choice(reply: &str, choices: &[Choice], locale: &Locale) -> Option<
 }
 
 /// The one command that a reply is for certain, where no field waits for a value.
-#[cfg(feature = "full")]
 pub(crate) fn lone_command(reply: &str, locale: &Locale, context: &Context<'_>) -> Option<Command> {
     let commands = Reader::new(locale, Arc::new([])).analyse(reply, context).certain()?;
     <[Command; 1]>::try_from(commands).ok().map(|[command]| command)
+}
+
+/// A text in the form that its field's `pattern` or `format` accepts, such as in capitals, if it has one.
+pub(crate) fn conform(field: &Field, text: &str) -> Option<String> {
+    values::shape::conform(field, text.trim())
 }
 
 /// [`fold`], with spelt-out digits and signs ("one three eight", "幺三八", "at", "dot") as characters.

@@ -8,7 +8,7 @@ use crate::{
     json::{Map, Value},
     limits,
     questioner::{Form, Proposal},
-    reading::Command,
+    reading::{Check, Command},
 };
 
 /// What a model returns: `values` for `extract` and `reflect`, and `question` for `ask`.
@@ -136,7 +136,7 @@ impl TaskOutput {
             ModelIntent::Answer => None,
             ModelIntent::Confirm => Some(Command::Confirm),
             ModelIntent::Deny => Some(Command::Deny),
-            ModelIntent::Exit => Some(Command::Exit),
+            ModelIntent::Exit => Some(Command::Check(Check::Exit)),
             ModelIntent::Skip => Some(Command::Skip),
             ModelIntent::Back => Some(Command::Back),
             ModelIntent::Handoff => Some(Command::Handoff),

@@ -37,6 +37,24 @@ fn word(messages: &Messages, form: &Form, progress: &Progress, notice: &Notice) 
             let lines: Vec<String> = values.iter().filter_map(shown).collect();
             messages.fill("taken", &[("values", &lines.join(messages.get("valueSeparator")))])
         }
+        Notice::Changed(changes) => {
+            let shown = |(id, old, new): &(_, _, _)| {
+                let field = form.field(*id)?;
+                let [old, new] = [old, new].map(|value| display(messages, field, value));
+                Some(messages.fill("changed", &[("label", &field.label), ("old", &old), ("new", &new)]))
+            };
+            changes.iter().filter_map(shown).collect::<Vec<_>>().join(messages.get("sentenceSeparator"))
+        }
+        Notice::Removed(id) => {
+            let earlier = form.earlier(*id)?;
+            let value = line(messages, &earlier.field, &display(messages, &earlier.field, &earlier.value));
+            messages.fill("removed", &[("value", &value)])
+        }
+        Notice::FixedList(_) => messages.get("fixedList").to_owned(),
+        Notice::NeedsYear(id) => about("needsYear", form.field(*id)?),
+        Notice::NoSuchTime(id) => about("noSuchTime", form.field(*id)?),
+        // It takes the place of the question.
+        Notice::NeedsDetails(_) => return None,
         Notice::NotUnderstood(None) => {
             sentences(messages, [messages.get("notUnderstood"), messages.get("hintSummary")])
         }
@@ -78,7 +96,14 @@ fn word(messages: &Messages, form: &Form, progress: &Progress, notice: &Notice) 
     })
 }
 
-fn sentences<'a>(messages: &Messages, parts: impl IntoIterator<Item = &'a str>) -> String {
+/// The words that a visitor who is stuck can type, since a text channel has no buttons for them.
+pub(super) fn ways_out(messages: &Messages, form: &Form, progress: &Progress) -> Option<String> {
+    let key = if progress.can_send(form) { "hintStopOrSend" } else { "hintStop" };
+    let labels = ["stop", "send"].map(|key| (key, messages.get(key)));
+    progress.is_stuck(form).then(|| messages.fill(key, &labels))
+}
+
+pub(super) fn sentences<'a>(messages: &Messages, parts: impl IntoIterator<Item = &'a str>) -> String {
     let parts: Vec<&str> = parts.into_iter().filter(|part| !part.is_empty()).collect();
     parts.join(messages.get("sentenceSeparator"))
 }

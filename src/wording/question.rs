@@ -1,13 +1,14 @@
 //! A questioner's questions.
 
 use super::{
-    notices,
+    notice::{notices, sentences, ways_out},
     value::{choice_label, display, line},
 };
 use crate::{
     flow::{Choice, Field, FollowUp, Messages},
     json::Value,
-    questioner::{Cue, Form, Progress, SlotState, Stage},
+    questioner::{Cue, Form, Notice, Progress, SlotState, Stage},
+    reading::Check,
     template::{Style, Template},
 };
 
@@ -24,7 +25,9 @@ pub(crate) fn question(
 ) -> Result<Vec<String>, String> {
     let mut texts = notices(messages, form, progress);
     let asked: Vec<&Field> = progress.asked(form).into_iter().filter_map(|id| form.field(id)).collect();
+    let is_again = cue == Cue::Again;
     let question = match (&progress.stage, cue, asked.as_slice(), &form.step.question) {
+        _ if let Some(question) = interposed(messages, form, progress) => question,
         (_, Cue::Again, [field], _) if field.is_closed_list() => unlisted(messages, field.choices()),
         (_, Cue::Again, ..) => progress.question.clone(),
         (_, Cue::Written(question), ..) => with_choices(messages, form, question, &asked),
@@ -32,8 +35,15 @@ pub(crate) fn question(
         (Stage::Changing, ..) => messages.get("askChange").to_owned(),
         (Stage::AskingBack(_, values), _, [field], _) => which(messages, field, values),
         (Stage::FirstQuestion, _, _, Some(template)) if progress.needs_pointing(form) => {
-            texts.push(render(messages, progress, template)?);
-            follow_up(messages, form, progress, &asked)?
+            let (opening, pointed) =
+                (render(messages, progress, template)?, follow_up(messages, form, progress, &asked)?);
+            // The step's question may already end with the field's own.
+            if opening.trim_end().ends_with(pointed.trim()) {
+                opening
+            } else {
+                texts.push(opening);
+                pointed
+            }
         }
         (Stage::FirstQuestion, _, _, Some(template)) => render(messages, progress, template)?,
         // Going back to a step that asks for one thing, the user sees its question again.
@@ -44,8 +54,32 @@ pub(crate) fn question(
         }
         _ => follow_up(messages, form, progress, &asked)?,
     };
-    texts.push(question);
+    match ways_out(messages, form, progress).filter(|hint| !question.contains(hint)) {
+        // A refusal is a single message.
+        Some(hint) if is_again => texts.push(sentences(messages, [question.as_str(), &hint])),
+        hint => texts.extend(hint.into_iter().chain([question])),
+    }
     Ok(texts)
+}
+
+/// What is said in the place of the open question, if anything is.
+fn interposed(messages: &Messages, form: &Form, progress: &Progress) -> Option<String> {
+    let needs_details = progress.notices.iter().any(|notice| matches!(notice, Notice::NeedsDetails(_)));
+    let key = match progress.check {
+        Some(Check::Exit) => "askExit",
+        Some(Check::Handoff) => "askHandoff",
+        Some(Check::Note) => "askNote",
+        None if needs_details => "askDetails",
+        None => {
+            let field = form.field(progress.field_without_choices(form)?)?;
+            let back = if progress.can_go_back(form) { messages.get("hintBack") } else { "" };
+            return Some(sentences(
+                messages,
+                [messages.fill("noChoices", &[("label", &field.label)]).as_str(), back],
+            ));
+        }
+    };
+    Some(messages.get(key).to_owned())
 }
 
 fn render(messages: &Messages, progress: &Progress, template: &Template) -> Result<String, String> {
@@ -80,12 +114,16 @@ fn follow_up(
     Ok(with_choices(messages, form, question, asked))
 }
 
-/// "Which do you mean: 08:00 or 20:00?"
+/// "Which do you mean for time: 08:00 or 20:00?" A text is quoted.
 fn which(messages: &Messages, field: &Field, values: &[Value]) -> String {
-    let shown: Vec<String> = values.iter().map(|value| display(messages, field, value)).collect();
+    let show = |value: &Value| match display(messages, field, value) {
+        text if field.is_free_text() => messages.fill("quoted", &[("text", &text)]),
+        text => text,
+    };
+    let shown: Vec<String> = values.iter().map(show).collect();
     messages.fill(
         if values.len() == 1 { "askMeant" } else { "askWhich" },
-        &[("options", &shown.join(messages.get("orSeparator")))],
+        &[("label", &field.label), ("options", &shown.join(messages.get("orSeparator")))],
     )
 }
 

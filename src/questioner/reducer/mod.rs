@@ -7,7 +7,7 @@ use self::values::Changes;
 use super::{Departure, Dialogue, Next, Notice, Stage, next::Wish, rounds::Cost};
 use crate::{
     flow::Field,
-    reading::{Command, FieldId},
+    reading::{Check, Command, FieldId},
     rules,
 };
 
@@ -15,7 +15,8 @@ use crate::{
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Sender {
     Reader(Coverage),
-    Model,
+    /// A model, with how much of its values the reader finds too.
+    Model(Coverage),
     /// A button or a picker.
     Picker,
 }
@@ -53,6 +54,11 @@ impl<'a> Dialogue<'a> {
 
     pub(super) fn reduce(&mut self, mut commands: Vec<Command>, sender: Sender) -> Wish {
         commands.retain(|command| self.has_meaning(command));
+        let if_denied = std::mem::take(&mut self.progress.if_denied);
+        if commands == [Command::Deny] && !if_denied.is_empty() {
+            self.progress.stage = Stage::Asking;
+            commands = if_denied;
+        }
         let before = self.before();
         let changes = self.change_slots(&commands, sender);
         let requests = self.perform_all(&commands, &before, &changes);
@@ -69,9 +75,7 @@ impl<'a> Dialogue<'a> {
             self.count_attempt(id, requests.is_understood);
             self.offer_as_typed(id, field, &commands, sender);
         }
-        if self.is_worth_repeating(&before, &changes, &wish, sender) {
-            self.progress.notices.insert(0, Notice::Taken(changes.changed));
-        }
+        self.report(&before, &changes, &wish, sender);
         match wish {
             Wish::End(_) | Wish::Leave(_) => wish,
             _ if !changes.amendments.is_empty() => Wish::Leave(Departure::Change(changes.amendments)),
@@ -114,34 +118,38 @@ impl<'a> Dialogue<'a> {
         }
     }
 
-    /// Whether to say what was taken: the user may not expect it, and no summary is about to show it.
-    fn is_worth_repeating(
-        &self,
-        before: &Before<'_>,
-        changes: &Changes,
-        wish: &Wish,
-        sender: Sender,
-    ) -> bool {
+    /// Tells the visitor each answer that a typed reply changed. Its other values are repeated if the visitor
+    /// may not expect them, and no summary is about to show them.
+    fn report(&mut self, before: &Before<'_>, changes: &Changes, wish: &Wish, sender: Sender) {
         let Self { form, progress, .. } = self;
+        let (mut changed, mut taken) = (Vec::new(), Vec::new());
+        for (id, new) in changes.changed.iter().cloned() {
+            match changes.replaced.iter().find(|(other, _)| *other == id) {
+                Some((_, old)) if !old.is_null() => changed.push((id, old.clone(), new)),
+                _ => taken.push((id, new)),
+            }
+        }
         // With no model, the question that follows would be the same one, as if nothing had been heard.
         let is_beside_the_point = !progress.has_model()
             && before.stage != Stage::FirstQuestion
             && before.focus.is_some_and(|(id, _)| !changes.accepted.contains(&id));
         let is_unexpected = match sender {
-            Sender::Reader(Coverage::Partial) => true,
-            Sender::Picker => false,
-            _ => is_beside_the_point || (changes.corrects && !before.invites_change()),
+            Sender::Picker => return,
+            Sender::Reader(Coverage::Partial) | Sender::Model(Coverage::Partial) => true,
+            _ => is_beside_the_point || !changed.is_empty() || !changes.amendments.is_empty(),
         };
         let is_summarised = *wish == Wish::GoOn
             && changes.amendments.is_empty()
             && form.step.confirm
             && progress.missing(form).is_empty();
-        is_unexpected && !is_summarised && !changes.changed.is_empty()
+        let changed = (!changed.is_empty()).then_some(Notice::Changed(changed));
+        let taken = (is_unexpected && !is_summarised && !taken.is_empty()).then_some(Notice::Taken(taken));
+        progress.notices.splice(..0, changed.into_iter().chain(taken));
     }
 
     /// Whether a command means anything here. An opening message only gives values and asks questions, and
     /// most replies to a step with no fields are simply its answer.
-    fn has_meaning(&self, command: &Command) -> bool {
+    pub(super) fn has_meaning(&self, command: &Command) -> bool {
         let Self { form, progress, .. } = self;
         match command {
             Command::Set(id, _) | Command::AskBack(id, _) if progress.stage == Stage::Opening => {
@@ -149,9 +157,11 @@ impl<'a> Dialogue<'a> {
             }
             Command::Question(Some(_)) | Command::Handoff if progress.stage == Stage::Opening => true,
             _ if progress.stage == Stage::Opening => false,
+            Command::Stop => progress.is_stuck(form),
+            Command::Send => progress.can_send(form),
             Command::Back if form.takes_any_reply() => form.surroundings.can_go_back,
             Command::Handoff if form.takes_any_reply() => form.has_handoff,
-            Command::Set(..) | Command::Exit => true,
+            Command::Set(..) | Command::Exit | Command::Check(Check::Exit) => true,
             _ => !form.takes_any_reply(),
         }
     }

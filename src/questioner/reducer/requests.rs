@@ -2,10 +2,10 @@
 
 use super::{Before, values::Changes};
 use crate::{
-    flow::Field,
+    flow::{Field, FieldType},
     json::Value,
     questioner::{Departure, Dialogue, Notice, Origin, SlotState, Stage, Status, next::Wish},
-    reading::{Command, FieldId},
+    reading::{Check, Command, FieldId},
     rules,
 };
 
@@ -63,7 +63,37 @@ impl Dialogue<'_> {
         // A step whose fields are all optional would otherwise end before the user has answered.
         let stay = is_untouched.then_some(Wish::Stay);
         let (notice, performed) = match (command, focus) {
-            (Command::Exit, _) if form.step.allow_exit => (None, counted(Some(Wish::End(Status::Exited)))),
+            (Command::Stop, _) => (None, counted(Some(Wish::End(Status::Exited)))),
+            (Command::Send, _) => {
+                self.progress.is_sent = true;
+                (None, counted(Some(Wish::End(Status::OutOfRounds))))
+            }
+            (Command::Exit, _) if self.may_exit() => (None, counted(Some(Wish::End(Status::Exited)))),
+            (Command::Check(Check::Exit), _) if !self.may_exit() || self.progress.answer_count(form) < 2 => {
+                return self.perform(&Command::Exit, focus, is_untouched);
+            }
+            (Command::Check(Check::Handoff), _) if !form.has_handoff => {
+                (Some(Notice::NoHandoff), counted(stay))
+            }
+            (Command::Check(check), _) if *check != Check::Note || stage == Stage::Confirming => {
+                (None, Performed::granted(Wish::Check(*check)))
+            }
+            (Command::IfDenied(commands), _) => {
+                self.progress.if_denied.clone_from(commands);
+                (None, Performed::default())
+            }
+            (Command::AskYear(id), _) => (Some(Notice::NeedsYear(*id)), harmless(stay)),
+            (Command::AskWhich(id), _) => (Some(Notice::NeedsDetails(*id)), harmless(stay)),
+            (Command::AddItem(id), _) => match form.adding_item(*id) {
+                Some(changes) => (None, Performed::granted(Wish::Leave(Departure::Change(changes)))),
+                None => (Some(Notice::FixedList(*id)), harmless(stay)),
+            },
+            (Command::RemoveItem(id), _) => match form.removing_item(*id).filter(|_| form.step.review) {
+                Some(changes) => {
+                    (Some(Notice::Removed(*id)), Performed::granted(Wish::Leave(Departure::Change(changes))))
+                }
+                None => (Some(Notice::FixedList(*id)), harmless(stay)),
+            },
             (Command::Confirm, _) if stage == Stage::Confirming && is_untouched => {
                 (None, counted(Some(Wish::End(Status::Confirmed))))
             }
@@ -140,6 +170,9 @@ impl Dialogue<'_> {
             let value = rules::join_halves(field, rules::normalise(field, value)?, others.get(&field.name));
             rules::check_bounds(field, &value, &others, Some(self.clock.now)).map(|()| value)
         };
+        // "Did you mean no?" could not be answered with a no.
+        let both = [true.into(), false.into()];
+        let values = if field.kind == FieldType::Boolean { &both } else { values };
         let offered: Vec<Value> =
             values.iter().filter_map(|value| check(&self.with_offered_half(id, value)).ok()).collect();
         if offered.is_empty() {

@@ -16,8 +16,8 @@ pub(in crate::questioner) struct Changes {
     pub accepted: Vec<FieldId>,
     /// The values that differ from before. A `null` is one that was removed.
     pub changed: Vec<(FieldId, Value)>,
-    /// Whether one of them replaces a whole value.
-    pub corrects: bool,
+    /// The whole values that some of them replace.
+    pub replaced: Vec<(FieldId, Value)>,
     /// Those of them that belong to earlier steps.
     pub amendments: Vec<Amendment>,
 }
@@ -50,14 +50,14 @@ impl Dialogue<'_> {
             }
         }
         let for_earlier = std::mem::take(&mut changes.changed);
-        self.put(&proposed, if sender == Sender::Model { Origin::Model } else { Origin::Browser });
+        self.put(&proposed, if matches!(sender, Sender::Model(_)) { Origin::Model } else { Origin::Browser });
         self.amend(for_earlier, &mut changes);
         changes.accepted.iter().for_each(|id| self.note_answer(*id));
         changes.accepted.retain(|id| self.progress.violation(*id).is_none());
         for ((id, _), old) in form.own().zip(before) {
             let new = self.progress.slot(id).held();
             if new != old.state.held() && changes.accepted.contains(&id) {
-                changes.corrects |= old.state.value().is_some();
+                changes.replaced.extend(old.state.value().map(|old| (id, old.clone())));
                 changes.changed.push((id, new.unwrap_or_default()));
             }
         }
@@ -106,12 +106,12 @@ impl Dialogue<'_> {
                     None => {
                         values.insert(name.clone(), value.clone());
                         changes.changed.push((id, value));
+                        changes.replaced.push((id, earlier.value.clone()));
                     }
                 }
             }
             proposed.retain(|(id, _)| form.earlier(*id).is_some_and(|earlier| earlier.step != *step));
             if !values.is_empty() {
-                changes.corrects = true;
                 changes.amendments.push(Amendment { step: step.clone(), values });
             }
         }

@@ -19,6 +19,10 @@ use super::{
     text::Span,
     veto::Fired,
 };
+use crate::{
+    json::{self, Value},
+    language::fold::fold,
+};
 
 /// All that the reader found in a reply.
 #[derive(Debug, Default)]
@@ -34,6 +38,8 @@ pub struct Analysis {
     pub(super) fallbacks: Vec<Fallback>,
     /// Whether it may hold the value of a free-text field in focus.
     awaits_free_text: bool,
+    /// The words that no value or request accounts for, folded.
+    unread: Vec<String>,
     /// The fields that it gives a value to or names.
     concerns: Vec<FieldId>,
     objections: Vec<Objection>,
@@ -81,8 +87,10 @@ impl Analysis {
         if analysis.vetoes.is_empty() {
             return analysis;
         }
+        let fallbacks = fallback::find(reply, &analysis);
+        let analysis = Self { fallbacks, ..analysis };
         Self {
-            fallbacks: fallback::find(reply, &analysis),
+            unread: analysis.unread_spans().map(|span| fold(reply.written(span))).collect(),
             awaits_free_text: reply.awaits_free_text(),
             objections: objections(reply, &analysis.vetoes),
             hints: mentions::hints(reply),
@@ -104,6 +112,19 @@ impl Analysis {
     /// The vetoes that keep it from being settled.
     pub fn objections(&self) -> Vec<Objection> {
         if self.reason().is_some() { self.objections.clone() } else { Vec::new() }
+    }
+
+    /// Whether it has words that are in none of the texts that were `taken` from it, and mean something.
+    pub fn says_more_than(&self, taken: &[String]) -> bool {
+        let taken: Vec<String> = taken.iter().map(|text| fold(text)).collect();
+        self.unread.iter().any(|words| !taken.iter().any(|text| text.contains(words)))
+    }
+
+    /// Whether the reader too finds this one value for the field.
+    pub fn confirms(&self, field: FieldId, value: &Value) -> bool {
+        let is_it =
+            |candidate: &Candidate| matches!(&candidate.readings[..], [read] if json::same(read, value));
+        self.candidates.iter().any(|candidate| candidate.field == field && is_it(candidate))
     }
 
     /// What was recognised, for a model.

@@ -14,7 +14,7 @@ use crate::{
 /// The command that a word or two make of the values on offer.
 pub fn answer(reply: &Reply<'_>) -> Option<Command> {
     let (offered, words) = (reply.context.offered, &reply.words);
-    let focus = reply.focus().filter(|_| !offered.is_empty())?;
+    let focus = reply.focus().filter(|_| !offered.is_empty()).filter(|focus| !focus.is_boolean())?;
     let is_besides = |is_answer: &dyn Fn(usize) -> bool| {
         (0..words.len()).all(|at| {
             is_answer(at) || words.at(at).is_slight() || words.at(at).is_any(&[Yes, Want, Corrects])

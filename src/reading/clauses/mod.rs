@@ -75,7 +75,12 @@ impl<'a> Clauses<'a> {
                 vetoes.push(Veto::NoAnswer.at(reply.whole()));
             }
             Ok(None) => {}
-            Err(veto) => vetoes.push(veto.at(reply.whole())),
+            Err(veto) => {
+                // "Yes, but ring twice" may still be a yes, with a note.
+                let opens_with_yes = reply.is_confirming() && reply.word(0).is(Class::Yes);
+                acts.extend(opens_with_yes.then_some((Command::Confirm, reply.whole())));
+                vetoes.push(veto.at(reply.whole()));
+            }
         }
         Self { spans, values, acts, leftovers: leftovers.iter().map(|fired| fired.span).collect(), vetoes }
     }
