@@ -35,6 +35,8 @@ test("verify normalises valid values and names what is wrong with the others", a
 test("checkFlow gives the first fault, or null", async () => {
   assert.equal(await checkFlow(JSON.stringify(party)), null);
   assert.deepEqual(await checkFlow('{"id":"a"}'), {
+    kind: "missing",
+    args: ["steps"],
     code: "invalid_flow",
     message: 'is missing; add "steps"',
     path: "steps",

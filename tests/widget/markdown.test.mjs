@@ -10,7 +10,7 @@ const CASES = [
     "**bold**, *slanted*, _too_ and `a*b*c`",
     "<p><strong>bold</strong>, <em>slanted</em>, <em>too</em> and <code>a*b*c</code></p>",
   ],
-  ["***both*** **a** **b**", "<p><strong><em>both</em></strong> <strong>a</strong> <strong>b</strong></p>"],
+  ["***both*** **a** **b**", "<p><em><strong>both</strong></em> <strong>a</strong> <strong>b</strong></p>"],
   ["snake_case_name, 2 * 3 * 4, \\*plain\\*", "<p>snake_case_name, 2 * 3 * 4, *plain*</p>"],
   ["one\r\ntwo\n\nthree", "<p>one\ntwo</p><p>three</p>"],
   ["## Title\ntext\n---", "<p><strong>Title</strong></p><p>text</p><hr>"],
@@ -24,7 +24,7 @@ const CASES = [
   ["```\nnever closed", "<pre><code>never closed</code></pre>"],
   [
     "| a | b |\n|---|:-:|\n| 1 | 2 |",
-    "<table><tr><th>a</th><th>b</th></tr><tr><td>1</td><td>2</td></tr></table>",
+    '<div class="table" tabindex="0"><table><tr><th>a</th><th>b</th></tr><tr><td>1</td><td>2</td></tr></table></div>',
   ],
   ["[page](https://example.org/a_(b))", `<p>${a("https://example.org/a_(b)", "page")}</p>`],
   ["[mail](mailto:desk@example.org)", `<p>${a("mailto:desk@example.org", "mail")}</p>`],
@@ -57,6 +57,8 @@ test("an agent's Markdown becomes nodes, with only safe links", async (t) => {
 });
 
 test("an answer that nests or opens marks without end is still shown", async (t) => {
-  const texts = [">", "- ", "[", "[a](", "**a ", "_a ", "`"].map((mark) => `${mark.repeat(5000)} the end`);
+  const texts = [">", "- ", "[", "[a](", "**a ", "_a ", "*a_", "`"].map(
+    (mark) => `${mark.repeat(5000)} the end`,
+  );
   for (const html of await rendered(t, texts)) assert.match(html, /end/);
 });

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { test } from "node:test";
-import { ASK_DAY, helpdesk } from "../server/support/flows.mjs";
+import { ASK_CITY, ASK_DAY, helpdesk } from "../server/support/flows.mjs";
 import { calls } from "../support/mocks.mjs";
 import { serve, until } from "../support/server.mjs";
 import { AREA, asking, EXTRAS, GUESTS, MENU, TABLE } from "./flows.mjs";
@@ -34,6 +34,7 @@ test("a button pressed before the wasm arrives is kept, also through a failed do
   await chat.part("typing").waitFor();
   assert.deepEqual(await chat.said(), ["Bar"]);
   await release(503);
+  await release(503);
   await chat.part("retry").click();
   await release();
   await chat.asked("Guests");
@@ -44,13 +45,31 @@ test("a button pressed before the wasm arrives is kept, also through a failed do
   );
 });
 
-test("a message typed to an agent before the wasm arrives is sent once", async (t) => {
-  const { chat, llm, release } = await slowly(t, helpdesk(), [calls(ASK_DAY)]);
+test("a chat on the server loads the wasm only to screen an answer to a restricted question", async (t) => {
+  const { chat, llm, posts, release, waiting } = await slowly(t, helpdesk(), [
+    calls(ASK_DAY),
+    calls(ASK_CITY),
+  ]);
   await chat.type("A refund");
-  await release();
   await chat.asked("Which day?");
-  assert.deepEqual(await chat.said(), ["A refund"]);
-  assert.equal(llm.requests.length, 1);
+  assert.deepEqual(waiting, []);
+  await chat.type("Monday");
+  await chat.asked("Which city?");
+  const before = posts.length;
+  await chat.type("Rome");
+  await release();
+  await chat.asked("Oslo, Bergen");
+  assert.deepEqual([posts.length, llm.requests.length], [before, 2]);
+});
+
+test("without the wasm, the server screens that answer", async (t) => {
+  const { chat, release } = await slowly(t, helpdesk(), [calls(ASK_CITY)]);
+  await chat.type("A refund");
+  await chat.asked("Which city?");
+  await chat.type("Rome");
+  await release(404);
+  await chat.asked("Oslo, Bergen");
+  assert.deepEqual(await chat.events("error"), []);
 });
 
 test("the core takes over without disturbing a visitor who is choosing", async (t) => {
@@ -100,7 +119,7 @@ test("an answer to a first question that the core words otherwise is not taken, 
 
 for (const gesture of ["hover", "focus"]) {
   test(`a ${gesture} on the launcher begins the downloads, and starts nothing`, async (t) => {
-    const { chat, posts, release, waiting } = await slowly(t, helpdesk(), [], { attributes: "" });
+    const { chat, posts, release, waiting } = await slowly(t, TABLE, [], { attributes: "" });
     await chat.part("launcher")[gesture]();
     await release();
     assert.equal(await chat.page.evaluate(() => sessionStorage.length), 0);

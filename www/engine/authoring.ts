@@ -12,7 +12,7 @@ type FlowSource = NonNullable<ConversationOptions["flow"]>;
 export type FlowError = CoreError & Partial<Problem>;
 
 export interface Authoring {
-  /** Checks values against a questioner's rules. It proves that they are valid, not that a user agreed to them. */
+  /** Checks values against a questioner's rules. It proves that they are valid, not that a visitor agreed to them. */
   verify(
     flow: FlowSource,
     stepId: string,
@@ -53,7 +53,7 @@ export function authoring(loadCore: LoadCore): Authoring {
         wallClock(undefined, zoneOf(parseFlow(source)));
         return null;
       } catch (thrown) {
-        if (!(thrown instanceof Error)) return withDetails(thrown as Problem);
+        if (!(thrown instanceof Error)) return thrown as FlowError;
         const { code = "crashed", message, path } = thrown as Partial<CoreError> & Error;
         return { code, message: message.replace(`${path}: `, ""), path } as FlowError;
       }
@@ -69,13 +69,6 @@ export function authoring(loadCore: LoadCore): Authoring {
       }
     },
   };
-}
-
-/** An error that compares and prints as `{ code, message, path }`, and has the rest for whoever asks. */
-function withDetails({ code, message, path, ...details }: Problem): FlowError {
-  const error = { code, message, path };
-  for (const [key, value] of Object.entries(details)) Object.defineProperty(error, key, { value });
-  return error;
 }
 
 function zoneOf(flow: unknown): string | undefined {

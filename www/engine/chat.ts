@@ -48,7 +48,7 @@ export interface ConversationOptions {
   snapshot?: string;
   /** How long one request may take. By default 30 s, and 120 s for a turn that runs on the server. */
   timeoutMs?: number;
-  /** Loads the full build even if the flow does not need it, which adds `inspect()`. */
+  /** Loads the full build even if the flow does not need it, so that the chat has `inspect()`. */
   build?: "full";
   /** Takes the place of `transport`, and lets the full build run tool and agent steps too. */
   perform?: Perform;
@@ -87,51 +87,48 @@ export interface Chat {
   snapshot(): string;
   /** Aborts any request, and frees the conversation. */
   dispose(): void;
-  /** In the full build, for a flow that runs in the page: a look inside. */
+  /** In any build but the lean one, for a flow that runs in the page: a look inside. */
   inspect?(): Inspection;
-  /** Says that a typed reply is likely, so that the widget's core can fetch its reader meanwhile. */
-  expectText?(): void;
 }
 
-/** What a place where steps run has to do. It is given one call at a time, with checked arguments. */
-export interface Run extends Omit<Chat, "reply"> {
+/** Drives a conversation, in the page or on a server. It is given one call at a time, with checked arguments. */
+export interface Driver extends Omit<Chat, "reply"> {
   reply(reply: Reply, to: string | undefined, listeners?: Listeners): Promise<RepliedTurn>;
 }
 
-/** A chat over a run, whose requests stop when `life` is aborted. */
-export function chatOver(run: Run, life: AbortController): Chat {
+/** A chat over a driver, whose requests stop when `disposal` is aborted. */
+export function chatOver(driver: Driver, disposal: AbortController): Chat {
   let busy = false;
-  function alive(): Run {
-    life.signal.throwIfAborted();
-    return run;
+  function alive(): Driver {
+    disposal.signal.throwIfAborted();
+    return driver;
   }
-  async function alone(turn: (run: Run) => Promise<Turn>): Promise<Turn> {
+  async function alone(turn: (driver: Driver) => Promise<Turn>): Promise<Turn> {
     alive();
     if (busy) throw new AskbackError("busy", "the last reply is still being handled");
     busy = true;
     try {
-      return await turn(run);
+      return await turn(driver);
     } finally {
       busy = false;
     }
   }
-  const { inspect, expectText } = run;
+  const { inspect } = driver;
   return {
     start: (message, listeners) =>
-      alone((run) =>
-        run.start(message == null ? undefined : text(message, "the opening message"), listeners),
+      alone((driver) =>
+        driver.start(message == null ? undefined : text(message, "the opening message"), listeners),
       ),
-    reply: (reply, options) => alone((run) => run.reply(checked(reply), options?.to, options)),
-    retry: (listeners) => alone((run) => run.retry(listeners)),
+    reply: (reply, options) => alone((driver) => driver.reply(checked(reply), options?.to, options)),
+    retry: (listeners) => alone((driver) => driver.retry(listeners)),
     transcript: () => alive().transcript(),
     snapshot: () => alive().snapshot(),
     dispose() {
-      if (life.signal.aborted) return;
-      life.abort(new AskbackError("disposed", "the conversation was disposed of"));
-      run.dispose();
+      if (disposal.signal.aborted) return;
+      disposal.abort(new AskbackError("disposed", "the conversation was disposed of"));
+      driver.dispose();
     },
     ...(inspect && { inspect: () => alive() && inspect() }),
-    ...(expectText && { expectText }),
   };
 }
 

@@ -1,4 +1,5 @@
 // From the address or the bytes of a wasm file to a compiled module, with errors that name the cause.
+import { STALL_MS, withDeadline } from "./deadline.js";
 import { AskbackError } from "./error.js";
 
 /** A wasm build: its address, its bytes, or a compiled module. */
@@ -6,37 +7,51 @@ export type WasmSource = string | URL | BufferSource | WebAssembly.Module;
 
 export async function compile(source: WasmSource): Promise<WebAssembly.Module> {
   if (source instanceof WebAssembly.Module) return source;
-  const isAddress = typeof source === "string" || source instanceof URL;
-  // Not compileStreaming, which fails on the wrong media type that many static hosts send.
-  const bytes = isAddress ? await download(source) : (source as BufferSource);
-  const view = ArrayBuffer.isView(bytes)
-    ? new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength)
-    : new Uint8Array(bytes);
-  if (String.fromCharCode(...view.subarray(0, 4)) !== "\0asm") {
-    const found = view[0] === 60 ? "an HTML page" : "something else";
-    throw new AskbackError(
-      "wasm_missing",
-      `${isAddress ? source : "the given bytes"} should be askback's wasm, but is ${found}`,
-    );
+  if (typeof source !== "string" && !(source instanceof URL)) {
+    return WebAssembly.compile(source as BufferSource).catch((cause) => refuse("the given bytes", "", cause));
   }
-  return WebAssembly.compile(bytes).catch((cause: Error) => {
-    if (/CSP|Content.Security|unsafe-eval|disallowed/i.test(cause.message)) {
-      throw blocked("the page's Content-Security-Policy needs 'wasm-unsafe-eval' in script-src", cause);
-    }
-    throw new AskbackError("wasm_missing", `the wasm could not be compiled: ${cause.message}`, { cause });
+  return download(source, "default").catch((error: AskbackError) => {
+    // Past the cache, where a browser would queue the request behind the one that stalled.
+    if (error.retryable) return download(source, "reload");
+    throw error;
   });
 }
 
-async function download(address: string | URL): Promise<ArrayBuffer> {
+/** Compiles the file as it arrives. A slow download goes on for as long as bytes keep coming. */
+function download(address: string | URL, cache: RequestCache): Promise<WebAssembly.Module> {
   const unreachable = (cause: unknown): never => {
     throw new AskbackError("unavailable", `${address} could not be fetched`, { cause });
   };
-  const response = await fetch(address).catch(unreachable);
-  if (!response.ok) {
-    const code = response.status >= 500 ? "unavailable" : "wasm_missing";
-    throw new AskbackError(code, `${address} answered with HTTP status ${response.status}`);
+  return withDeadline(STALL_MS, undefined, async (signal, extend) => {
+    const { ok, status, body, headers } = await fetch(address, { signal, cache }).catch(unreachable);
+    if (!ok) {
+      const code = status >= 500 || status === 429 ? "unavailable" : "wasm_missing";
+      throw new AskbackError(code, `${address} answered with HTTP status ${status}`);
+    }
+    const watched = new TransformStream({
+      transform(chunk, output) {
+        extend();
+        output.enqueue(chunk);
+      },
+    });
+    // Many static hosts send the wrong media type, which the browser would refuse.
+    const response = new Response(body?.pipeThrough(watched), {
+      headers: { "content-type": "application/wasm" },
+    });
+    return WebAssembly.compileStreaming(response).catch((cause: Error) =>
+      /^(TypeError|AbortError)$/.test(cause.name)
+        ? unreachable(cause)
+        : refuse(`${address}`, headers.get("content-type"), cause),
+    );
+  });
+}
+
+function refuse(source: string, mediaType: string | null, cause: Error): never {
+  if (/CSP|Content.Security|unsafe-eval|disallowed/i.test(cause.message)) {
+    throw blocked("the page's Content-Security-Policy needs 'wasm-unsafe-eval' in script-src", cause);
   }
-  return response.arrayBuffer().catch(unreachable);
+  const found = mediaType?.includes("html") ? "an HTML page" : `something else: ${cause.message}`;
+  throw new AskbackError("wasm_missing", `${source} should be askback's wasm, but is ${found}`, { cause });
 }
 
 export function blocked(reason: string, cause?: unknown): AskbackError {

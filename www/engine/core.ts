@@ -3,7 +3,7 @@ import type * as full from "../generated/full.js";
 import * as lean from "../generated/lean.js";
 import { blocked, compile, type WasmSource } from "./compile.js";
 import { AskbackError } from "./error.js";
-import { PARTS, type Part } from "./parts.js";
+import { loadScript } from "./scripts.js";
 
 export type { WasmSource };
 
@@ -16,50 +16,25 @@ export type FullCore = typeof full;
 
 export interface LoadCore {
   (build: "full"): Promise<FullCore>;
-  /** With `parts`, the core may lack the others until a later call asks for them. */
-  (build: Build, parts?: readonly Part[]): Promise<LeanCore>;
+  (build: Build): Promise<LeanCore>;
 }
 
-/** The addresses of the pieces that tools/split makes of a build. */
-type Pieces = Record<"base" | Part, URL>;
+/** The JavaScript that goes with each build. Most flows take the lean one, so that is no download of its own. */
+const BINDINGS: Record<Build, () => Promise<LeanCore>> = {
+  lean: async () => lean,
+  jinja: () => import("../generated/jinja.js"),
+  full: () => import("../generated/full.js"),
+};
 
-/** A build that is being loaded. */
-interface Loading {
-  instance: Promise<{ core: LeanCore; exports: object }>;
-  /** Missing if it is loaded whole. */
-  pieces?: Pieces;
-}
-
-/** Loads each build and each part once, when it is first needed. A load that failed is tried again the next time. */
-export function coreLoader(
-  source: (build: Build) => WasmSource | Promise<WasmSource>,
-  split: Partial<Record<Build, Pieces>> = {},
-): LoadCore {
-  const builds = new Map<Build, Loading>();
-  const added = new Map<URL, Promise<unknown>>();
-
-  function begin(build: Build, pieces?: Pieces): Loading {
-    const instance = instantiate(build, pieces?.base ?? source(build));
-    instance.catch(() => builds.delete(build));
-    builds.set(build, { instance, pieces });
-    return { instance, pieces };
-  }
-
-  function add(part: URL, { instance }: Loading): Promise<unknown> {
-    const adding = Promise.all([compile(part), instance]).then(([module, { exports }]) =>
-      WebAssembly.instantiate(module, { base: exports as WebAssembly.ModuleImports }),
-    );
-    adding.catch(() => added.delete(part));
-    added.set(part, adding);
-    return adding;
-  }
-
-  return (async (build: Build, parts?: readonly Part[]) => {
+/** Loads each build once, when it is first needed. A load that failed is tried again the next time. */
+export function coreLoader(source: (build: Build) => WasmSource | Promise<WasmSource>): LoadCore {
+  const builds = new Map<Build, Promise<LeanCore>>();
+  return (async (build: Build) => {
     if (typeof WebAssembly !== "object") throw blocked("this browser has it turned off");
-    const loading = builds.get(build) ?? begin(build, parts && split[build]);
-    const wanted = (parts ?? PARTS).flatMap((part) => loading.pieces?.[part] ?? []);
-    await Promise.all(wanted.map((part) => added.get(part) ?? add(part, loading)));
-    return (await loading.instance).core;
+    const loading = builds.get(build) ?? instantiate(build, source(build));
+    loading.catch(() => builds.delete(build));
+    builds.set(build, loading);
+    return loading;
   }) as LoadCore;
 }
 
@@ -68,18 +43,14 @@ export function withoutJinjaBuild(loadCore: LoadCore): LoadCore {
   return ((build: Build) => loadCore(build === "jinja" ? "full" : build)) as LoadCore;
 }
 
-async function instantiate(build: Build, source: WasmSource | Promise<WasmSource>): Loading["instance"] {
+async function instantiate(build: Build, source: WasmSource | Promise<WasmSource>): Promise<LeanCore> {
   const [core, module] = await Promise.all([
-    build === "lean"
-      ? lean
-      : build === "jinja"
-        ? import("../generated/jinja.js")
-        : import("../generated/full.js"),
+    loadScript(BINDINGS[build]),
     Promise.resolve(source).then(compile),
   ]);
-  const exports = await core.default({ module_or_path: module }).catch((cause: unknown) => {
+  await core.default({ module_or_path: module }).catch((cause: unknown) => {
     const message = `the wasm is not the ${build} build of this version of askback`;
     throw new AskbackError("wasm_missing", message, { cause });
   });
-  return { core, exports };
+  return core;
 }

@@ -5,6 +5,7 @@ export type AskbackErrorCode =
   | ErrorCode
   | FailureCode
   | "unavailable"
+  | "outdated"
   | "disposed"
   | "wasm_blocked"
   | "wasm_missing"

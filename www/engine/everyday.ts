@@ -1,9 +1,8 @@
 // Reading a name takes the language's list of everyday words, which only the full build holds.
 import { everydayWords } from "../generated/everyday.js";
 import type { Session } from "../generated/lean.js";
-import type { Run } from "./chat.js";
-import { beforeText } from "./parts.js";
-import { importOrRefetch } from "./refetch.js";
+import type { Driver } from "./chat.js";
+import { loadScript } from "./scripts.js";
 
 /** How long a typed reply waits for the list. Without it, the core is only less sure of a name. */
 const PATIENCE_MS = 5000;
@@ -11,15 +10,15 @@ const PATIENCE_MS = 5000;
 type NameReader = Pick<Session, "missingEverydayWords" | "supplyEverydayWords">;
 
 /** Fetches the list behind the first question, if the flow asks for a name. Only typed text waits for it. */
-export function withEverydayWords(run: Run, session: NameReader, life: AbortSignal): Run {
+export function withEverydayWords(driver: Driver, session: NameReader, disposal: AbortSignal): Driver {
   const load = everydayWords.get(session.missingEverydayWords() ?? "");
-  if (!load) return run;
+  if (!load) return driver;
   let fetching: Promise<void> | undefined;
   const fetchOnce = (): Promise<void> => {
     fetching ??= new Promise((done) => {
       const timer = setTimeout(done, PATIENCE_MS);
-      importOrRefetch(load)
-        .then(({ list }) => life.aborted || session.supplyEverydayWords(list))
+      loadScript(load)
+        .then(({ list }) => disposal.aborted || session.supplyEverydayWords(list))
         .catch(() => {
           // The next typed reply tries again.
           fetching = undefined;
@@ -32,5 +31,18 @@ export function withEverydayWords(run: Run, session: NameReader, life: AbortSign
     return fetching;
   };
   void fetchOnce();
-  return beforeText(run, fetchOnce, life);
+  return beforeText(driver, fetchOnce, disposal);
+}
+
+/** A driver whose typed text waits for `ready`. */
+function beforeText(driver: Driver, ready: () => Promise<unknown>, disposal: AbortSignal): Driver {
+  async function readyFor(input: unknown): Promise<void> {
+    if (typeof input === "string") await ready();
+    disposal.throwIfAborted();
+  }
+  return {
+    ...driver,
+    start: (...given) => readyFor(given[0]).then(() => driver.start(...given)),
+    reply: (...given) => readyFor(given[0]).then(() => driver.reply(...given)),
+  };
 }

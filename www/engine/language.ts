@@ -1,36 +1,19 @@
 // Only the full build holds the languages' words, so that a visitor downloads only those of the conversation.
 import { languages } from "../generated/languages.js";
-import type { Description } from "../generated/types.js";
-import type { LeanCore, LoadCore } from "./core.js";
-import { AskbackError } from "./error.js";
-import type { Part } from "./parts.js";
-import { importOrRefetch } from "./refetch.js";
+import type { Build, LeanCore, LoadCore } from "./core.js";
+import { loadScript } from "./scripts.js";
 
 /** The codes of the languages that each core has been given. */
 const supplied = new WeakMap<LeanCore, string[]>();
 
-/**
- * A core that can hold a conversation in a locale, with Jinja if the flow's `build` is "full". An unknown
- * locale is left for the core to refuse. With `parts`, the core may lack the others.
- */
-export async function loadFor(
-  loadCore: LoadCore,
-  build: Description["build"],
-  locale: unknown,
-  parts?: readonly Part[],
-): Promise<LeanCore> {
+/** A core that can hold a conversation in a locale. An unknown locale is left for the core to refuse. */
+export async function loadFor(loadCore: LoadCore, build: Build, locale: unknown): Promise<LeanCore> {
   const code = languageOf(locale ?? "en");
   const load = languages.get(code);
-  const [core, language] = await Promise.all([
-    loadCore(build === "lean" ? "lean" : "jinja", parts),
-    load &&
-      importOrRefetch(load).catch((cause: unknown) => {
-        throw new AskbackError("unavailable", `the words of "${code}" could not be fetched`, { cause });
-      }),
-  ]);
+  const [core, language] = await Promise.all([loadCore(build), load && loadScript(load)]);
   const codes = supplied.get(core) ?? [];
   // A loader may answer with the full build, which has every language.
-  if (language && !codes.includes(code) && !("checkFlow" in core)) {
+  if (language && !codes.includes(code) && !Reflect.has(core, "checkFlow")) {
     core.supplyLanguage(code, language.messages, language.words);
     supplied.set(core, [...codes, code]);
   }

@@ -3,21 +3,20 @@ import type { Session as FullSession } from "../generated/full.js";
 import type { Session as JinjaSession } from "../generated/jinja.js";
 import type { Session } from "../generated/lean.js";
 import type { Effect, Task, Turn } from "../generated/types.js";
-import type { ConversationOptions, Run, Transport } from "./chat.js";
+import type { ConversationOptions, Driver, Transport } from "./chat.js";
 import { wallClock } from "./clock.js";
+import { withDeadline } from "./deadline.js";
 import { AskbackError, calling } from "./error.js";
-import type { LoadReading } from "./parts.js";
 import type { Report } from "./results.js";
-import { TASK_TIMEOUT_MS, withDeadline } from "./server.js";
+import { TASK_TIMEOUT_MS } from "./server.js";
 
-export function localRun(
+export function localDriver(
   session: Session | JinjaSession | FullSession,
   options: ConversationOptions,
   transport: Transport | undefined,
-  life: AbortSignal,
+  disposal: AbortSignal,
   report?: Report,
-  loadReading?: LoadReading,
-): Run {
+): Driver {
   const now = wallClock(options.now, session.timeZone(), options.timeZone, (last, next) =>
     session.setClockChanges(last, next),
   );
@@ -28,11 +27,11 @@ export function localRun(
   /** The result of a task, or nothing if it failed. It throws if the turn is to be tried again. */
   async function relay(task: Task): Promise<unknown> {
     try {
-      return await withDeadline(options.timeoutMs ?? TASK_TIMEOUT_MS, life, async (signal) =>
+      return await withDeadline(options.timeoutMs ?? TASK_TIMEOUT_MS, disposal, async (signal) =>
         transport?.(task, { signal }),
       );
     } catch (error) {
-      life.throwIfAborted();
+      disposal.throwIfAborted();
       const code = error instanceof AskbackError ? error.code : undefined;
       const { retryable, retryAfterMs, message } = Object(error);
       if (session.givesUpTask(code, retryable === true)) return undefined;
@@ -50,22 +49,21 @@ export function localRun(
       let effect = calling(begin);
       while (effect.type !== "turn") {
         const waiting = effect;
-        const performing = perform
-          ? withDeadline(options.timeoutMs, life, (signal) => perform(waiting, { signal }))
-          : waiting.type === "task" && relay(waiting.task);
-        const [outcome] = await Promise.all([performing, loadReading?.()]);
-        life.throwIfAborted();
+        const outcome = await (perform
+          ? withDeadline(options.timeoutMs, disposal, (signal) => perform(waiting, { signal }))
+          : waiting.type === "task" && relay(waiting.task));
+        disposal.throwIfAborted();
         effect = calling(() => (perform ? full?.handle(outcome, now()) : session.resolve(outcome, now())));
       }
       if (report && session.isUnderWay()) {
         await report(effect.turn);
-        life.throwIfAborted();
+        disposal.throwIfAborted();
       }
       session.finish();
       openId = effect.turn.id;
       return effect.turn;
     } catch (error) {
-      if (!life.aborted) session.abandon();
+      if (!disposal.aborted) session.abandon();
       throw error;
     }
   }

@@ -1,4 +1,5 @@
 // Following a turn that is under way on the server, through its server-sent events.
+import { createParser } from "eventsource-parser";
 import type { Message } from "../generated/types.js";
 import type { Listeners, TurnProgress } from "./chat.js";
 
@@ -11,16 +12,15 @@ export interface ServerEvent {
 /** The events of an askback server's stream. It ends early if the connection breaks. */
 export async function* events(response: Response): AsyncGenerator<ServerEvent> {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
+  const parsed: ServerEvent[] = [];
+  const parser = createParser({
+    onEvent: ({ event = "message", data }) => parsed.push({ name: event, data: JSON.parse(data) }),
+  });
   for (;;) {
     const chunk = await reader?.read().catch(() => undefined);
     if (!chunk || chunk.done) return;
-    const blocks = (rest + chunk.value).split("\n\n");
-    rest = blocks.pop() ?? "";
-    for (const block of blocks) {
-      const [, name, data] = /^event: (\w+)\ndata: (.*)$/s.exec(block) ?? [];
-      if (name && data) yield { name, data: JSON.parse(data) };
-    }
+    parser.feed(chunk.value);
+    yield* parsed.splice(0);
   }
 }
 

@@ -2,19 +2,19 @@
 import type { Description, Message, Turn } from "../generated/types.js";
 import {
   type ConversationOptions,
+  type Driver,
   type Listeners,
   type RepliedTurn,
   type Reply,
-  type Run,
   randomId,
 } from "./chat.js";
 import { wallClock } from "./clock.js";
 import type { LeanCore } from "./core.js";
+import { withDeadline } from "./deadline.js";
 import { AskbackError, calling } from "./error.js";
 import { parseSnapshot } from "./parse.js";
-import type { LoadReading } from "./parts.js";
 import { events, Follower } from "./progress.js";
-import { post, type Refusal, refused, TURN_TIMEOUT_MS, withDeadline } from "./server.js";
+import { postTurn, type Refusal, refused, TURN_TIMEOUT_MS } from "./server.js";
 
 /** The pause before each request for a turn whose stream was dropped. */
 const RECONNECT_MS = [200, 1000, 3000];
@@ -46,14 +46,14 @@ interface ChatAnswer {
   ignored?: boolean;
 }
 
-export function remoteRun(
-  core: LeanCore,
+/** `loadCore` is called only at a restricted question, whose typed answers are screened in the page. */
+export function remoteDriver(
   url: string,
   flow: Description,
   options: ConversationOptions,
-  life: AbortSignal,
-  loadReading: LoadReading,
-): Run {
+  disposal: AbortSignal,
+  loadCore: (locale: string) => Promise<LeanCore>,
+): Driver {
   const kept: Kept =
     options.snapshot == null
       ? { format: 1, flowId: flow.id, token: options.token, refused: [] }
@@ -87,11 +87,17 @@ export function remoteRun(
     last = { ...answer, transcript: [...earlier, ...answer.transcript] };
     unanswered = kept.opening = undefined;
     kept.token = last.token;
+    void screenerFor(last.turn);
     return structuredClone(last.turn);
   }
 
+  /** The server screens an answer too, so a core that cannot be loaded costs only a request. */
+  async function screenerFor({ restricted, refusal, locale }: Turn): Promise<LeanCore | undefined> {
+    return restricted && refusal ? loadCore(locale).catch(() => undefined) : undefined;
+  }
+
   /** Asks again after a stream is dropped: the turn goes on at the server, which gives its reply to the repeat. */
-  async function exchange({ body, key }: Sent, follower: Follower): Promise<ChatAnswer> {
+  async function exchange(sent: Sent, follower: Follower): Promise<ChatAnswer> {
     let dropped = false;
     async function readStream(response: Response): Promise<unknown> {
       let ignored = false;
@@ -104,11 +110,10 @@ export function remoteRun(
       dropped = true;
       throw new AskbackError("unavailable", `the connection to ${url} broke`);
     }
-    return withDeadline(options.timeoutMs ?? TURN_TIMEOUT_MS, life, async (signal) => {
+    return withDeadline(options.timeoutMs ?? TURN_TIMEOUT_MS, disposal, async (signal) => {
       for (let attempt = 0; ; attempt++) {
         try {
-          const header = ["idempotency-key", key] as const;
-          return (await post(core, url, header, JSON.parse(body), signal, readStream)) as ChatAnswer;
+          return (await postTurn(url, sent, signal, readStream)) as ChatAnswer;
         } catch (error) {
           const pause = RECONNECT_MS[attempt];
           if (!dropped || !pause || signal.aborted || Object(error).code !== "unavailable") throw error;
@@ -145,8 +150,14 @@ export function remoteRun(
     const { turn, transcript } = await latest();
     if (to !== undefined && to !== turn.id) return structuredClone(turn);
     if (turn.state === "done") throw new AskbackError("finished", "the conversation is over");
-    if (typeof reply === "string" && turn.restricted) await loadReading();
-    if (typeof reply === "string" && calling(() => core.refuses(turn, reply, now())) && turn.refusal) {
+    const core = typeof reply === "string" ? await screenerFor(turn) : undefined;
+    disposal.throwIfAborted();
+    if (
+      core &&
+      typeof reply === "string" &&
+      calling(() => core.refuses(turn, reply, now())) &&
+      turn.refusal
+    ) {
       const markdown = turn.prompt === "agentQuestion" || undefined;
       kept.refused.push({ after: transcript.length, reply, refusal: turn.refusal, markdown });
       return {

@@ -1,8 +1,8 @@
-// What a conversation in the page sends to its server. This is loaded only for a flow that keeps results.
+// What a conversation in the page sends to its server.
 import type { Session } from "../generated/lean.js";
 import type { FieldView, Outcome, Turn } from "../generated/types.js";
-import type { LeanCore } from "./core.js";
-import { post, TASK_TIMEOUT_MS, withDeadline } from "./server.js";
+import { withDeadline } from "./deadline.js";
+import { post } from "./server.js";
 
 /** Takes each new turn before it is shown. If it rejects, the turn is abandoned. */
 export type Report = (turn: Turn) => Promise<void>;
@@ -24,12 +24,11 @@ interface Standing {
 
 /** `url` is that of the flow. */
 export function reporter(
-  core: LeanCore,
   session: Pick<Session, "answerLog" | "effect" | "transcript">,
   url: string,
   flowVersion: string,
-  timeoutMs: number | undefined,
-  life: AbortSignal,
+  timeoutMs: number,
+  disposal: AbortSignal,
 ): Report {
   /** The server works out the same for its own runs, in server/src/results/funnel.rs. */
   function standingAt(turn: Turn, before?: Standing): Standing {
@@ -57,8 +56,8 @@ export function reporter(
     if (outcome === "completed" || outcome === "handoff") {
       const transcript = outcome === "handoff" ? session.transcript(true) : undefined;
       const result = { id, flowVersion, locale, log: session.answerLog(), transcript };
-      await withDeadline(timeoutMs ?? TASK_TIMEOUT_MS, life, (signal) =>
-        post(core, `${url}/results`, [], result, signal),
+      await withDeadline(timeoutMs, disposal, (signal) =>
+        post(`${url}/results`, JSON.stringify(result), signal),
       );
     }
     const after = standingAt(turn, before);

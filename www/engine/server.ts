@@ -1,6 +1,7 @@
 // Requests to an askback server.
 import type { Description } from "../generated/types.js";
 import type { LeanCore } from "./core.js";
+import { withDeadline } from "./deadline.js";
 import { AskbackError } from "./error.js";
 
 /** Longer than the server's own deadline for a task, so that its verdict arrives first. */
@@ -9,6 +10,7 @@ export const TASK_TIMEOUT_MS = 30_000;
 export const TURN_TIMEOUT_MS = 120_000;
 
 const EVENT_STREAM = "text/event-stream";
+const JSON_BODY = { "content-type": "application/json" };
 
 export interface Refusal {
   code: string;
@@ -19,52 +21,43 @@ export interface Refusal {
 
 type ReadStream = (response: Response) => Promise<unknown>;
 
-/** Gives up on `work` after `timeoutMs`, or when `life` is aborted, even if it ignores its signal. */
-export async function withDeadline<Result>(
-  timeoutMs: number | undefined,
-  life: AbortSignal | undefined,
-  work: (signal: AbortSignal) => Promise<Result>,
-): Promise<Result> {
-  const controller = new AbortController();
-  const { signal } = controller;
-  const expire = (): void =>
-    controller.abort(new AskbackError("unavailable", `no answer came in ${timeoutMs} ms`));
-  const timer = timeoutMs === undefined ? undefined : setTimeout(expire, timeoutMs);
-  const abandon = (): void => controller.abort(life?.reason);
-  life?.addEventListener("abort", abandon);
-  try {
-    const aborted = new Promise<never>((_, reject) =>
-      signal.addEventListener("abort", () => reject(signal.reason)),
-    );
-    return await Promise.race([aborted, work(signal)]);
-  } finally {
-    clearTimeout(timer);
-    life?.removeEventListener("abort", abandon);
-  }
-}
-
 export function address(endpoint: string, path: string): string {
   return `${endpoint.replace(/\/+$/, "")}/v1/${path}`;
 }
 
-/** Asks what the browser needs of a flow. This decides which wasm to load, so it cannot go through one. */
+/** Asks what the browser needs of a flow. */
 export async function describe(url: string, timeoutMs: number): Promise<Description> {
   const description = await withDeadline(timeoutMs, undefined, (signal) => read(url, fetch(url, { signal })));
   if (!Object(description).version) throw notAskback(url);
   return description as Description;
 }
 
-/** Posts JSON, and gives the reply's. With `readStream`, it asks for events, and that reads them if they come. */
-export function post(
+/** Posts JSON text, and gives the reply's JSON. */
+export function post(url: string, body: string, signal: AbortSignal): Promise<unknown> {
+  return read(url, fetch(url, { method: "POST", headers: JSON_BODY, body, signal }));
+}
+
+/** Posts a turn's JSON text and asks for events, which `readStream` reads if they come. */
+export function postTurn(
+  url: string,
+  { body, key }: { body: string; key: string },
+  signal: AbortSignal,
+  readStream: ReadStream,
+): Promise<unknown> {
+  const headers = { ...JSON_BODY, accept: EVENT_STREAM, "idempotency-key": key };
+  return read(url, fetch(url, { method: "POST", headers, body, signal }), readStream);
+}
+
+/** Sends a model's task through the core's relay. `token` is a preview server's. */
+export function relayTask(
   core: LeanCore,
   url: string,
-  [header = "", value = ""]: readonly [string, string] | [],
-  body: unknown,
+  task: unknown,
   signal: AbortSignal,
-  readStream?: ReadStream,
+  token?: string,
 ): Promise<unknown> {
-  const accept = readStream ? EVENT_STREAM : "application/json";
-  return read(url, core.relay(url, header, value, accept, JSON.stringify(body), signal), readStream);
+  const [header, value] = token === undefined ? ["", ""] : ["authorization", `Bearer ${token}`];
+  return read(url, core.relay(url, header, value, "application/json", JSON.stringify(task), signal));
 }
 
 /** A server's refusal, as the error that a host gets. */

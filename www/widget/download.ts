@@ -1,4 +1,4 @@
-import { importOrRefetch } from "../engine/refetch.js";
+import { loadScript } from "../engine/scripts.js";
 
 /** A part of the widget that is fetched only when it is needed. */
 export class Download<Part> {
@@ -19,7 +19,7 @@ export class Download<Part> {
   isAwaited(repaint: () => void): boolean {
     if (this.part) return false;
     const isFirstTry = !this.#failed;
-    this.#underWay ??= importOrRefetch(this.#fetch).then(
+    this.#underWay ??= loadScript(this.#fetch).then(
       (part) => {
         this.part = part;
       },

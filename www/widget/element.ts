@@ -1,3 +1,4 @@
+import { loadScript } from "../engine/scripts.js";
 import type { Chat, ConversationOptions, Transport, Values } from "../entries/index.js";
 import { adopt, BUBBLE, h, icon, languageOf, localeOf, set } from "./dom.js";
 import { fetchOpening } from "./opening.js";
@@ -12,6 +13,7 @@ const Base = globalThis.HTMLElement ?? (Object as unknown as typeof HTMLElement)
 const PROPERTIES = "endpoint flowId token locale inline flow inputs values transport connect".split(" ");
 type Given = Pick<ConversationOptions, "flow" | "inputs" | "values">;
 const CHEVRON = "m6 10 6 6 6-6";
+const importPanel = () => import("./panel/panel.js");
 const ignore = (): void => {};
 
 /**
@@ -253,7 +255,7 @@ export class AskbackChat extends Base {
 
   /** Fetches the panel and the first question side by side. */
   async #download(): Promise<Panel> {
-    const code = import("./panel/panel.js");
+    const code = loadScript(importPanel);
     void fetchOpening(this);
     const { Panel } = await code;
     this.#panel ??= new Panel(this, this.#root, this.#launcher, () => {
@@ -274,10 +276,11 @@ export class AskbackChat extends Base {
     this.#update();
     try {
       await this.#download();
-    } catch (cause) {
-      this.#apology.replaceChildren(h("p", {}, this.#words.notLoaded), h("slot"));
+    } catch (detail) {
+      const reload = h("button", { type: "button", part: "retry" }, this.#words.reload);
+      reload.onclick = () => location.reload();
+      this.#apology.replaceChildren(h("p", {}, this.#words.notLoaded), h("p", {}, reload), h("slot"));
       this.#root.append(this.#apology);
-      const detail = Object.assign(new Error(`${cause}`, { cause }), { code: "unavailable" });
       this.dispatchEvent(new CustomEvent("askback-error", { detail, bubbles: true, composed: true }));
     }
     this.#loading = false;

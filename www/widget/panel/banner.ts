@@ -6,7 +6,7 @@ import { WARNING } from "./icons.js";
 /** What the visitor is told of an error, and what they can do about it. */
 interface Explanation {
   text: string;
-  remedy?: "retry" | "carryOn";
+  remedy?: "retry" | "carryOn" | "reload";
   /** What else to show when only the site can help: its fallback content, or that and the cause. */
   shows?: "fallback" | "cause";
 }
@@ -19,7 +19,14 @@ export function explain({ code, retryAfterMs }: AskbackError, hasToken: boolean,
         text: retryAfterMs ? words.wait(Math.ceil(retryAfterMs / 1000)) : words.offline,
         remedy: "retry",
       };
+    case "outdated":
+      return { text: words.outdated, remedy: "reload" };
+    case "wasm_missing":
+    case "crashed":
+      // After an upgrade, the wasm may be gone or no longer fit the page's scripts.
+      return { text: words.broken, remedy: "reload", shows: "cause" };
     case "too_long":
+    case "too_large":
       return { text: words.tooLong };
     case "flow_changed":
     case "invalid_snapshot":

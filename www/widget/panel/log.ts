@@ -1,15 +1,12 @@
 import type { Message } from "../../entries/index.js";
 import { h, set } from "../dom.js";
-import { Download } from "../download.js";
 import type { Words } from "../words/index.js";
 import { refuseSpent } from "./controls/question.js";
+import { lexer, renderMarkdown } from "./markdown.js";
 import { linked } from "./text.js";
 
 /** Within this many pixels of the end, the visitor is following the conversation and not reading back. */
 const NEAR_END = 48;
-
-/** Only an agent writes Markdown. While it is missing, the text is shown as written. */
-export const markdown = new Download(() => import("./markdown.js"));
 
 /** A message on show. */
 export interface Bubble {
@@ -97,7 +94,7 @@ export class Log {
 
   #bubble(message: Message, painted: Bubble | undefined, words: Words): Bubble {
     const { role, text } = message;
-    const isRaw = Boolean(message.markdown && !markdown.part);
+    const isRaw = Boolean(message.markdown && !lexer.part);
     if (painted?.message.text === text && painted.isRaw === isRaw) return painted;
     const attributes = { class: `message ${role}`, part: `message ${role}`, dir: "auto" };
     const node = painted?.node ?? this.#list.appendChild(h("div", attributes));
@@ -105,8 +102,7 @@ export class Log {
       // Read aloud by screen readers, for whom the side of a bubble says nothing.
       set(node, { "data-speaker": words.you });
       node.textContent = text;
-    } else
-      node.replaceChildren(...((message.markdown && markdown.part?.renderMarkdown(text)) || linked(message)));
+    } else node.replaceChildren(...((message.markdown && renderMarkdown(text)) || linked(message)));
     return { message, node, isRaw };
   }
 

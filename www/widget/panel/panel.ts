@@ -1,3 +1,4 @@
+import { buildOf } from "../../engine/conversation.js";
 import { loadFor, localeFor } from "../../engine/language.js";
 import { createConversation, type Turn } from "../../entries/index.js";
 import { loadCore } from "../../entries/wasm/beside.js";
@@ -20,7 +21,8 @@ import { endingText } from "./controls/ending.js";
 import { Frame } from "./frame.js";
 import { Header } from "./header.js";
 import { isEscape, isTouchScreen } from "./keys.js";
-import { Log, markdown } from "./log.js";
+import { Log } from "./log.js";
+import { lexer } from "./markdown.js";
 import { Prompt } from "./prompt.js";
 
 /** Everything that is downloaded when the widget is opened: joins a session to the parts that paint it. */
@@ -42,10 +44,7 @@ export class Panel {
   readonly #announcer = new Announcer();
   readonly #composer = new Composer(
     () => this.#submit(),
-    () => {
-      this.#keepDraft();
-      this.#session?.expectText();
-    },
+    () => this.#keepDraft(),
   );
   readonly #poller = new Poller(() => this.#session?.poll());
   readonly #element = h(
@@ -87,7 +86,8 @@ export class Panel {
       : await fetchOpening(this.#host);
     if (!needs || connect) return;
     downloadOfWords(this.#host.lang || `${needs.locale}`)?.isAwaited(() => {});
-    await loadFor(loadCore, needs.build, needs.locale, flow ? undefined : []).catch(() => {});
+    if (!this.#host.token && Object(needs).runs !== "server")
+      await loadFor(loadCore, buildOf(needs), needs.locale).catch(() => {});
   }
 
   /** Follows the element's attributes and properties, once all that a framework sets together has been set. */
@@ -221,7 +221,7 @@ export class Panel {
     const { messages = [], turn, waiting, progress, error } = this.#session ?? {};
     const hasMarkdown = messages.some((message) => message.markdown);
     // A turn on the server may stream an agent's answer, whose first words should not wait for this download.
-    const lacksMarkdown = (hasMarkdown || progress) && markdown.isAwaited(this.#paint) && hasMarkdown;
+    const lacksMarkdown = (hasMarkdown || progress) && lexer.isAwaited(this.#paint) && hasMarkdown;
     if (downloadOfWords(this.#language)?.isAwaited(this.#paint) || lacksMarkdown) return;
     const words = this.#words;
     const heading = this.#host.getAttribute("heading") ?? words.heading;
@@ -261,8 +261,12 @@ export class Panel {
     if (session?.error) {
       const explanation = explain(session.error, Boolean(this.#host.token), words);
       const { remedy } = explanation;
-      const mend = () => (remedy === "carryOn" ? void session.carryOn() : this.#retry());
-      this.#banner.error(explanation, remedy && [words[remedy], mend], session.error.message);
+      const mend = {
+        retry: () => this.#retry(),
+        carryOn: () => void session.carryOn(),
+        reload: () => location.reload(),
+      };
+      this.#banner.error(explanation, remedy && [words[remedy], mend[remedy]], session.error.message);
     } else if (session?.waiting) return;
     else if (session?.turn?.error?.retryable) {
       this.#banner.error({ text: words.interrupted }, [words.retry, () => this.#retry()]);

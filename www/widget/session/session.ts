@@ -154,11 +154,6 @@ export class Session {
     return isTaken;
   }
 
-  /** Says that the visitor has begun to type. */
-  expectText(): void {
-    this.#chat?.expectText?.();
-  }
-
   /** Goes on with a run that failed on a passing fault. */
   async retry(): Promise<void> {
     const chat = this.#chat;
@@ -281,9 +276,6 @@ export class Session {
       if (!messages.slice(before.length).some(({ role }) => role === "user"))
         this.#page.giveBack(sent, "plain");
     }
-    // A button that fills no field, such as the yes under a summary, sends its label as text.
-    const takesText = !turn.suggestions.some(({ field }) => field);
-    if (turn.state !== "done" && (this.draft || takesText)) this.expectText();
     this.#page.paint();
     this.#page.fire("askback-turn", turn);
     if (turn.state !== "done" || done) return;

@@ -41,6 +41,8 @@ export const words = {
   ended: "Conversation ended",
   retry: "Try again",
   carryOn: "Continue",
+  reload: "Reload the page",
+  outdated: "This chat has been updated. Reload the page to continue.",
   offline: "We could not reach the service. Your answers are kept.",
   interrupted: "This could not be finished just now. Your answers are kept.",
   ignored: "An earlier answer had already been taken, so this one was not used.",

@@ -43,6 +43,8 @@ export const words: Words = {
   ended: "Conversation terminée",
   retry: "Réessayer",
   carryOn: "Continuer",
+  reload: "Recharger la page",
+  outdated: "Cette discussion a été mise à jour. Rechargez la page pour continuer.",
   offline: "Le service est injoignable. Vos réponses sont conservées.",
   interrupted: "Cela n’a pas pu aboutir pour le moment. Vos réponses sont conservées.",
   ignored: "Une réponse avait déjà été prise en compte\u00a0: celle-ci n’a pas été retenue.",

@@ -42,6 +42,8 @@ export const words: Words = {
   ended: "对话已结束",
   retry: "重试",
   carryOn: "继续",
+  reload: "刷新页面",
+  outdated: "对话服务已更新，请刷新页面后继续。",
   offline: "暂时无法连接服务，您填写的内容已保留。",
   interrupted: "暂时未能完成，您填写的内容已保留。",
   ignored: "之前的回答已被采用，本次回答未生效。",
