@@ -1,16 +1,17 @@
-//! The flows that the server holds, read from their files at start-up.
+//! The flows that the server holds now. `publishing` keeps the catalog up to date.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Read;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
+use std::sync::{Arc, PoisonError, RwLock};
 
 use askback::flow::{self, Flow};
 use askback::{Error, ErrorCode, limits};
 use chrono_tz::Tz;
 
 use crate::clock;
+use crate::guards::Origins;
 use crate::refusal::{Code, Refusal};
 
 /// A flow that this host can run: the core has no table of time zones, so its zone is checked here.
@@ -31,7 +32,16 @@ impl Served {
 
     /// Loads a flow file. An error starts with the file's name.
     pub fn read(path: &Path) -> Result<Self, String> {
-        Flow::from_json(&read_text(path)?).and_then(Self::new).map_err(|error| at(path, error))
+        Self::parse(&read_text(path)?).map_err(|error| at(path, error))
+    }
+
+    /// A flow with a tool or an agent is closed to browsers, unless it is `public`.
+    pub fn is_open_to_browsers(&self) -> bool {
+        self.flow.public || !self.flow.runs_on_server()
+    }
+
+    pub fn parse(text: &str) -> askback::Result<Self> {
+        Flow::from_json(text).and_then(Self::new)
     }
 }
 
@@ -53,51 +63,72 @@ fn at(path: &Path, error: impl std::fmt::Display) -> String {
     format!("{}: {error}", path.display())
 }
 
-/// Flows by id.
-pub struct Catalog(BTreeMap<String, Served>);
+/// The latest version of a flow, and how the server came by it.
+pub struct Entry {
+    pub served: Served,
+    /// The flow as it was written.
+    pub text: String,
+    /// The sites that its `origins` name.
+    pub origins: Origins,
+    /// When it was published. A flow from `--flows` has no such time.
+    pub published_at: Option<i64>,
+    pub status: Status,
+}
 
-impl Catalog {
-    /// Loads every `.json` file of a folder. An error lists all the broken ones.
-    pub fn read(folder: &Path) -> Result<Self, String> {
-        let mut paths: Vec<PathBuf> = fs::read_dir(folder)
-            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
-            .map_err(|error| format!("--flows {}", at(folder, error)))?;
-        paths.retain(|path| is_flow_file(path));
-        paths.sort();
+#[derive(Clone, PartialEq)]
+pub enum Status {
+    Live,
+    /// It was withdrawn, or its file was removed. Its results are still delivered.
+    Withdrawn,
+    /// It is published, but this server's settings do not allow it, for this reason.
+    Blocked(String),
+}
 
-        let mut flows = BTreeMap::new();
-        let mut files: BTreeMap<String, &Path> = BTreeMap::new();
-        let mut errors = Vec::new();
-        for path in &paths {
-            match Served::read(path) {
-                Ok(served) => {
-                    let id = served.flow.id.clone();
-                    if let Some(other) = files.insert(id.clone(), path) {
-                        errors.push(at(path, format!("id: {id:?} is also the id of {}", other.display())));
-                    }
-                    flows.insert(id, served);
-                }
-                Err(error) => errors.push(error),
-            }
-        }
-        if errors.is_empty() { Ok(Self(flows)) } else { Err(errors.join("\n")) }
+impl Entry {
+    pub fn new(served: Served, text: String, published_at: Option<i64>, status: Status) -> Self {
+        Self { origins: Origins::of_flow(&served.flow), served, text, published_at, status }
     }
 
-    pub fn get(&self, id: &str) -> Result<&Served, Refusal> {
-        self.0.get(id).ok_or_else(|| Refusal::new(Code::UnknownFlow, "the server has no flow with this id"))
+    pub fn id(&self) -> &str {
+        &self.served.flow.id
     }
 
-    pub fn served(&self) -> impl Iterator<Item = &Served> {
-        self.0.values()
-    }
-
-    pub fn flows(&self) -> impl Iterator<Item = &Flow> {
-        self.0.values().map(|served| &*served.flow)
+    pub fn is_from_file(&self) -> bool {
+        self.published_at.is_none()
     }
 }
 
-/// Hidden files are editors' and archivers' own.
-fn is_flow_file(path: &Path) -> bool {
-    let hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-    !hidden && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+/// Flows by id.
+#[derive(Default)]
+pub struct Catalog(RwLock<BTreeMap<String, Arc<Entry>>>);
+
+impl Catalog {
+    /// A flow that is live.
+    pub fn get(&self, id: &str) -> Result<Served, Refusal> {
+        let live = self.entry(id).filter(|entry| entry.status == Status::Live);
+        live.map(|entry| entry.served.clone()).ok_or_else(unknown_flow)
+    }
+
+    /// The last version of a flow, even if it is no longer live.
+    pub fn known(&self, id: &str) -> Result<Served, Refusal> {
+        self.entry(id).map(|entry| entry.served.clone()).ok_or_else(unknown_flow)
+    }
+
+    pub fn entry(&self, id: &str) -> Option<Arc<Entry>> {
+        self.0.read().unwrap_or_else(PoisonError::into_inner).get(id).cloned()
+    }
+
+    /// The flows that have not been withdrawn, in the order of their ids.
+    pub fn entries(&self) -> Vec<Arc<Entry>> {
+        let entries = self.0.read().unwrap_or_else(PoisonError::into_inner);
+        entries.values().filter(|entry| entry.status != Status::Withdrawn).cloned().collect()
+    }
+
+    pub fn set(&self, entry: Arc<Entry>) {
+        self.0.write().unwrap_or_else(PoisonError::into_inner).insert(entry.id().to_owned(), entry);
+    }
+}
+
+pub fn unknown_flow() -> Refusal {
+    Refusal::new(Code::UnknownFlow, "the server has no flow with this id")
 }

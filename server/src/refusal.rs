@@ -12,14 +12,14 @@ use serde::Serialize;
 #[serde(rename_all = "camelCase")]
 pub struct Refusal {
     pub code: Code,
-    /// The cause and, where there is one, the mend.
+    /// What went wrong, and how to fix it.
     pub message: String,
     /// Whether the same request may succeed later.
     pub retryable: bool,
     /// How long to wait before trying again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retry_after_ms: Option<u64>,
-    /// The place in a flow, for `invalid_flow`.
+    /// The place in a flow, for `invalid_flow` and `forbidden`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
 }
@@ -34,6 +34,7 @@ pub enum Code {
     InvalidFlow,
     TooLong,
     Unauthorized,
+    Forbidden,
     OriginNotAllowed,
     NotPublic,
     ModelNotAllowed,
@@ -43,6 +44,8 @@ pub enum Code {
     MethodNotAllowed,
     RequestTimeout,
     FlowChanged,
+    FlowInFile,
+    EditConflict,
     AlreadyAnswered,
     NotAwaitingApproval,
     WrongChannel,
@@ -64,13 +67,13 @@ impl Code {
         match self {
             InvalidRequest | InvalidInput | InvalidTask | InvalidFlow | TooLong => StatusCode::BAD_REQUEST,
             Unauthorized => StatusCode::UNAUTHORIZED,
-            OriginNotAllowed | NotPublic | ModelNotAllowed => StatusCode::FORBIDDEN,
+            Forbidden | OriginNotAllowed | NotPublic | ModelNotAllowed => StatusCode::FORBIDDEN,
             NotFound | UnknownFlow | UnknownRun => StatusCode::NOT_FOUND,
             MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
             RequestTimeout => StatusCode::REQUEST_TIMEOUT,
-            FlowChanged | AlreadyAnswered | NotAwaitingApproval | WrongChannel | Finished | Busy => {
-                StatusCode::CONFLICT
-            }
+            EditConflict => StatusCode::PRECONDITION_FAILED,
+            FlowChanged | FlowInFile | AlreadyAnswered | NotAwaitingApproval | WrongChannel | Finished
+            | Busy => StatusCode::CONFLICT,
             TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             IdempotencyConflict => StatusCode::UNPROCESSABLE_ENTITY,
             RateLimited => StatusCode::TOO_MANY_REQUESTS,
@@ -91,6 +94,11 @@ impl Refusal {
     pub fn retry(code: Code, message: impl Into<String>, after: Duration) -> Self {
         let after = u64::try_from(after.as_millis()).unwrap_or(u64::MAX).max(1);
         Self { retryable: true, retry_after_ms: Some(after), ..Self::new(code, message) }
+    }
+
+    /// The same, about a place in a flow.
+    pub fn at(self, path: &str) -> Self {
+        Self { path: Some(path.to_owned()), ..self }
     }
 
     /// A fault of the server. Its cause may quote a visitor, so it is logged only on request.

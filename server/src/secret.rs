@@ -23,6 +23,11 @@ pub fn digest(parts: &[&str]) -> String {
     hex(&hasher.finalize())
 }
 
+/// The SHA-256 of a file's content, in hexadecimal.
+pub fn digest_of_bytes(bytes: &[u8]) -> String {
+    hex(&Sha256::digest(bytes))
+}
+
 fn hex(bytes: &[u8]) -> String {
     bytes.iter().fold(String::with_capacity(bytes.len() * 2), |mut text, byte| {
         let _ = write!(text, "{byte:02x}");
@@ -36,6 +41,11 @@ pub struct Key(String);
 impl Key {
     pub fn new(key: &str) -> Self {
         Self(digest(&[key]))
+    }
+
+    /// A digest of these texts that no other key would give.
+    pub fn digest_with(&self, parts: &[&str]) -> String {
+        digest(&[&[self.0.as_str()], parts].concat())
     }
 
     pub fn admits(&self, presented: &str) -> bool {

@@ -5,12 +5,15 @@ mod check;
 mod import;
 mod openapi;
 mod serve;
+mod start;
 mod test;
 
 use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+
+use crate::pages::{EmbeddedFiles, Pages};
 
 /// Asks a website's visitor for what a task needs, and returns typed, validated values.
 #[derive(Parser)]
@@ -22,7 +25,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Serve a folder of flows
+    /// Serve the editor, the results page and published flows, with all data in one folder
+    #[command(after_help = ENVIRONMENT)]
+    Start(Box<start::Args>),
+    /// The same server, with the key and the store that you give it
     #[command(after_help = ENVIRONMENT)]
     Serve(Box<serve::Args>),
     /// Check flow files
@@ -42,13 +48,14 @@ const ENVIRONMENT: &str = "Environment:
   ASKBACK_LLM_MODEL     The model's name
   ASKBACK_LLM_KEY       The provider's key
   ASKBACK_LLM_PROVIDER  openai, deepseek, qwen, anthropic, ollama, llama.cpp or vllm [default: openai-compatible]
-  ASKBACK_API_KEY       The bearer key of the backend routes, which are off without it
+  ASKBACK_API_KEY       The owner's key. Without it, start makes one, and serve turns off the routes that need it
   ASKBACK_LOG           The log's filter, such as warn or askback_server=debug";
 
 /// Runs the command that the process was started with.
-pub fn run() -> ExitCode {
+pub fn run(pages: EmbeddedFiles) -> ExitCode {
     let result = match Cli::parse().command {
-        Command::Serve(args) => serve::run(&args),
+        Command::Start(args) => start::run(&args, Pages::new(pages)),
+        Command::Serve(args) => serve::run(&args, Pages::new(pages), None),
         Command::Check(args) => check::run(&args),
         Command::Chat(args) => chat::run(&args),
         Command::Test(args) => test::run(&args),

@@ -1,5 +1,6 @@
 //! `askback serve`: start-up, and the drain.
 
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -8,32 +9,37 @@ use std::time::Duration;
 use tokio::sync::mpsc;
 
 use super::print;
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Served};
 use crate::chores;
+use crate::credentials::Credentials;
 use crate::effects::{self, Effects};
 use crate::flags::duration;
 use crate::guards::{self, Budget, Guards};
 use crate::http::{self, App, Listener};
+use crate::outbound;
+use crate::pages::{HOW_TO_GET_PAGES, Pages};
+use crate::publishing::{AllowedVariables, Folder, Publisher};
 use crate::results::{self, Results};
 use crate::runs::Runs;
-use crate::secret::{self, Key};
+use crate::secret;
 use crate::store::{Location, Store};
 use crate::versions::Versions;
 
 #[derive(clap::Args)]
+#[group(id = "serve")]
 pub struct Args {
-    /// The folder of flow files
+    /// A folder of flow files, which are read again when they change
     #[arg(long, value_name = "DIR")]
-    flows: PathBuf,
-    /// Where runs are kept: sqlite:FILE, or postgres://… for several replicas
-    #[arg(
-        long,
-        value_name = "URL",
-        env = "ASKBACK_STORE",
-        hide_env_values = true,
-        default_value = "sqlite:askback.db"
-    )]
-    store: String,
+    flows: Option<PathBuf>,
+    /// Where the data is kept: sqlite:FILE, or postgres://… for several replicas [default: sqlite:askback.db]
+    #[arg(long, value_name = "URL", env = "ASKBACK_STORE", hide_env_values = true)]
+    store: Option<String>,
+    /// The address at which visitors reach the server, such as https://forms.example.org, for the links it gives
+    #[arg(long, value_name = "URL", value_parser = public_url)]
+    public_url: Option<String>,
+    /// An environment variable that published flows may read as ${NAME}; may be repeated
+    #[arg(long, value_name = "NAME")]
+    allow_env: Vec<String>,
     /// Deadline of one statement or transaction of the store
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration)]
     store_timeout: Duration,
@@ -65,46 +71,55 @@ pub struct Args {
     results: results::Options,
 }
 
-pub fn run(args: &Args) -> Result<ExitCode, String> {
-    crate::logging::start("info")?;
-    super::runtime()?.block_on(serve(args)).map(|()| ExitCode::SUCCESS)
+fn public_url(text: &str) -> Result<String, &'static str> {
+    let url = outbound::address(text).filter(|_| !text.contains(['?', '#', '@']));
+    let url = url.ok_or("give an address such as https://forms.example.org, with no query")?;
+    Ok(url.as_str().trim_end_matches('/').to_owned())
 }
 
-async fn serve(args: &Args) -> Result<(), String> {
-    let catalog = Catalog::read(&args.flows)?;
-    let api_key = secret::variable("ASKBACK_API_KEY").as_deref().map(Key::new);
-    let guards = Guards::new(&args.guards, api_key.is_some())?;
+/// What `askback start` keeps in its folder.
+pub struct Home {
+    /// The store, unless `--store` names another.
+    pub store_file: PathBuf,
+    pub owner_key: String,
+    /// The file that holds the key, unless that is `ASKBACK_API_KEY`.
+    pub key_file: Option<PathBuf>,
+}
+
+pub fn run(args: &Args, pages: Pages, home: Option<Home>) -> Result<ExitCode, String> {
+    crate::logging::start("info")?;
+    super::runtime()?.block_on(serve(args, pages, home.as_ref())).map(|()| ExitCode::SUCCESS)
+}
+
+async fn serve(args: &Args, pages: Pages, home: Option<&Home>) -> Result<(), String> {
+    let owner_key = home.map(|home| home.owner_key.clone()).or_else(|| secret::variable("ASKBACK_API_KEY"));
+    let guards = Guards::new(&args.guards, owner_key.is_some())?;
     let resources = guards.resources.clone();
     let effects = Arc::new(Effects::new(&args.effects)?);
-    catalog.flows().try_for_each(|flow| effects.review(flow))?;
+    let review = |served: &Served| effects.review(&served.flow).map(drop);
+    let folder = args.flows.as_deref().map(|folder| Folder::open(folder, &review)).transpose()?;
     let results = Arc::new(Results::new(&args.results)?);
-    let location = args.store.parse()?;
+    let location = match &args.store {
+        Some(store) => store.parse()?,
+        None => Location::Sqlite(home.map_or("askback.db".into(), |home| home.store_file.clone())),
+    };
     if let Some(folder) = &args.static_folder {
-        review_static(folder, &location)?;
+        review_static(folder, &location, home.and_then(|home| home.key_file.as_deref()))?;
     }
     // Before the store, so that a second start by mistake fails without touching the first one's leases.
     let listener = Listener::bind(&args.listener).await?;
     let store = Store::open(&location, args.store_timeout).await?;
-    prepare(&store, &catalog, &resources.budget)
+    let catalog = Arc::new(Catalog::default());
+    let variables = AllowedVariables(args.allow_env.clone());
+    let publisher =
+        Arc::new(Publisher::new(catalog.clone(), store.clone(), effects.clone(), results.clone(), variables));
+    prepare(&store, &publisher, folder, &resources.budget)
         .await
         .map_err(|error| format!("the store failed: {error}"))?;
-    catalog.served().for_each(|served| results.set_flow(served, &store));
 
     let mut signals = signals().map_err(|error| format!("cannot listen for signals: {error}"))?;
-    let address = listener.address()?;
     let preview_token = args.preview.then(secret::random);
-    tracing::info!(%address, flows = catalog.flows().count(), "listening");
-    print(format_args!("askback is listening on http://{address}"));
-    if let Some(token) = &preview_token {
-        // Without this, the page would send tasks that can only fail.
-        let model = if effects.has_model() { "" } else { "&model=none" };
-        print(format_args!("Preview: http://{address}/preview/#token={token}{model}"));
-    }
-    if !results.flows().is_empty() {
-        let needs_key = if api_key.is_some() { "" } else { " (set ASKBACK_API_KEY to open it)" };
-        print(format_args!("Results: http://{address}/results/{needs_key}"));
-    }
-
+    let credentials = Credentials::new(store.clone(), owner_key.as_deref(), preview_token.as_deref());
     let versions = Arc::new(Versions::new(store.clone(), args.version_grace));
     let runs = Arc::new(Runs::new(
         store.clone(),
@@ -115,16 +130,19 @@ async fn serve(args: &Args) -> Result<(), String> {
     ));
     let app = App {
         catalog,
+        publisher,
         versions,
         effects,
         runs: runs.clone(),
         results: results.clone(),
         store: store.clone(),
         guards,
-        api_key,
-        preview_key: preview_token.as_deref().map(Key::new),
+        credentials,
+        pages,
+        public_url: args.public_url.clone(),
         read_timeout: args.listener.client_timeout,
     };
+    announce(&app, listener.address()?, home, preview_token.as_deref()).await;
     let router = http::router(Arc::new(app), args.static_folder.as_deref());
     tokio::spawn(chores::expire(store.clone(), args.retention));
     results.start(&store);
@@ -145,24 +163,65 @@ async fn serve(args: &Args) -> Result<(), String> {
     Ok(())
 }
 
-fn review_static(folder: &Path, store: &Location) -> Result<(), String> {
+/// Prints where the server and its pages are.
+async fn announce(app: &App, address: SocketAddr, home: Option<&Home>, preview_token: Option<&str>) {
+    tracing::info!(%address, flows = app.catalog.entries().len(), "listening");
+    let base = match &app.public_url {
+        Some(url) => url.clone(),
+        None if address.ip().is_unspecified() => format!("http://localhost:{}", address.port()),
+        None => format!("http://{address}"),
+    };
+    let mut lines = vec![format!("askback is listening on http://{address}")];
+    if let Some(token) = preview_token {
+        // Without this, the page would send tasks that can only fail.
+        let model = if app.effects.has_model() { "" } else { "&model=none" };
+        lines.push(format!("Preview: {base}/preview/#token={token}{model}"));
+    }
+    if home.is_some() {
+        // With a full disk there is no code, and the server should still start.
+        let code = app.credentials.new_code().await.map(|code| format!("#sign-in={code}"));
+        lines.push(format!("Editor:  {base}/preview/{}", code.unwrap_or_default()));
+    }
+    if home.is_some() || !app.results.flows().is_empty() {
+        let needs_key = if app.credentials.has_owner() { "" } else { " (set ASKBACK_API_KEY to open it)" };
+        lines.push(format!("Results: {base}/results/{needs_key}"));
+    }
+    if let Some(home) = home {
+        let key = home.key_file.as_ref().map_or("ASKBACK_API_KEY".into(), |file| file.to_string_lossy());
+        lines.push(format!("The editor's link signs you in once. After that, use the key in {key}"));
+        lines.extend(app.pages.are_missing().then(|| format!("Note: {HOW_TO_GET_PAGES}")));
+    }
+    print(lines.join("\n"));
+}
+
+fn review_static(folder: &Path, store: &Location, key_file: Option<&Path>) -> Result<(), String> {
     let refuse = |cause: &dyn std::fmt::Display| format!("--static {}: {cause}", folder.display());
     let served = folder.read_dir().and_then(|_| folder.canonicalize()).map_err(|error| refuse(&error))?;
-    let Location::Sqlite(file) = store else { return Ok(()) };
-    let beside = std::path::absolute(file).ok().and_then(|file| file.parent()?.canonicalize().ok());
-    if beside.is_some_and(|beside| beside.starts_with(served)) {
-        return Err(refuse(&"it holds the store, which anyone could then download; move one of them"));
+    let store_file = match store {
+        Location::Sqlite(file) => Some(file.as_path()),
+        Location::Postgres(_) => None,
+    };
+    for (what, file) in [("the store", store_file), ("the owner's key", key_file)] {
+        let beside = file.and_then(|file| std::path::absolute(file).ok()?.parent()?.canonicalize().ok());
+        if beside.is_some_and(|beside| beside.starts_with(&served)) {
+            return Err(refuse(&format!(
+                "it holds {what}, which anyone could then download; move one of them"
+            )));
+        }
     }
     Ok(())
 }
 
-async fn prepare(store: &Store, catalog: &Catalog, budget: &Budget) -> sqlx::Result<()> {
+async fn prepare(
+    store: &Store,
+    publisher: &Arc<Publisher>,
+    folder: Option<Folder>,
+    budget: &Budget,
+) -> sqlx::Result<()> {
     if let Err(error) = store.release_dead_leases().await {
         tracing::warn!(%error, "cannot release the last server's runs, which will be free in a few seconds");
     }
-    for flow in catalog.flows() {
-        store.keep_flow(&flow.id, flow.version(), &flow.source().to_string()).await?;
-    }
+    publisher.start(folder).await?;
     budget.share(store).await
 }
 

@@ -1,4 +1,4 @@
-//! What stands between the internet and the operator's money, and keeps one client from crowding out the rest.
+//! The limits that bound the operator's costs, and keep one client from crowding out the rest.
 
 mod budget;
 mod client;
@@ -6,12 +6,11 @@ mod day;
 mod origin;
 mod payer;
 mod places;
+mod proxy;
 mod rate;
 
-use std::net::IpAddr;
 use std::sync::Arc;
 
-use axum::http::HeaderMap;
 use clap::{Args, value_parser};
 use ipnet::IpNet;
 
@@ -21,6 +20,7 @@ use self::day::DailyShare;
 pub use self::origin::Origins;
 pub use self::payer::{Payer, Resources};
 use self::places::Places;
+use self::proxy::Proxies;
 pub use self::rate::Rate;
 
 #[derive(Args)]
@@ -56,7 +56,7 @@ pub struct Options {
     /// Most calls to the model at once for one client [default: an eighth of --max-model-calls, and at least 4]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     client_model_calls: Option<u32>,
-    /// How many of --max-model-calls browsers cannot take [default: a quarter, or 0 with no ASKBACK_API_KEY]
+    /// How many of --max-model-calls are reserved for backend routes [default: a quarter, or 0 with no ASKBACK_API_KEY]
     #[arg(long, value_name = "N")]
     backend_model_calls: Option<u32>,
 }
@@ -88,7 +88,7 @@ pub struct Guards {
     pub openings: Rate,
     pub runs: Rate,
     pub resources: Arc<Resources>,
-    proxies: Vec<IpNet>,
+    pub proxies: Proxies,
 }
 
 impl Guards {
@@ -100,16 +100,12 @@ impl Guards {
             openings: Rate::new("openings", options.turns_per_minute),
             runs: Rate::new("new runs", options.runs_per_minute),
             resources: Arc::new(options.resources(has_backend)?),
-            proxies: options.trust_proxy.clone(),
+            proxies: Proxies::new(options.trust_proxy.clone()),
         })
     }
 
     /// The payer for a browser's client, or with none for the operator.
     pub fn payer(&self, client: Option<Client>) -> Payer {
         Payer::new(self.resources.clone(), client)
-    }
-
-    pub fn client(&self, peer: IpAddr, headers: &HeaderMap) -> Client {
-        Client::behind(&self.proxies, peer, headers)
     }
 }

@@ -32,10 +32,25 @@ impl Rate {
     }
 
     pub fn admit(&self, client: Client) -> Result<(), Refusal> {
-        self.take(client, Instant::now()).map_err(|wait| {
-            let message = format!("one client may ask for {} {} a minute", self.per_minute, self.what);
-            Refusal::retry(Code::RateLimited, message, wait + Duration::from_millis(1))
-        })
+        self.take(client, Instant::now()).map_err(|wait| self.refusal(wait))
+    }
+
+    /// Refuses a client that `admit` would refuse, but uses up none of its allowance.
+    pub fn check(&self, client: Client) -> Result<(), Refusal> {
+        let debts = self.debts.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(&cleared_at) = debts.cleared_at.get(&client) else { return Ok(()) };
+        self.debt_after_one_more(cleared_at, Instant::now()).map(drop).map_err(|wait| self.refusal(wait))
+    }
+
+    fn refusal(&self, wait: Duration) -> Refusal {
+        let message = format!("one client is allowed {} {} a minute", self.per_minute, self.what);
+        Refusal::retry(Code::RateLimited, message, wait + Duration::from_millis(1))
+    }
+
+    /// The error is how long the client must wait.
+    fn debt_after_one_more(&self, cleared_at: Instant, now: Instant) -> Result<Duration, Duration> {
+        let debt = cleared_at.saturating_duration_since(now) + MINUTE / self.per_minute;
+        if debt > MINUTE { Err(debt - MINUTE) } else { Ok(debt) }
     }
 
     fn take(&self, client: Client, now: Instant) -> Result<(), Duration> {
@@ -47,11 +62,7 @@ impl Rate {
             debts.swept_at = now;
         }
         let cleared_at = debts.cleared_at.entry(client).or_insert(now);
-        let debt = cleared_at.saturating_duration_since(now) + MINUTE / self.per_minute;
-        if debt > MINUTE {
-            return Err(debt - MINUTE);
-        }
-        *cleared_at = now + debt;
+        *cleared_at = now + self.debt_after_one_more(*cleared_at, now)?;
         Ok(())
     }
 }

@@ -21,11 +21,22 @@ impl<T: DeserializeOwned, const LIMIT: usize> FromRequest<Arc<App>> for Sent<T, 
     type Rejection = Refusal;
 
     async fn from_request(request: Request, app: &Arc<App>) -> Result<Self, Refusal> {
+        parse(&SentBytes::<LIMIT>::from_request(request, app).await?.0).map(Self)
+    }
+}
+
+/// A body of at most `LIMIT` bytes.
+pub struct SentBytes<const LIMIT: usize = { limits::REQUEST_BYTES }>(pub Vec<u8>);
+
+impl<const LIMIT: usize> FromRequest<Arc<App>> for SentBytes<LIMIT> {
+    type Rejection = Refusal;
+
+    async fn from_request(request: Request, app: &Arc<App>) -> Result<Self, Refusal> {
         let late = || {
             Refusal::retry(Code::RequestTimeout, "the body did not arrive in time", Duration::from_secs(1))
         };
         let bytes = tokio::time::timeout(app.read_timeout, read(request.into_body(), LIMIT)).await;
-        parse(&bytes.map_err(|_| late())??).map(Self)
+        bytes.map_err(|_| late())?.map(Self)
     }
 }
 
@@ -43,7 +54,7 @@ async fn read(mut body: Body, limit: usize) -> Result<Vec<u8>, Refusal> {
     Err(Refusal::new(Code::TooLarge, format!("a request is at most {} KiB", limit / 1024)))
 }
 
-fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Refusal> {
+pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Refusal> {
     let too_deep = || invalid(format!("the body nests more than {} levels deep", limits::JSON_DEPTH));
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     let value: Value = serde_json::from_slice(bytes).map_err(|error| match error.to_string() {

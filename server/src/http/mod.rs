@@ -6,6 +6,8 @@ mod body;
 mod connection;
 mod download;
 mod files;
+mod first_turn;
+mod flow_page;
 mod listener;
 mod openapi;
 mod refused;
@@ -13,6 +15,7 @@ mod results_page;
 mod routes;
 mod stream;
 mod trace;
+mod validators;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -21,11 +24,13 @@ use std::sync::Arc;
 use axum::Router;
 use axum::http::StatusCode;
 use axum::middleware::{from_fn, from_fn_with_state};
+use axum::routing::get;
+use tower_http::compression::CompressionLayer;
 
+use self::access::Caller;
 pub use self::app::App;
 pub use self::listener::{Listener, Options};
 pub use self::openapi::document;
-use self::refused::not_found;
 use crate::refusal::{Code, Refusal};
 
 pub fn router(app: Arc<App>, static_folder: Option<&Path>) -> Router {
@@ -40,16 +45,18 @@ pub fn router(app: Arc<App>, static_folder: Option<&Path>) -> Router {
         let access = from_fn_with_state((app.clone(), route.caller), access::admit);
         router = router.route(route.path, handler.route_layer(access));
     }
+    let access = from_fn_with_state((app.clone(), Caller::Anyone), access::admit);
+    let flow_page = get(flow_page::show).route_layer(access).layer(CompressionLayer::new());
+    router = router.route("/f/{id}", flow_page).route("/f/{id}/", get(flow_page::drop_last_slash));
     // A site's own files under /results are hidden only once it asks for results.
-    if !app.results.flows().is_empty() {
-        router = router.merge(results_page::router());
+    let site_has_results = static_folder.is_some_and(|folder| folder.join("results").exists());
+    if !site_has_results || !app.results.flows().is_empty() {
+        let page = results_page::router().layer(from_fn(validators::validate_by_content));
+        router = router.merge(page.layer(CompressionLayer::new()));
     }
     router = router.method_not_allowed_fallback(async || {
         Refusal::new(Code::MethodNotAllowed, "the route does not take this method")
     });
-    router = match static_folder {
-        Some(folder) => router.fallback_service(files::service(app.clone(), folder)),
-        None => router.fallback(async || not_found()),
-    };
+    router = router.fallback_service(files::service(app.clone(), static_folder));
     router.layer(from_fn(trace::observe)).with_state(app)
 }

@@ -20,7 +20,9 @@ pub fn document() -> Value {
             json!({ "operationId": route.name, "summary": route.summary, "parameters": parameters(&route) });
         operation["security"] = match route.caller {
             Caller::Anyone | Caller::Browser => json!([]),
-            Caller::Designer => json!([{ "previewToken": [] }]),
+            Caller::Designer => json!([{ "previewToken": [] }, { "apiKey": [] }, { "signIn": [] }]),
+            Caller::Manager => json!([{ "apiKey": [] }, { "signIn": [] }, { "flowKey": [] }]),
+            Caller::Owner => json!([{ "apiKey": [] }, { "signIn": [] }]),
             Caller::Backend => json!([{ "apiKey": [] }]),
         };
         if let Some(body) = route.body {
@@ -43,7 +45,9 @@ pub fn document() -> Value {
         "paths": paths,
         "components": {
             "securitySchemes": {
-                "apiKey": bearer("The value of ASKBACK_API_KEY."),
+                "apiKey": bearer("The owner's key: ASKBACK_API_KEY, or the one that askback start made."),
+                "flowKey": bearer("A key for one flow."),
+                "signIn": bearer("The token of a sign-in."),
                 "previewToken": bearer("The token that --preview prints at start-up."),
             },
             "responses": { "Refusal": refused },

@@ -1,12 +1,14 @@
 //! The store: SQLite or PostgreSQL, by one set of statements. It keeps texts, and knows nothing of their meaning.
 
 mod counts;
+mod credentials;
 mod deliveries;
 mod flows;
 mod key;
 mod migrations;
 mod pages;
 mod pool;
+mod published;
 mod results;
 mod runs;
 mod spending;
@@ -14,9 +16,11 @@ pub mod time;
 mod upkeep;
 
 pub use self::counts::{Counter, Sums};
+pub use self::credentials::FlowKey;
 pub use self::deliveries::{DeliveryStatus, StoredDelivery, TakenDelivery};
 pub use self::key::RunKey;
 pub use self::pages::{ListChange, Page};
 pub use self::pool::{Location, Store};
+pub use self::published::{NewVersion, Publication};
 pub use self::results::{Cursor, NewResult, StoredResult};
 pub use self::runs::{Lookup, Reply, Row, Write};

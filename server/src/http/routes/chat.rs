@@ -78,7 +78,7 @@ pub async fn turn(
     Sent(sent): Sent<ChatRequest>,
 ) -> Result<Response, Refusal> {
     app.guards.turns.admit(client)?;
-    let served = open_flow(&app, &id)?;
+    let served = &open_flow(&app, &id)?;
     let action = Action::of_user(sent.message, sent.values, sent.step, sent.action, sent.retry)?;
     let is_tokenless = sent.token.is_none();
     let ticket = match sent.token {

@@ -155,7 +155,7 @@ async fn submit(
     SessionId(session_id): SessionId,
     request: Request,
 ) -> Result<Json<Progress>, Refusal> {
-    let answer = app.runs.submit(app.catalog.get(id)?, session_id.clone(), request).await?;
+    let answer = app.runs.submit(&app.catalog.get(id)?, session_id.clone(), request).await?;
     let Outcome { receipt, status, mut turn, usage, .. } = answer.outcome;
     if receipt == Receipt::Overtaken {
         let message = "that turn has been answered already, so this request was not taken";

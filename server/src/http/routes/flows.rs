@@ -22,9 +22,9 @@ use crate::http::body::{At, Sent, invalid};
 use crate::refusal::{Code, Refusal};
 
 /// A flow, unless it is closed to browsers.
-pub fn open_flow<'a>(app: &'a App, id: &str) -> Result<&'a Served, Refusal> {
+pub fn open_flow(app: &App, id: &str) -> Result<Served, Refusal> {
     let served = app.catalog.get(id)?;
-    if served.flow.runs_on_server() && !served.flow.public {
+    if !served.is_open_to_browsers() {
         return Err(Refusal::new(
             Code::NotPublic,
             "this flow is closed to browsers; give it \"public\": true",
@@ -35,9 +35,9 @@ pub fn open_flow<'a>(app: &'a App, id: &str) -> Result<&'a Served, Refusal> {
 
 /// The version of a flow that a conversation in a browser began with, while it may be used; else the served one.
 pub async fn flow_at(app: &App, id: &str, version: &str) -> Result<Served, Refusal> {
-    match app.versions.get(app.catalog.get(id)?, version).await? {
+    match app.versions.get(&app.catalog.get(id)?, version).await? {
         Some(served) if !served.flow.runs_on_server() => Ok(served),
-        _ => open_flow(app, id).cloned(),
+        _ => open_flow(app, id),
     }
 }
 
@@ -55,7 +55,7 @@ pub async fn describe(
     let Query(Wanted { version, locale }) = wanted.unwrap_or_default();
     let served = match version {
         Some(version) => flow_at(&app, &id, &version).await?,
-        None => open_flow(&app, &id)?.clone(),
+        None => open_flow(&app, &id)?,
     };
     Ok(Json(served.flow.in_locale(&locale.unwrap_or_default()).describe(app.effects.has_model())))
 }
@@ -89,7 +89,6 @@ pub async fn task(
 #[serde(deny_unknown_fields)]
 pub struct Verification {
     /// The id of the questioner step.
-    #[serde(alias = "stepId", alias = "step_id")]
     step: String,
     values: Map,
     /// The flow's inputs.
@@ -104,7 +103,7 @@ pub async fn verify(
     At(id): At<String>,
     Sent(sent): Sent<Verification>,
 ) -> Result<Json<Verdict>, Refusal> {
-    let Served { flow, zone } = app.catalog.get(&id)?;
+    let Served { flow, zone } = &app.catalog.get(&id)?;
     let now = match sent.now.as_deref().map(DateTime::parse_from_rfc3339) {
         None => clock::now(*zone),
         Some(Ok(now)) => zone.map_or(now.naive_local(), |zone| now.with_timezone(&zone).naive_local()),

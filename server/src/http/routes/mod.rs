@@ -4,25 +4,30 @@ mod chat;
 mod collecting;
 mod execute;
 mod flows;
+mod keys;
 mod opening;
 mod operations;
 mod preview;
+mod publishing;
 mod results;
 mod sessions;
+mod sign_in;
 
 use std::sync::Arc;
 
 use askback::Verdict;
 use askback::agent::ModelRequest;
 use askback::flow::Description;
+use askback::json::Map;
 use askback::task::{Task, TaskOutput};
 use axum::handler::Handler;
 use axum::http::Method;
 use axum::routing::{MethodFilter, MethodRouter, on};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 
-use super::access::Caller::{self, Anyone, Backend, Browser, Designer};
+use super::access::Caller::{self, Anyone, Backend, Browser, Designer, Manager, Owner};
 use super::app::App;
+use super::first_turn::OpeningReply;
 use crate::results::{Funnel, Posted};
 
 type SchemaOf = fn(&mut SchemaGenerator) -> Schema;
@@ -48,7 +53,56 @@ pub enum Reply {
     Nothing,
 }
 
+const FLOW: &str = "/v1/flows/{id}";
+
 pub fn table() -> Vec<Route> {
+    conversation_routes().into_iter().chain(publishing_routes()).collect()
+}
+
+fn publishing_routes() -> Vec<Route> {
+    const KEYS: &str = "/v1/flows/{id}/keys";
+    vec![
+        route(Method::GET, "/v1/flows", Manager, publishing::list)
+            .named("listFlows", "The flows that the caller may edit.")
+            .gives::<publishing::FlowList>(),
+        route(Method::PUT, FLOW, Manager, publishing::publish)
+            .named("publishFlow", "Publishes the flow in the body. It honours If-Match and If-None-Match.")
+            .takes::<Map>()
+            .gives::<publishing::PublishedFlow>(),
+        route(Method::DELETE, FLOW, Owner, publishing::withdraw)
+            .named("withdrawFlow", "Withdraws a published flow, and revokes its keys."),
+        route(Method::GET, "/v1/flows/{id}/source", Manager, publishing::source)
+            .named("readFlowSource", "The flow as it was written, with its version as the ETag.")
+            .may_ask(&["version"])
+            .gives::<Map>(),
+        route(Method::GET, "/v1/flows/{id}/versions", Manager, publishing::versions)
+            .named("listFlowVersions", "The flow's latest 100 versions.")
+            .gives::<publishing::VersionList>(),
+        route(Method::POST, KEYS, Owner, keys::create)
+            .named("createFlowKey", "Makes a key for this flow alone.")
+            .takes::<keys::KeyRequest>()
+            .gives::<keys::CreatedKey>(),
+        route(Method::GET, KEYS, Owner, keys::list)
+            .named("listFlowKeys", "The flow's keys, without their secrets.")
+            .gives::<keys::KeyList>(),
+        route(Method::DELETE, "/v1/flows/{id}/keys/{key_id}", Owner, keys::revoke)
+            .named("revokeFlowKey", "Revokes a key, and ends its sign-ins."),
+        route(Method::POST, "/v1/sign-ins", Anyone, sign_in::sign_in)
+            .named("signIn", "Trades a key, or a sign-in link's code, for a token.")
+            .takes::<sign_in::SignInRequest>()
+            .gives::<sign_in::SignedIn>(),
+        route(Method::DELETE, "/v1/sign-ins/current", Manager, sign_in::sign_out)
+            .named("signOut", "Ends the sign-in whose token is the bearer."),
+        route(Method::GET, "/v1/server", Manager, sign_in::settings)
+            .named("readServerSettings", "What is set up on this server.")
+            .gives::<sign_in::ServerSettings>(),
+        route(Method::GET, "/preview/server.json", Anyone, sign_in::editor_settings)
+            .named("readEditorSettings", "Tells the editor whether it can publish.")
+            .gives::<sign_in::EditorSettings>(),
+    ]
+}
+
+fn conversation_routes() -> Vec<Route> {
     const OPENING: &str = "/v1/flows/{id}/opening";
     const SESSIONS: &str = "/v1/flows/{id}/sessions";
     const SESSION: &str = "/v1/flows/{id}/sessions/{session_id}";
@@ -56,16 +110,16 @@ pub fn table() -> Vec<Route> {
     const RESULT: &str = "/v1/flows/{id}/results/{result_id}";
     const FUNNEL: &str = "/v1/flows/{id}/funnel";
     vec![
-        route(Method::GET, "/v1/flows/{id}", Browser, flows::describe)
+        route(Method::GET, FLOW, Browser, flows::describe)
             .named("describeFlow", "What a browser needs of a flow.")
             .gives::<Description>(),
         route(Method::GET, OPENING, Browser, opening::plain)
             .named("opening", "The first turn, for the optional query keys locale and timeZone.")
-            .gives::<opening::OpeningReply>(),
+            .gives::<OpeningReply>(),
         route(Method::POST, OPENING, Browser, opening::with_inputs)
             .named("openingWithInputs", "The same, for a conversation with inputs or known values.")
             .takes::<opening::OpeningRequest>()
-            .gives::<opening::OpeningReply>(),
+            .gives::<OpeningReply>(),
         route(Method::POST, "/v1/flows/{id}/tasks", Browser, flows::task)
             .named("runTask", "Runs a model task of a flow that runs in the browser.")
             .takes::<Task>()
@@ -105,29 +159,29 @@ pub fn table() -> Vec<Route> {
             .named("postResult", "Checks and keeps the answers of a flow that ran in the browser.")
             .takes::<Posted>()
             .gives::<collecting::AcceptedResult>(),
-        route(Method::GET, RESULTS, Backend, results::list)
+        route(Method::GET, RESULTS, Manager, results::list)
             .named("listResults", "A page of results, newest first; or with format=csv, all of them as CSV.")
             .may_ask(&["from", "to", "cursor", "limit", "format", "locale"])
             .gives::<results::ResultPage>(),
-        route(Method::GET, RESULT, Backend, results::read)
+        route(Method::GET, RESULT, Manager, results::read)
             .named("readResult", "One result.")
             .gives::<results::DeliveredResult>(),
-        route(Method::DELETE, RESULT, Backend, results::erase).named("eraseResult", "Erases a result."),
+        route(Method::DELETE, RESULT, Manager, results::erase).named("eraseResult", "Erases a result."),
         route(
             Method::POST,
             "/v1/flows/{id}/results/{result_id}/deliveries/{medium}",
-            Backend,
+            Owner,
             results::send_again,
         )
         .named("sendResultAgain", "Delivers a result again, by webhook or email."),
         route(Method::POST, FUNNEL, Browser, collecting::turn)
             .named("countTurn", "Adds a turn of a flow that runs in the browser to its funnel.")
             .takes::<collecting::CountedTurn>(),
-        route(Method::GET, FUNNEL, Backend, results::funnel)
+        route(Method::GET, FUNNEL, Manager, results::funnel)
             .named("readFunnel", "Where visitors arrive, try again and leave.")
             .may_ask(&["from", "to"])
             .gives::<Funnel>(),
-        route(Method::GET, "/v1/results", Backend, results::flows)
+        route(Method::GET, "/v1/results", Manager, results::flows)
             .named("listFlowsWithResults", "The flows that keep results, with their labels.")
             .may_ask(&["locale"])
             .gives::<results::FlowsWithResults>(),

@@ -3,17 +3,18 @@
 use std::sync::Arc;
 
 use askback::flow::{Flow, StepKind};
-use axum::Json;
 use axum::extract::State;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::http::{StatusCode, Version};
 use axum::response::{IntoResponse, Response};
+use axum::{Extension, Json};
 use chrono_tz::Tz;
 use futures_util::{StreamExt, stream};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::Served;
+use crate::credentials::Access;
 use crate::http::app::App;
 use crate::http::body::{Asked, At, invalid};
 use crate::http::download;
@@ -65,10 +66,11 @@ struct LabelledPlace {
 
 pub async fn flows(
     State(app): State<Arc<App>>,
+    Extension(access): Extension<Access>,
     Asked(Language { locale }): Asked<Language>,
 ) -> Result<Json<FlowsWithResults>, Refusal> {
     let mut flows = Vec::new();
-    for keeping in app.results.flows() {
+    for keeping in app.results.flows().into_iter().filter(|flow| access.opens(&flow.served.flow.id)) {
         let flow = in_locale(&keeping.served, locale.as_deref());
         let latest = app.store.results(&flow.id, i64::MIN, &Cursor::at(i64::MAX), 1).await?;
         let labelled = |place| LabelledPlace { label: label(&flow, &place), place };
@@ -141,7 +143,7 @@ pub async fn list(
     Asked(selection): Asked<Selection>,
     version: Version,
 ) -> Result<Response, Refusal> {
-    let served = app.catalog.get(&id)?;
+    let served = &app.catalog.known(&id)?;
     let zone = served.zone.unwrap_or(Tz::UTC);
     let days = Days::parse(selection.from.as_deref(), selection.to.as_deref())?;
     let (since, mut before) = (days.start(zone), Cursor::at(days.end(zone)));
@@ -226,7 +228,7 @@ pub async fn read(
     State(app): State<Arc<App>>,
     At((id, ResultId(result_id))): At<(String, ResultId)>,
 ) -> Result<Json<DeliveredResult>, Refusal> {
-    let stored = app.store.result(&app.catalog.get(&id)?.flow.id, &result_id, true).await?;
+    let stored = app.store.result(&app.catalog.known(&id)?.flow.id, &result_id, true).await?;
     let mut results = with_deliveries(&app.store, &id, Vec::from_iter(stored)).await?;
     results.pop().map(Json).ok_or_else(unknown_result)
 }
@@ -244,7 +246,7 @@ pub async fn send_again(
     State(app): State<Arc<App>>,
     At((id, ResultId(result_id), medium)): At<(String, ResultId, Medium)>,
 ) -> Result<StatusCode, Refusal> {
-    let flow = app.results.flow(&app.catalog.get(&id)?.flow.id);
+    let flow = app.results.flow(&app.catalog.known(&id)?.flow.id);
     let flow = flow
         .filter(|flow| flow.media().any(|known| known == medium))
         .ok_or_else(|| invalid(format!("the flow's \"results\" have no \"{}\"", medium.name())))?;
@@ -272,5 +274,5 @@ pub async fn funnel(
     Asked(period): Asked<Period>,
 ) -> Result<Json<Funnel>, Refusal> {
     let days = Days::parse(period.from.as_deref(), period.to.as_deref())?;
-    Ok(Json(app.results.funnel(&app.store, &app.catalog.get(&id)?.flow, days).await?))
+    Ok(Json(app.results.funnel(&app.store, &app.catalog.known(&id)?.flow, days).await?))
 }

@@ -70,7 +70,7 @@ pub async fn create(
         inputs: sent.inputs,
         values: sent.values,
     };
-    let ticket = app.runs.issue(open_flow(&app, &id)?, opening, key.as_deref(), &payer).await?;
+    let ticket = app.runs.issue(&open_flow(&app, &id)?, opening, key.as_deref(), &payer).await?;
     Ok(Json(CreatedSession { token: ticket.token, session_id: ticket.session_id }))
 }
 
@@ -135,7 +135,7 @@ pub async fn read(
     At((id, SessionId(session_id))): At<(String, SessionId)>,
     Extension(payer): Extension<Payer>,
 ) -> Result<Json<Session>, Refusal> {
-    let run = app.runs.read(app.catalog.get(&id)?, &session_id, &payer).await?;
+    let run = app.runs.read(&app.catalog.get(&id)?, &session_id, &payer).await?;
     let (turn, held_answer) = match run.effect() {
         Some(Effect::Turn { turn }) => (Some(turn), None),
         Some(Effect::Approval { answer, turn }) => (Some(turn), Some(answer)),
