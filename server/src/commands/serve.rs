@@ -1,5 +1,6 @@
 //! `askback serve`: start-up, and the drain.
 
+use std::io::IsTerminal;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -87,7 +88,9 @@ pub struct Home {
 }
 
 pub fn run(args: &Args, pages: Pages, home: Option<Home>) -> Result<ExitCode, String> {
-    crate::logging::start("info")?;
+    // A line for each request would push the links out of sight.
+    let is_watched = home.is_some() && std::io::stderr().is_terminal();
+    crate::logging::start(if is_watched { "warn" } else { "info" })?;
     super::runtime()?.block_on(serve(args, pages, home.as_ref())).map(|()| ExitCode::SUCCESS)
 }
 
