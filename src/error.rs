@@ -40,6 +40,8 @@ pub enum ErrorCode {
     FlowChanged,
     /// A reply is past the length limit.
     TooLong,
+    /// A logged answer was valid once, but a bound of `now` has passed it.
+    StaleAnswer,
     /// The conversation has not been started.
     NotStarted,
     /// The conversation is waiting for something else.

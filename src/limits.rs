@@ -46,7 +46,15 @@ pub const HINTS: usize = 32;
 pub const LINKS: usize = 100;
 /// The most earlier messages in a task.
 pub const TASK_HISTORY: usize = 12;
-/// The most text that `say` and `end` steps may bring a conversation to.
+/// The room in a task for each of its five parts that hold JSON values. With the reply and the history, that stays
+/// within [`REQUEST_BYTES`].
+pub const TASK_PART_BYTES: usize = 24 * 1024;
+/// The largest posted result. It may hold each of a conversation's texts four times: as a value, as a step's last
+/// reply, as a remark and in the transcript.
+pub const RESULT_BYTES: usize = 4 * TRANSCRIPT_BYTES;
+/// The most sensitive values that a posted result may name for masking. Each is looked for in all its texts.
+pub const POSTED_SECRETS: usize = 200;
+/// The most text that `say` and `end` steps, or the replies for a posted result, may bring a conversation to.
 pub const TRANSCRIPT_BYTES: usize = 4 * 1024 * 1024;
 /// How deep a snapshot may nest: the deepest value, within the state that holds it.
 pub const SNAPSHOT_DEPTH: usize = JSON_DEPTH + 32;

@@ -5,7 +5,7 @@ mod common;
 
 use std::sync::Arc;
 
-use askback::{AnswerLog, Conversation, Input, Outcome, Setup, flow::Flow, json::Value};
+use askback::{AnswerLog, Conversation, Disclosure, Input, Outcome, Setup, flow::Flow, json::Value};
 use serde_json::json;
 
 fn flow() -> Arc<Flow> {
@@ -38,15 +38,17 @@ const REPLIES: [&str; 6] = ["today", "2", "X4711", "7", "4", "yes"];
 fn the_same_end_is_reached() {
     let page = talk(&REPLIES);
     let server = Conversation::from_answer_log(flow(), Setup::default(), &page.answer_log()).unwrap();
-    assert_eq!((server.output(), server.answers()), (page.output(), page.answers()));
+    assert_eq!(server.result(Disclosure::Clear), page.result(Disclosure::Clear));
+    let masked = server.result(Disclosure::Masked).unwrap();
     let ages = json!([{ "age": 7 }, { "age": 4 }]);
-    assert_eq!(json!(server.masked_output()), json!({ "kids": ages, "pin": "••••" }));
+    assert_eq!(json!(masked.output), json!({ "kids": ages, "pin": "••••" }));
     let answers = json!({ "a": { "day": "2026-03-08", "kids": 2, "pin": "••••" }, "kid": ages });
-    assert_eq!(json!(server.masked_answers()), answers);
+    assert_eq!(json!(masked.answers), answers);
 
     let log = talk(&["today", "talk to a person"]).answer_log();
     let server = Conversation::from_answer_log(flow(), Setup::default(), &log).unwrap();
-    assert_eq!((server.outcome(), &server.answers()["a"]["kids"]), (Some(Outcome::Handoff), &Value::Null));
+    let result = server.result(Disclosure::Clear).unwrap();
+    assert_eq!((result.outcome, &result.answers["a"]["kids"]), (Some(Outcome::Handoff), &Value::Null));
 }
 
 #[test]

@@ -135,6 +135,7 @@ impl Player {
             values,
             channel,
             has_model,
+            ..Setup::default()
         };
         Ok(())
     }

@@ -7,7 +7,8 @@ mod common;
 use std::sync::{Arc, LazyLock};
 
 use askback::{
-    Action, Conversation, Effect, Input, Outcome, PromptKind, Setup, Turn, flow::Flow, json::Value, task,
+    Action, Conversation, Disclosure, Effect, Input, Outcome, PromptKind, Setup, Turn, flow::Flow,
+    json::Value, task,
 };
 use proptest::{prelude::*, sample::Index, test_runner::RngSeed};
 use serde_json::json;
@@ -189,7 +190,7 @@ impl Host {
             Move::Type(text) => self.give(Input::Reply { text: (*text).to_owned() }),
             Move::Restore => self.restore(),
             Move::Change(row, value) => {
-                let rows = self.conversation.rows();
+                let rows = self.conversation.collected(Disclosure::Clear).rows;
                 if !rows.is_empty() {
                     let row = row.get(&rows);
                     let values = [(row.name.clone(), value.get(&candidates(&row.name)).clone())];
@@ -224,10 +225,10 @@ proptest! {
         prop_assert_eq!(untidy.turn.outcome, Some(Outcome::Completed));
         prop_assert_eq!(untidy.bookings.len(), 1);
 
-        let answers = untidy.conversation.answers();
+        let answers = untidy.conversation.collected(Disclosure::Clear).answers;
         let mut tidy = Host::start();
         tidy.finish(|so_far, step, name| {
-            let passes = so_far.answers().get(step).and_then(Value::as_array).map_or(0, Vec::len);
+            let passes = so_far.answer_log().steps.iter().filter(|ended| ended.step == step).count();
             askback::json::items(&answers[step])[passes][name].clone()
         });
         prop_assert_eq!(&tidy.turn.output, &untidy.turn.output);

@@ -1,4 +1,4 @@
-// A hotel that is never full, for flows/hotel.json.
+// A hotel with one room of each kind, for flows/hotel.json.
 const ROOMS = [
   { code: "double", en: "Double", fr: "Double", beds: 2, night: 110 },
   { code: "family", en: "Family", fr: "Familiale", beds: 4, night: 160 },
@@ -7,17 +7,26 @@ const ROOMS = [
 /** A younger child sleeps in a cot. */
 const BED_AGE = 3;
 
-let bookings = 0;
+/** @type {Record<string, unknown>[]} */
+const bookings = [];
+
+/** @type {(code: string, stay: Record<string, unknown>) => boolean} */
+function isFree(code, { check_in, check_out }) {
+  const overlaps = (/** @type {Record<string, unknown>} */ other) =>
+    String(other.check_in) < String(check_out) && String(check_in) < String(other.check_out);
+  return !bookings.some((other) => other.room === code && overlaps(other));
+}
 
 /**
- * The rooms that have enough beds, each with its price for the stay.
+ * The free rooms that have enough beds, each with its price for the stay.
  * @param {Record<string, unknown>} stay
  */
 function offers({ check_in, check_out, adults, children }) {
   const nights = (Date.parse(String(check_out)) - Date.parse(String(check_in))) / 86_400_000;
   if (!(nights >= 1) || !Array.isArray(children)) return [];
   const sleepers = Number(adults) + children.filter((child) => child?.age >= BED_AGE).length;
-  return ROOMS.filter(({ beds }) => beds >= sleepers).map((room) => ({
+  const fitting = ROOMS.filter(({ code, beds }) => beds >= sleepers && isFree(code, { check_in, check_out }));
+  return fitting.map((room) => ({
     ...room,
     total: room.night * nights,
   }));
@@ -31,7 +40,7 @@ export function findRooms(stay) {
 /** @type {import("./serve.mjs").Tool} */
 export function bookStay(stay) {
   const offer = offers(stay).find(({ code }) => code === stay.room);
-  if (!offer) return { status: 409, body: { error: "that room is not offered for this stay" } };
-  bookings += 1;
-  return { status: 201, body: { reference: `H-${1000 + bookings}`, total: offer.total } };
+  if (!offer) return { status: 409, body: { error: "that room is not free for this stay" } };
+  bookings.push(stay);
+  return { status: 201, body: { reference: `H-${1000 + bookings.length}`, total: offer.total } };
 }

@@ -65,7 +65,7 @@ impl Effects {
     pub async fn task(&self, flow: &Flow, task: &Task, payer: &Payer) -> Result<(TaskOutput, u64), Refusal> {
         let prompt = task::prompt_for(flow, task)?;
         let can_go_on =
-            flow.questioner(&task.step).is_some_and(|step| step.on_model_error == OnModelError::Ask);
+            flow.questioner(&task.step).is_some_and(|step| step.on_model_error != Some(OnModelError::End));
         match self.model()?.task(flow, task, prompt, payer).await {
             // There are no more tokens until midnight, which is too long to wait for a step that needs none.
             Err(refusal) if refusal.code == Code::BudgetExhausted && can_go_on => {

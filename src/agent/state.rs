@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{AssistantMessage, Call, ChatMessage, ModelRequest, Question, context, validation};
+use super::{AssistantMessage, Call, ChatMessage, ModelRequest, Question, SchemaCheck, context};
 use crate::{
     Said,
     flow::{ASK_USER, Agent, Tool},
@@ -73,6 +73,7 @@ pub(crate) struct AgentLoop<'a> {
     pub tools: &'a [Tool],
     /// Whether a question could be answered.
     pub may_ask: bool,
+    pub check_schema: SchemaCheck,
     pub state: &'a mut AgentState,
 }
 
@@ -191,7 +192,7 @@ impl AgentLoop<'_> {
             self.tools.iter().find(|tool| tool.name == call.name && self.agent.tools.contains(&tool.name));
         let tool = tool.ok_or("There is no such tool. Use only the tools on offer.")?;
         let arguments = arguments(call).map_err(invalid)?;
-        validation::check(&context::tool_spec(tool).parameters, &arguments).map_err(invalid)?;
+        (self.check_schema)(&context::tool_spec(tool).parameters, &arguments).map_err(invalid)?;
         let fingerprint = json::fingerprint(&json!([tool.name, arguments]));
         let key = format!("{fingerprint}.{}", state.made.iter().filter(|made| **made == fingerprint).count());
         state.made.push(fingerprint);
@@ -207,7 +208,7 @@ impl AgentLoop<'_> {
                 .ok()
                 .or_else(|| parse(&Value::from(task::find_object(text)?).to_string()).ok()))
             .ok_or_else(|| "it is not JSON".to_owned())
-            .and_then(|answer| validation::check(schema, &answer).map(|()| (answer.to_string(), answer)))
+            .and_then(|answer| (self.check_schema)(schema, &answer).map(|()| (answer.to_string(), answer)))
             .map_err(|cause| format!("the model's answer does not follow outputSchema: {cause}")),
         };
         match answer {

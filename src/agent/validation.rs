@@ -21,8 +21,11 @@ const PATTERN_VISITS: usize = 50;
 /// The largest compiled pattern, in bytes. Matching takes time in proportion to it.
 const PATTERN_SIZE: usize = 32 * 1024;
 
+/// Gives the first way in which a value (the second argument) breaks a schema (the first), in words for the model.
+pub type SchemaCheck = fn(&Value, &Value) -> Result<(), String>;
+
 /// The first way in which `value` breaks `schema`.
-pub(super) fn check(schema: &Value, value: &Value) -> Result<(), String> {
+pub fn check(schema: &Value, value: &Value) -> Result<(), String> {
     Checker { root: schema, visits: 0 }.check(schema, value, "$", 0)
 }
 

@@ -106,6 +106,10 @@ pub enum Action {
     Back,
     /// Ask for a person.
     Handoff,
+    /// Give up, after several misses in a row.
+    Stop,
+    /// Send the answers so far as they are, after several misses in a row.
+    Send,
 }
 
 impl Action {
@@ -115,6 +119,8 @@ impl Action {
             Self::Skip => "skip",
             Self::Back => "back",
             Self::Handoff => "handoff",
+            Self::Stop => "stop",
+            Self::Send => "send",
         }
     }
 }

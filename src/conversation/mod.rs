@@ -8,6 +8,9 @@ mod effect;
 #[cfg_attr(not(feature = "jinja"), path = "no_inspection.rs")]
 mod inspection;
 mod migration;
+mod page_snapshot;
+#[cfg(feature = "full")]
+mod replay;
 #[cfg(feature = "full")]
 mod result;
 mod runner;
@@ -22,11 +25,17 @@ pub use self::inspection::{EndedQuestioner, InspectedValue, Inspection, RunState
 pub use self::{
     answer_log::{AnswerLog, EndedStep},
     effect::{Action, Effect, Input},
-    state::{Channel, Failure, FailureCode, Setup, Usage},
-    turn::{FieldView, Outcome, PromptKind, Suggestion, Summary, Turn, TurnError, TurnState, refuses},
+    state::{Channel, Failure, FailureCode, Remark, Setup, Usage},
+    turn::{
+        FieldView, Outcome, PromptKind, Refused, Suggestion, Summary, Turn, TurnError, TurnState, screen,
+    },
 };
 #[cfg(feature = "full")]
-pub use self::{effect::ToolCall, state::known_values};
+pub use self::{
+    effect::ToolCall,
+    result::{Collected, Disclosure},
+    state::known_values,
+};
 use self::{
     inspection::Trace,
     runner::{Runner, server_steps},
@@ -38,7 +47,7 @@ use crate::{
     json::{self, Map, Value},
     limits,
     moment::Clock,
-    questioner::Form,
+    questioner::{Form, Progress},
     task::Task,
 };
 
@@ -50,7 +59,12 @@ pub struct Conversation {
     /// What is prepared for [`State::questioner`].
     form: Option<Arc<Form>>,
     model_calls_per_turn: u32,
+    #[cfg(feature = "full")]
+    check_schema: crate::agent::SchemaCheck,
     trace: Trace,
+    /// After an answer log, the texts that the flow can have said on its way.
+    #[cfg(feature = "full")]
+    own_texts: std::collections::BTreeSet<String>,
 }
 
 impl Conversation {
@@ -60,7 +74,7 @@ impl Conversation {
         check_depth(&setup.values)?;
         state::follow_fields(&flow, &mut setup.values);
         setup.inputs = flow.complete_inputs(setup.inputs)?;
-        let state = State { setup, memory: flow.memory.clone(), ..State::default() };
+        let state = State::new(&flow, setup);
         Ok(Self::from_parts(flow, state, None))
     }
 
@@ -70,7 +84,11 @@ impl Conversation {
             state,
             form,
             model_calls_per_turn: limits::MODEL_CALLS_PER_TURN,
+            #[cfg(feature = "full")]
+            check_schema: crate::agent::check_required_keys,
             trace: Trace::default(),
+            #[cfg(feature = "full")]
+            own_texts: std::collections::BTreeSet::new(),
         }
     }
 
@@ -87,7 +105,13 @@ impl Conversation {
         }
         let (flow, known_secrets) = (Arc::clone(&self.flow), self.state.secrets.count());
         if let Input::Start { message: Some(text) } | Input::Reply { text } = &input {
-            self.state.secrets.add_matches(&flow, text);
+            // The opening message is the first questioner's to read.
+            let first = || flow.steps().into_iter().find_map(|step| flow.questioner(&step.id));
+            let open = match input {
+                Input::Start { .. } => first().map(|step| &step.fields),
+                _ => self.form.as_ref().map(|form| &form.fields),
+            };
+            self.state.secrets.add_matches(&flow, text, open.map_or(&[], |fields| fields));
         }
         let limit = self.model_calls_per_turn;
         let mut runner = self.runner(&flow, now.into());
@@ -105,7 +129,7 @@ impl Conversation {
                 format!("one turn makes at most {limit} model calls"),
             )));
         }
-        self.state.finish_messages(&flow, self.state.secrets.count() > known_secrets);
+        self.state.finish_messages(&flow, known_secrets);
         self.effect().ok_or_else(not_started)
     }
 
@@ -116,6 +140,8 @@ impl Conversation {
             form: &mut self.form,
             trace: &mut self.trace,
             clock,
+            #[cfg(feature = "full")]
+            check_schema: self.check_schema,
             reopened: None,
             is_following_log: false,
         };
@@ -126,6 +152,13 @@ impl Conversation {
     /// Sets how many model calls one turn may make, in place of [`limits::MODEL_CALLS_PER_TURN`]. It is not stored.
     pub fn limit_model_calls(&mut self, per_turn: u32) {
         self.model_calls_per_turn = per_turn;
+    }
+
+    /// Sets the JSON Schema validator for an agent's tool arguments and structured answers. It is not stored.
+    /// Without one, only [their required keys](crate::agent::check_required_keys) are checked.
+    #[cfg(feature = "full")]
+    pub fn check_schemas_with(&mut self, check: crate::agent::SchemaCheck) {
+        self.check_schema = check;
     }
 
     /// What it waits for, once it has started.
@@ -193,7 +226,7 @@ impl Conversation {
     fn admit(&self, input: &Input) -> Result<()> {
         let relaying = self.state.questioner.as_ref().is_some_and(|progress| progress.relay.is_some());
         let expected = match (&self.state.activity, input) {
-            (Activity::Failed(_), _) if server_steps::expects(&self.state, input) => true,
+            (Activity::Done(_) | Activity::Failed(_), _) if server_steps::expects(&self.state, input) => true,
             (Activity::Done(_) | Activity::Failed(_), _) => {
                 return Err(Error::new(ErrorCode::Finished, "the conversation is over"));
             }
@@ -210,10 +243,10 @@ impl Conversation {
             return Err(Error::new(ErrorCode::Busy, "the conversation is waiting for something else"));
         }
         match input {
-            Input::Start { message: Some(text) } | Input::Reply { text } => limits::check_reply(text),
+            Input::Start { message: Some(text) } | Input::Reply { text } => self.admit_text(text),
             Input::Values { values } => self.admit_values(None, values),
             Input::Change { step, values } => self.admit_values(Some(step), values),
-            Input::Action { action } if self.questioner_form().is_none() => {
+            Input::Action { action } if self.open_questioner().is_none() => {
                 let is_open = self.turn().actions.contains(action);
                 is_open
                     .then_some(())
@@ -225,9 +258,9 @@ impl Conversation {
 
     fn admit_values(&self, step: Option<&str>, values: &Map) -> Result<()> {
         check_depth(values)?;
-        values.values().try_for_each(|value| limits::check_reply(&json::text(value, "")))?;
-        match (self.questioner_form(), step) {
-            (Some(form), _) => self.state.picked_fields(form, step, values).map(drop),
+        values.values().try_for_each(|value| self.admit_text(&json::text(value, "")))?;
+        match (self.open_questioner(), step) {
+            (Some((form, _)), _) => self.state.check_picked(&self.flow, form, step, values),
             (None, Some(_)) => {
                 Err(Error::new(ErrorCode::InvalidInput, "the answers from before an agent are closed"))
             }
@@ -235,9 +268,19 @@ impl Conversation {
         }
     }
 
-    /// The form of the step that waits, if that is a questioner.
-    fn questioner_form(&self) -> Option<&Form> {
-        self.form.as_deref().filter(|_| matches!(self.state.activity, Activity::Questioning))
+    /// A page posts all its answers at the end. If there is no room for one, it is refused now, and not then.
+    fn admit_text(&self, text: &str) -> Result<()> {
+        limits::check_reply(text)?;
+        if self.flow.results.is_some() && !self.flow.runs_on_server() && !self.state.has_room_for(text) {
+            return Err(Error::new(ErrorCode::TooLong, "a conversation holds at most 4 MiB of text"));
+        }
+        Ok(())
+    }
+
+    /// The step that waits, if that is a questioner.
+    fn open_questioner(&self) -> Option<(&Form, &Progress)> {
+        let is_open = matches!(self.state.activity, Activity::Questioning);
+        self.form.as_deref().zip(self.state.questioner.as_ref()).filter(|_| is_open)
     }
 }
 

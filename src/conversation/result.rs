@@ -1,114 +1,147 @@
-//! What a server needs to keep a conversation's result: its answers, and a check of those that a page sent.
+//! What a conversation has collected, for a server to store and deliver.
 
-use std::sync::Arc;
-
-use super::{AnswerLog, Conversation, FieldView, Setup, runner::answer_log::invalid, state::Activity};
+use super::{Conversation, FieldView, Outcome, Remark};
 use crate::{
-    Result,
-    flow::{Field, Flow, StepKind},
+    flow::Field,
     json::{Map, Value},
-    moment::{Clock, Moment},
-    wording::MASK,
+    model_view::ModelView,
+    wording,
 };
 
+/// Whether a result shows sensitive values.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Disclosure {
+    /// They are in clear.
+    Clear,
+    /// They are masked, also where another answer quotes them.
+    Masked,
+}
+
+/// What a conversation has collected.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Collected {
+    /// How it ended. An unfinished conversation has none.
+    pub outcome: Option<Outcome>,
+    /// The values of each questioner, by step and name. A step in a repeat has a list of those.
+    pub answers: Map,
+    /// The flow's output. That of an unfinished conversation is empty.
+    pub output: Map,
+    /// Each answer that has a value, as a review shows it.
+    pub rows: Vec<FieldView>,
+    /// The replies that said more than the values taken from them. They are always masked.
+    pub remarks: Vec<Remark>,
+    /// The flow's inputs.
+    pub inputs: Map,
+}
+
 impl Conversation {
-    /// Runs a flow over answers that were given elsewhere, with no model. Each is checked against the rules as
-    /// they stood at its own time. They must be for the very steps that the flow then takes, up to its end.
-    pub fn from_answer_log(flow: Arc<Flow>, setup: Setup, log: &AnswerLog) -> Result<Self> {
-        let setup = Setup { inputs: log.inputs.clone(), values: Map::new(), has_model: false, ..setup };
-        let mut conversation = Self::new(Arc::clone(&flow), setup)?;
-        log.opening.as_deref().map_or(Ok(()), crate::limits::check_reply)?;
-        let mut clocks = Vec::new();
-        for ended in &log.steps {
-            super::check_depth(&ended.output)?;
-            let at = Moment::parse(&ended.at).and_then(Moment::whole);
-            clocks.push(Clock::from(at.ok_or_else(|| invalid(&ended.step, "\"at\" is no date and time"))?));
-        }
-        let mut runner = conversation.runner(&flow, clocks.first().copied().unwrap_or_default());
-        runner.is_following_log = true;
-        let started = runner.start(log.opening.clone());
-        runner.run(Ok(started));
-        for (index, (ended, clock)) in log.steps.iter().zip(clocks).enumerate() {
-            runner.set_clock(clock);
-            let result = runner.end_as_logged(ended, log.handoff && index + 1 == log.steps.len())?;
-            runner.run(Ok(result));
-        }
-        match &conversation.state.activity {
-            Activity::Done(_) => Ok(conversation),
-            Activity::Failed(failure) => Err(invalid(&failure.step, &failure.message)),
-            _ => Err(invalid(&conversation.state.position.visit(&flow).step, "it has no answers")),
-        }
-    }
-
-    /// The values of each questioner that has ended, by step and name. A step in a repeat has a list of those.
-    pub fn answers(&self) -> Map {
-        self.answers_as(|_, value| value.clone())
-    }
-
-    /// The same, with sensitive values masked.
-    pub fn masked_answers(&self) -> Map {
-        self.answers_as(|field, value| self.masked(field.sensitive, value))
-    }
-
-    /// The flow's output once it is done, with sensitive values masked.
-    pub fn masked_output(&self) -> Option<Map> {
-        let output = self.output()?;
-        if let Some(StepKind::End { outputs: Some(bindings), .. }) =
-            self.state.position.step(&self.flow).map(|step| &step.kind)
-        {
-            return Some(self.state.model_view(&self.flow).inputs(bindings, output));
-        }
-        let fields = self.form.as_ref().map_or(&[][..], |form| &form.fields);
-        let is_sensitive = |name: &str| fields.iter().any(|field| field.sensitive && field.name == name);
-        Some(
-            output
-                .iter()
-                .map(|(name, value)| (name.clone(), self.masked(is_sensitive(name), value)))
-                .collect(),
-        )
-    }
-
-    /// Every answer so far, as a review shows it, and the closed ones too. Only `display` is masked.
-    pub fn rows(&self) -> Vec<FieldView> {
-        let (state, flow) = (&self.state, &self.flow);
-        let indexes = (0..state.journal.entries.len()).filter(|index| !state.is_retried(flow, *index));
-        let answers = indexes.flat_map(|index| state.answers_of(flow, index));
-        let row = |earlier: crate::questioner::Earlier| {
-            let view = FieldView::new(
-                &flow.messages,
-                &earlier.step,
-                &earlier.numbered_field(),
-                Some(&earlier.value),
-            );
-            FieldView { value: earlier.value, ..view }
+    /// Its result, if it has ended `completed` or `handoff`, or the visitor has sent it incomplete.
+    pub fn result(&self, disclosure: Disclosure) -> Option<Collected> {
+        let output = match disclosure {
+            _ if !self.has_result() => return None,
+            Disclosure::Clear => self.output()?.clone(),
+            Disclosure::Masked => self.state.masked_output(&self.flow)?,
         };
-        answers.filter(|earlier| !earlier.value.is_null()).map(row).collect()
+        Some(Collected { outcome: self.outcome(), output, ..self.collected(disclosure) })
     }
 
-    /// A value with the sensitive values in its texts masked, such as an IBAN that another answer quotes.
-    pub fn mask(&self, value: &Value) -> Value {
-        self.state.secrets.mask_inside(value)
-    }
-
-    fn masked(&self, is_sensitive: bool, value: &Value) -> Value {
-        if is_sensitive && !value.is_null() { MASK.into() } else { self.mask(value) }
-    }
-
-    fn answers_as(&self, write: impl Fn(&Field, &Value) -> Value) -> Map {
-        let mut answers = Map::new();
-        for entry in &self.state.journal.entries {
-            let step = &entry.visit.step;
-            let fields = self.flow.questioner(step).map_or(&[][..], |questioner| &questioner.fields);
-            let value =
-                |field: &Field| Some((field.name.clone(), write(field, entry.output.get(&field.name)?)));
-            let values: Value = fields.iter().filter_map(value).collect();
-            match answers.get_mut(step) {
-                _ if fields.is_empty() => {}
-                Some(Value::Array(passes)) => passes.push(values),
-                _ if entry.visit.items.is_empty() => drop(answers.insert(step.clone(), values)),
-                _ => drop(answers.insert(step.clone(), vec![values].into())),
+    /// Its answers so far without the sensitive ones, if the flow keeps unfinished answers and there are some.
+    pub fn unfinished_result(&self) -> Option<Collected> {
+        let mut collected = self.has_unfinished_answers().then(|| self.collected(Disclosure::Masked))?;
+        collected.rows.retain(|row| !row.sensitive);
+        for (step, answers) in &mut collected.answers {
+            let visits = match answers {
+                Value::Array(visits) => visits.as_mut_slice(),
+                only => std::slice::from_mut(only),
+            };
+            for values in visits.iter_mut().filter_map(Value::as_object_mut) {
+                values.retain(|name, _| !self.flow.outline().sensitive.contains((step, name)));
             }
         }
-        answers
+        Some(collected)
+    }
+
+    /// Its answers so far, those of the open step too, with no outcome and no output.
+    pub fn collected(&self, disclosure: Disclosure) -> Collected {
+        let (state, flow) = (&self.state, &*self.flow);
+        let mut collector = Collector {
+            view: state.model_view(flow),
+            disclosure,
+            collected: Collected {
+                outcome: None,
+                answers: Map::new(),
+                output: Map::new(),
+                rows: Vec::new(),
+                remarks: self.remarks(),
+                inputs: state.setup.inputs.clone(),
+            },
+        };
+        for (index, entry) in state.journal.entries().iter().enumerate() {
+            collector.add_answers(
+                &entry.visit.step,
+                !entry.visit.items.is_empty(),
+                &entry.fields,
+                &entry.output,
+            );
+            if !state.is_retried(flow, index) {
+                for earlier in state.answers_of(flow, index) {
+                    collector.add_row(&earlier.step, &earlier.numbered_field(), &earlier.value);
+                }
+            }
+        }
+        if let Some((form, progress)) = self.open_questioner() {
+            let (values, is_in_repeat) =
+                (progress.filled(form), !state.position.visit(flow).items.is_empty());
+            let pass = state.journal.visits(&progress.step).len() + 1;
+            let step = if is_in_repeat { format!("{}.{pass}", progress.step) } else { progress.step.clone() };
+            if !values.is_empty() {
+                collector.add_answers(&progress.step, is_in_repeat, &form.fields, &values);
+            }
+            for field in form.fields.iter() {
+                collector.add_row(&step, field, values.get(&field.name).unwrap_or(&Value::Null));
+            }
+        }
+        collector.collected
+    }
+}
+
+struct Collector<'a> {
+    view: ModelView<'a>,
+    disclosure: Disclosure,
+    collected: Collected,
+}
+
+impl Collector<'_> {
+    fn add_answers(&mut self, step: &str, is_in_repeat: bool, fields: &[Field], values: &Map) {
+        let answer = |field: &Field| {
+            (field.name.clone(), self.disclose(field, values.get(&field.name).unwrap_or(&Value::Null)))
+        };
+        let values: Value = fields.iter().map(answer).collect();
+        match self.collected.answers.get_mut(step) {
+            _ if fields.is_empty() => {}
+            Some(Value::Array(passes)) => passes.push(values),
+            _ => {
+                let answers = if is_in_repeat { vec![values].into() } else { values };
+                self.collected.answers.insert(step.to_owned(), answers);
+            }
+        }
+    }
+
+    fn add_row(&mut self, step: &str, field: &Field, value: &Value) {
+        if value.is_null() {
+            return;
+        }
+        let (messages, value) = (&self.view.flow.messages, self.disclose(field, value));
+        let mut shown = field.clone();
+        shown.sensitive &= self.disclosure == Disclosure::Masked;
+        let display = Some(wording::display(messages, &shown, &value));
+        self.collected.rows.push(FieldView { value, display, ..FieldView::new(messages, step, field, None) });
+    }
+
+    fn disclose(&self, field: &Field, value: &Value) -> Value {
+        match self.disclosure {
+            Disclosure::Clear => value.clone(),
+            Disclosure::Masked => self.view.answer(field, value),
+        }
     }
 }

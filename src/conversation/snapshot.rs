@@ -11,24 +11,24 @@ use super::{
 };
 use crate::{
     Error, ErrorCode, Result,
-    flow::{Flow, StepKind},
+    flow::Flow,
     json::{self, Map, Value},
     limits,
-    questioner::Form,
 };
 
 /// The format that is written. Every earlier one must still open, so a new one comes with a migration.
-const FORMAT: u64 = 2;
+///
+/// Format 3 leaves out of the journal what format 2 repeated at each entry, and reads both.
+const FORMAT: u64 = 3;
 
 impl Conversation {
     /// Its whole state, at any moment.
     pub fn snapshot(&self) -> Value {
-        self.snapshot_by(|state| serde_json::to_value(state).unwrap_or_default())
+        self.snapshot_of(&self.state)
     }
 
-    /// The same, for a host that already has a serialiser, and would rather not carry a second.
-    pub(crate) fn snapshot_by(&self, serialise: impl FnOnce(&State) -> Value) -> Value {
-        let state = serialise(&self.state);
+    pub(super) fn snapshot_of(&self, state: &State) -> Value {
+        let state = serde_json::to_value(state).expect("the state is plain data");
         let mut snapshot = Map::new();
         snapshot.insert("format".to_owned(), FORMAT.into());
         snapshot.insert("flowVersion".to_owned(), self.flow.version().into());
@@ -62,30 +62,28 @@ impl Conversation {
             Some(1) => &super::migration::from_format_1(&snapshot["state"], &flow).ok_or_else(corrupt)?,
             _ => &snapshot["state"],
         };
-        let state = State::deserialize(state).map_err(|_| corrupt())?;
-        if !fits(&state, &flow) {
+        let mut state = State::deserialize(state).map_err(|_| corrupt())?;
+        if state.prepare(&flow).is_none() || !fits(&state, &flow) {
             return Err(corrupt());
         }
-        let mut form = None;
-        if let Some(progress) = &state.questioner {
-            let step = flow.questioner(&progress.step).ok_or_else(corrupt)?;
-            let surroundings =
-                if progress.status().is_none() { state.surroundings(&flow) } else { Default::default() };
-            form =
-                Some(Arc::new(Form::new(step, &flow, &progress.refs, surroundings).map_err(|_| corrupt())?));
-        }
-        Ok(Self::from_parts(flow, state, form))
+        let form = state.questioner.as_ref().map(|progress| state.form_for(&flow, progress)).transpose();
+        Ok(Self::from_parts(flow, state, form.map_err(|_| corrupt())?.map(Arc::new)))
     }
 }
 
 /// Whether the activity is one that the step at the position can have.
 fn fits(state: &State, flow: &Flow) -> bool {
-    let step = state.position.step(flow);
-    match (&state.activity, step.map(|step| &step.kind)) {
-        (Activity::Done(_) | Activity::Failed(_), _) | (Activity::NotStarted, Some(_)) => true,
-        (Activity::Questioning, Some(StepKind::Questioner(_))) => {
-            state.questioner.as_ref().map(|progress| &progress.step) == step.map(|step| &step.id)
-        }
-        (_, kind) => kind.is_some_and(|kind| server_steps::fits(state, kind)),
-    }
+    let (step, progress) = (state.position.step(flow), state.questioner.as_ref());
+    let is_server_activity = |activity| step.is_some_and(|step| server_steps::fits(activity, &step.kind));
+    let progress_fits = progress.is_none_or(|progress| flow.questioner(&progress.step).is_some());
+    let activity_fits = match &state.activity {
+        Activity::Done(_) | Activity::Failed(_) => true,
+        Activity::NotStarted => step.is_some(),
+        Activity::Questioning => progress
+            .zip(step)
+            .is_some_and(|(progress, step)| progress.step == step.id && progress.status().is_none()),
+        #[cfg(feature = "full")]
+        activity => is_server_activity(activity),
+    };
+    progress_fits && activity_fits && state.interrupted.as_ref().is_none_or(is_server_activity)
 }

@@ -55,8 +55,8 @@ pub enum Place {
 pub enum Build {
     /// Without Jinja, prompts, importers or the agent loop.
     Lean,
-    /// With them. For a conversation, the build that adds Jinja alone does as well.
-    Full,
+    /// With Jinja.
+    Jinja,
 }
 
 impl Flow {
@@ -75,14 +75,14 @@ impl Flow {
             time_zone: self.time_zone.clone(),
             version: self.version.clone(),
             runs: if in_browser { Place::Browser } else { Place::Server },
-            build: if needs_jinja { Build::Full } else { Build::Lean },
+            build: if needs_jinja { Build::Jinja } else { Build::Lean },
             model: has_model,
             flow: in_browser.then(|| keys::Flow::publish(&self.source)),
         }
     }
 }
 
-/// Whether a step shows the user a text that needs Jinja. Constraints are rendered on the server.
+/// Whether a step shows the visitor a text that needs Jinja. Constraints are rendered on the server.
 fn shows_jinja(step: &Step) -> bool {
     let text = match &step.kind {
         StepKind::Questioner(questioner) => {

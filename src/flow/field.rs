@@ -26,7 +26,7 @@ use crate::{
 pub struct Field {
     /// The key of the value in the output.
     pub name: String,
-    /// What the user sees it called.
+    /// What the visitor sees it called.
     pub label: String,
     /// What it means, for the model.
     pub description: Option<String>,
@@ -34,7 +34,7 @@ pub struct Field {
     pub required: bool,
     /// The value if the step ends without one.
     pub default: Option<Value>,
-    /// What the user is told about an invalid value, instead of the built-in reason.
+    /// What the visitor is told about an invalid value, instead of the built-in reason.
     pub invalid_message: Option<String>,
     /// The type of the value.
     pub kind: FieldType,
@@ -119,11 +119,6 @@ impl Field {
         }
     }
 
-    /// Whether its `when` holds, or could with the right value of another field.
-    pub(crate) fn may_apply(&self) -> bool {
-        !matches!(self.when, Some(When::Settled(false)))
-    }
-
     /// Whether a text has its `format` and matches its `pattern`, as far as it has those.
     pub(crate) fn fits_shape(&self, text: &str) -> bool {
         self.format.is_none_or(|format| format.matches(text))
@@ -162,10 +157,6 @@ impl Field {
         (value(&self.min, End::Min), value(&self.max, End::Max))
     }
 
-    pub(crate) fn has_bound(&self) -> bool {
-        self.min.is_some() || self.max.is_some()
-    }
-
     /// Whether its `min` or `max` depends on another field's value, or on the time.
     pub(crate) fn has_moving_bound(&self) -> bool {
         let moves = |bound: &Option<Bound>| matches!(bound, Some(Bound::Now(_) | Bound::Field { .. }));
@@ -188,6 +179,11 @@ impl Field {
             _ => (None, None),
         };
         bounds.chain(self.choices_ref()).chain(tested).chain(clock)
+    }
+
+    /// This field with the choices of another visit to its step, which are then not resolved again.
+    pub(crate) fn with_choices_of(&self, resolved: &Self) -> Self {
+        Self { listed: resolved.listed.clone(), ..self.clone() }
     }
 
     /// This field with its references replaced by their values in `refs`. A `null` bound is no bound.
@@ -216,6 +212,7 @@ impl Field {
     pub(super) fn parse(node: &Node<'_>, inputs: &Bindings, scope: &mut Scope<'_>) -> Result<Self> {
         let (keys, texts) = (keys::Field::read(node)?, scope.texts);
         let kind = keys.kind().keyword_or_default()?;
+        let format = keys.format().optional(Node::keyword)?;
         let lengths = 0..=limits::REPLY_CHARS as u32;
         let mut field = Self {
             name: keys.name().name()?.to_owned(),
@@ -239,10 +236,10 @@ impl Field {
             pattern: keys.pattern().optional(|node| {
                 Pattern::new(node.text()?).map_err(|cause| node.refuse(Kind::InvalidPattern, &[&cause]))
             })?,
-            format: keys.format().optional(Node::keyword)?,
+            format,
             prefer: keys.prefer().keyword_or_default()?,
             verbatim: keys.verbatim().flag(false)?,
-            sensitive: keys.sensitive().flag(false)?,
+            sensitive: keys.sensitive().flag(format == Some(Format::Iban))?,
         };
         field.check_combination(&keys)?;
         // So that a visitor is told that the text is too long, and not that it is invalid.

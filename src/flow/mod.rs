@@ -11,6 +11,7 @@ mod control;
 mod description;
 mod field;
 mod field_type;
+#[cfg(feature = "full")]
 mod file;
 mod format;
 mod handling;
@@ -20,6 +21,7 @@ mod messages;
 mod model;
 mod node;
 mod origins;
+mod outline;
 mod pattern;
 mod problem;
 mod questioner;
@@ -33,6 +35,8 @@ mod tool;
 
 use std::sync::Arc;
 
+#[cfg(feature = "full")]
+pub use self::file::decode;
 pub use self::{
     agent::{Agent, Clarification, Publish},
     choice::Choice,
@@ -41,7 +45,6 @@ pub use self::{
     description::{Build, Description, Place},
     field::{Field, Prefer},
     field_type::FieldType,
-    file::decode,
     format::Format,
     keys::schema,
     messages::Messages,
@@ -64,6 +67,7 @@ use self::{
     keys::{Keys, Object},
     locales::Texts,
     node::Node,
+    outline::Outline,
     scope::Scope,
 };
 use crate::{
@@ -110,6 +114,7 @@ pub struct Flow {
     /// Whether the server keeps each finished conversation, and where it sends it.
     pub results: Option<Results>,
     steps: Arc<[Step]>,
+    outline: Arc<Outline>,
     version: String,
     source: Arc<Value>,
     /// The flow in each of its `locales`, if it has several. These have no translations of their own.
@@ -158,7 +163,7 @@ impl Flow {
         let scope = &mut Scope::new(texts, &inputs, &memory);
         let tools = Tool::parse_all(&keys.tools(), scope)?;
         keys.steps().require_items()?;
-        Ok(Self {
+        let flow = Self {
             id,
             name: texts.optional(&keys.name())?,
             description: keys.description().optional_text()?,
@@ -178,7 +183,9 @@ impl Flow {
             version: json::fingerprint(source),
             source: Arc::clone(source),
             translations: Arc::new([]),
-        })
+            outline: Arc::default(),
+        };
+        Ok(Self { outline: Outline::of(&flow).into(), ..flow })
     }
 
     /// The flow in the language that is nearest to a tag such as `fr-CA`, or else in its first. The version
@@ -248,15 +255,16 @@ impl Flow {
 
     /// Whether it has a `tool` or an `agent` step. Only the full build loads such a flow.
     pub fn runs_on_server(&self) -> bool {
-        IS_FULL && self.steps().iter().any(|step| matches!(step.kind, StepKind::Tool(_) | StepKind::Agent(_)))
+        IS_FULL && self.outline.has_server_step
     }
 
     /// The questioner step with this id.
     pub fn questioner(&self, id: &str) -> Option<&Arc<Questioner>> {
-        match &self.steps().into_iter().find(|step| step.id == id)?.kind {
-            StepKind::Questioner(questioner) => Some(questioner),
-            _ => None,
-        }
+        self.outline.questioners.get(id)
+    }
+
+    pub(crate) fn outline(&self) -> &Outline {
+        &self.outline
     }
 
     /// Every declared input, with the given value or else its default. An undeclared one is refused.

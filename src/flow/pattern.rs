@@ -22,7 +22,6 @@ pub struct Pattern {
 
 impl Pattern {
     /// Compiles a pattern, or says what is wrong with it.
-    #[inline(never)] // An entry in tools/split.
     pub fn new(source: &str) -> Result<Self, String> {
         // Alone first: `a)|(b` would otherwise escape the anchors.
         compile(source)?;
@@ -42,7 +41,6 @@ impl Pattern {
     }
 
     /// Whether the whole of `text` matches.
-    #[inline(never)] // An entry in tools/split.
     pub fn matches(&self, text: &str) -> bool {
         self.longest.is_none_or(|longest| text.chars().count() <= longest) && self.whole.is_match(text)
     }

@@ -44,8 +44,8 @@ pub struct Questioner {
     pub constraints: Option<Template>,
     /// Worked examples for the model.
     pub examples: Vec<Example>,
-    /// What a failed model call leads to.
-    pub on_model_error: OnModelError,
+    /// What a failed model call leads to. By default it asks, unless a branch right after it reads its STATUS.
+    pub on_model_error: Option<OnModelError>,
     /// Whether it starts by reading what the visitor said earlier.
     pub recall: bool,
     /// Whether it is a `review` step, which confirms the answers of earlier steps.
@@ -93,12 +93,10 @@ keywords! {
 
 keywords! {
     /// What a failed model call leads to.
-    #[derive(Default)]
     pub enum OnModelError {
         /// The step ends, with STATUS 201 or 202.
         End = "end",
         /// The step carries on as without a model.
-        #[default]
         Ask = "ask",
     }
 }
@@ -143,7 +141,7 @@ impl Questioner {
                 .optional(|node| FollowUp::parse(node, scope.texts))?
                 .unwrap_or_default(),
             examples,
-            on_model_error: keys.on_model_error().keyword_or_default()?,
+            on_model_error: keys.on_model_error().optional(Node::keyword)?,
             recall: keys.recall().flag(false)?,
             review: false,
         })
@@ -162,7 +160,7 @@ impl Questioner {
             confirm: true,
             allow_exit: true,
             // A failed call must not cost the visitor every answer.
-            on_model_error: OnModelError::Ask,
+            on_model_error: Some(OnModelError::Ask),
             review: true,
             ..Self::default()
         })

@@ -82,8 +82,18 @@ pub struct Binding {
 pub enum Source {
     /// The flow file itself.
     Value(Value),
-    /// The run.
+    /// The conversation.
     Ref(Reference),
+}
+
+impl Binding {
+    /// The references that its value comes from.
+    pub fn references(&self) -> &[Reference] {
+        match &self.source {
+            Source::Value(_) => &[],
+            Source::Ref(reference) => std::slice::from_ref(reference),
+        }
+    }
 }
 
 impl Bindings {
@@ -128,6 +138,11 @@ impl Bindings {
     /// The bindings, in order.
     pub fn iter(&self) -> std::slice::Iter<'_, Binding> {
         self.0.iter()
+    }
+
+    /// The references that its values come from.
+    pub fn references(&self) -> impl Iterator<Item = &Reference> {
+        self.iter().flat_map(Binding::references)
     }
 
     /// The value of each name.

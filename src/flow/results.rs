@@ -15,6 +15,8 @@ pub struct Results {
     pub webhook: Option<Webhook>,
     /// Whom to mail each result to.
     pub email: Option<Email>,
+    /// Whether the answers so far are kept after each turn, without the sensitive ones.
+    pub partial: bool,
 }
 
 /// An address to post each result to.
@@ -41,13 +43,17 @@ impl Results {
     pub(super) fn parse(node: &Node<'_>) -> Result<Option<Self>> {
         match node.value() {
             Value::Null | Value::Bool(false) => Ok(None),
-            // Only a server delivers, so the smaller builds leave out the code that reads where to.
-            Value::Object(_) if super::IS_FULL => {
+            Value::Bool(true) => Ok(Some(Self::default())),
+            Value::Object(_) => {
                 let keys = keys::Delivery::read(node)?;
-                let webhook = keys.webhook().optional(Webhook::parse)?;
-                Ok(Some(Self { webhook, email: keys.email().optional(Email::parse)? }))
+                let mut results = Self { partial: keys.partial().flag(false)?, ..Self::default() };
+                // Only a server delivers, so the smaller builds leave out the code that reads where to.
+                if super::IS_FULL {
+                    results.webhook = keys.webhook().optional(Webhook::parse)?;
+                    results.email = keys.email().optional(Email::parse)?;
+                }
+                Ok(Some(results))
             }
-            Value::Bool(true) | Value::Object(_) => Ok(Some(Self::default())),
             _ => Err(node.refuse(Kind::ExpectedResults, &[])),
         }
     }

@@ -11,7 +11,7 @@ pub fn parse(text: &str) -> Result<Vec<Value>> {
     if text.len() > FILE_BYTES {
         return Err(Remark::FileTooLarge.into());
     }
-    let text = unfenced(text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}'));
+    let text = unfenced(text.trim_end_matches('\u{1a}'));
     match text.trim_start().chars().next() {
         None => Err(Remark::FileEmpty.into()),
         Some(_) if text.contains('\0') => Err(Remark::NotText.into()),

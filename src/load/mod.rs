@@ -16,7 +16,7 @@ impl Flow {
         Ok(load(source)?)
     }
 
-    /// Parses and checks the text of a flow file.
+    /// Parses and checks the text of a flow file, as [`crate::flow::decode`] gives it.
     pub fn from_json(text: &str) -> Result<Self> {
         Ok(Self::check(text)?)
     }
@@ -26,7 +26,6 @@ impl Flow {
         if text.len() > limits::FLOW_BYTES {
             return Err(Problem::new(ProblemKind::TooLarge, "", &[]));
         }
-        let text = text.trim_start_matches('\u{feff}');
         load(serde_json::from_str(text).map_err(|error| {
             let kind = match () {
                 () if text.trim().is_empty() => ProblemKind::EmptyFile,

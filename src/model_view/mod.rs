@@ -1,15 +1,18 @@
-//! The one place that builds what a model may see of a conversation.
+//! The one place that builds what a model may see of a conversation, and what a masked result shows.
 //!
 //! A sensitive value is kept out in two ways. What refers to it, also through the memory or a repeat, is
 //! masked whole. And its text is looked for in everything else, such as a later reply or a tool's result.
 
+mod recognition;
 mod secrets;
+mod spellings;
 
 pub(crate) use self::secrets::Secrets;
 use crate::{
-    Message, Said,
-    flow::{Binding, Bindings, Extent, Field, Flow, Reference, Source, StepKind},
-    json::{Map, Value},
+    Message, Role, Said,
+    flow::{Binding, Bindings, Field, Flow, Format, Reference, Source},
+    json::{self, Map, Value},
+    questioner::Form,
     wording::MASK,
 };
 
@@ -18,6 +21,10 @@ use crate::{
 pub(crate) struct ModelView<'a> {
     pub flow: &'a Flow,
     pub transcript: &'a [Message],
+    /// The index of the open questioner's first message.
+    pub step_start: usize,
+    /// The visitor's messages that a step with `recall` reads.
+    pub recallable: &'a [String],
     pub secrets: &'a Secrets,
 }
 
@@ -27,7 +34,34 @@ impl ModelView<'_> {
         history(self.transcript, self.secrets)
     }
 
-    /// A text that the user typed.
+    /// The history that a questioner's task needs: what the step recalls, and its own exchanges. Its summary and its
+    /// notices repeat earlier answers, so the personal ones are masked there.
+    pub fn step_history(&self, form: &Form) -> Vec<Said> {
+        let personal = form.all_earlier().filter(|(_, earlier)| is_personal(&earlier.field));
+        let personal: Vec<&str> = personal.filter_map(|(_, earlier)| earlier.value.as_str()).collect();
+        let mut exchanges =
+            crate::history::history(self.transcript.get(self.step_start..).unwrap_or_default());
+        for said in &mut exchanges {
+            said.text = self.text(&said.text);
+        }
+        for value in personal.into_iter().map(|value| self.text(value)) {
+            for said in exchanges.iter_mut().filter(|said| said.role == Role::Assistant) {
+                said.text = replace_whole(&said.text, &value);
+            }
+        }
+        let recalled = self.recallable.iter().filter(|_| form.step.recall);
+        let recalled = recalled.map(|text| Said { role: Role::User, text: self.text(text) });
+        let mut history: Vec<Said> = recalled.filter(|said| !exchanges.contains(said)).collect();
+        history.extend(exchanges);
+        history
+    }
+
+    /// An earlier step's answer. A model need not read a personal one to replace it.
+    pub fn earlier_answer(&self, field: &Field, value: &Value) -> Value {
+        if is_personal(field) && !value.is_null() { MASK.into() } else { self.answer(field, value) }
+    }
+
+    /// A text that the visitor typed.
     pub fn text(&self, text: &str) -> String {
         self.secrets.mask_text(text)
     }
@@ -37,37 +71,59 @@ impl ModelView<'_> {
         self.secrets.mask(value)
     }
 
-    /// Answers by name, without those of the sensitive fields among these.
+    /// A field's value. Only free text can quote a sensitive value: a date or a number that resembles one is not it.
+    pub fn answer(&self, field: &Field, value: &Value) -> Value {
+        match value {
+            Value::Null => Value::Null,
+            _ if field.sensitive => MASK.into(),
+            Value::String(text) if field.holds_own_words() => self.text(text).into(),
+            _ => value.clone(),
+        }
+    }
+
+    /// Answers to these fields by name, without the sensitive ones.
     pub fn values(&self, fields: &[Field], mut values: Map) -> Map {
         values.retain(|name, value| {
-            *value = self.secrets.mask_inside(value);
-            !fields.iter().any(|field| field.sensitive && field.name == *name)
+            let Some(field) = fields.iter().find(|field| field.name == *name) else { return true };
+            *value = self.answer(field, value);
+            !field.sensitive
         });
         values
     }
 
     /// The values that these bindings were resolved to.
     pub fn inputs(&self, bindings: &Bindings, values: &Map) -> Map {
-        let sensitive = self.sensitive_names();
-        let mask = |binding: &Binding| {
-            let value = values.get(&binding.name)?;
-            let masked = match &binding.source {
-                Source::Value(_) => value.clone(),
-                Source::Ref(reference) if sensitive.contains(&reference.head()) => MASK.into(),
-                Source::Ref(_) => self.data(value),
-            };
-            Some((binding.name.clone(), masked))
-        };
+        let mask =
+            |binding: &Binding| Some((binding.name.clone(), self.bound(binding, values.get(&binding.name)?)));
         bindings.iter().filter_map(mask).collect()
+    }
+
+    fn bound(&self, binding: &Binding, value: &Value) -> Value {
+        let outline = self.flow.outline();
+        let reference = match &binding.source {
+            Source::Value(_) => return value.clone(),
+            Source::Ref(reference) => reference,
+        };
+        if let Some(field) = outline.field(reference.head()) {
+            return self.answer(field, value);
+        }
+        let collected =
+            reference.text().strip_suffix(".results").and_then(|step| outline.collected.get(step));
+        match (collected, value) {
+            (Some(outputs), Value::Array(passes)) => {
+                passes.iter().filter_map(Value::as_object).map(|pass| self.inputs(outputs, pass)).collect()
+            }
+            _ if self.is_sensitive(reference) && !value.is_null() => MASK.into(),
+            _ => self.data(value),
+        }
     }
 
     /// The values of the references in these fields' rules. One that would need a mask is left out, since it
     /// would no longer be a bound or a list of choices.
     pub fn refs<'f>(&self, fields: impl Iterator<Item = &'f Field>, values: &Map) -> Map {
-        let sensitive = self.sensitive_names();
         let open = |reference: &Reference| {
             let value = values.get(reference.text())?;
-            let is_open = !sensitive.contains(&reference.head()) && self.data(value) == *value;
+            let is_open = !self.is_sensitive(reference) && json::same(&self.data(value), value);
             is_open.then(|| (reference.text().to_owned(), value.clone()))
         };
         fields.filter(|field| !field.sensitive).flat_map(Field::references).filter_map(open).collect()
@@ -75,29 +131,14 @@ impl ModelView<'_> {
 
     /// Whether one of these bindings may hold a sensitive value, so that a text made from them may too.
     pub fn refers_to_sensitive(&self, bindings: &Bindings) -> bool {
-        let sensitive = self.sensitive_names();
-        bindings.iter().any(|binding| refers_to(binding, &sensitive))
+        bindings.references().any(|reference| self.is_sensitive(reference))
     }
 
-    /// The heads of the references that may hold a sensitive value: the fields, and wherever they are copied.
-    fn sensitive_names(&self) -> Vec<(&str, &str)> {
-        let fields = sensitive_fields(self.flow).into_iter();
-        let mut names: Vec<(&str, &str)> = fields.map(|(step, field)| (step, field.name.as_str())).collect();
-        if self.transcript.first().is_some_and(|opening| opening.text == MASK) {
-            names.push(("sys", "query"));
-        }
-        let mut known = 0;
-        while names.len() > known {
-            known = names.len();
-            for step in self.flow.steps() {
-                for copy in copies(&step.id, &step.kind, &names) {
-                    if !names.contains(&copy) {
-                        names.push(copy);
-                    }
-                }
-            }
-        }
-        names
+    fn is_sensitive(&self, reference: &Reference) -> bool {
+        let outline = self.flow.outline();
+        let has_sensitive_opening = self.transcript.first().is_some_and(|opening| opening.text == MASK);
+        outline.sensitive.contains(reference.head())
+            || (has_sensitive_opening && outline.opening.contains(reference.head()))
     }
 }
 
@@ -107,32 +148,21 @@ pub(crate) fn history(transcript: &[Message], secrets: &Secrets) -> Vec<Said> {
     crate::history::history(transcript).into_iter().map(mask).collect()
 }
 
-/// Where a step copies any of these references to.
-fn copies<'a>(id: &'a str, kind: &'a StepKind, names: &[(&str, &str)]) -> Vec<(&'a str, &'a str)> {
-    match kind {
-        StepKind::Set { memory } => {
-            let copied = memory.iter().filter(|binding| refers_to(binding, names));
-            copied.map(|binding| ("memory", binding.name.as_str())).collect()
+/// Whether a field's value says who the visitor is, or tells their story.
+fn is_personal(field: &Field) -> bool {
+    field.verbatim || matches!(field.format, Some(Format::Email | Format::Phone))
+}
+
+/// Masks each place where `value` stands in a text, and is not a part of a longer word.
+fn replace_whole(text: &str, value: &str) -> String {
+    let is_letter = |letter: char| letter.is_ascii_alphanumeric();
+    let (mut masked, mut copied) = (String::new(), 0);
+    for (start, _) in text.match_indices(value).filter(|_| !value.is_empty()) {
+        let end = start + value.len();
+        if !text[..start].ends_with(is_letter) && !text[end..].starts_with(is_letter) {
+            masked.extend([&text[copied..start], MASK]);
+            copied = end;
         }
-        StepKind::Repeat(repeat) => {
-            let collects = repeat.outputs.iter().flat_map(Bindings::iter).any(|one| refers_to(one, names));
-            let runs_over = matches!(&repeat.extent, Extent::Over(list) if names.contains(&list.head()));
-            [collects.then_some((id, "results")), runs_over.then_some((id, "item"))]
-                .into_iter()
-                .flatten()
-                .collect()
-        }
-        _ => Vec::new(),
     }
-}
-
-fn refers_to(binding: &Binding, names: &[(&str, &str)]) -> bool {
-    matches!(&binding.source, Source::Ref(reference) if names.contains(&reference.head()))
-}
-
-/// Each sensitive field of a flow, with its step's id.
-fn sensitive_fields(flow: &Flow) -> Vec<(&str, &Field)> {
-    let mut fields = flow.fields();
-    fields.retain(|(_, field)| field.sensitive);
-    fields
+    masked + &text[copied..]
 }

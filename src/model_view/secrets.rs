@@ -4,17 +4,21 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::{recognition, spellings};
 use crate::{
     flow::{Field, Flow, Format},
     json::{self, Value},
-    reading,
+    language::fold::fold,
+    moment::Moment,
     wording::MASK,
 };
 
 /// A shorter value, such as an age, is not looked for inside texts, where it would match by chance.
 const SHORTEST: usize = 4;
-/// The most words that one value with a pattern or a format is typed in. The longest IBAN has nine groups.
-const LONGEST_IN_WORDS: usize = 9;
+/// The same for a choice's name, which is only found as a whole word.
+const SHORTEST_CHOICE: usize = 3;
+/// A shorter number is a part of many others, so it is masked only where it stands alone.
+const SHORTEST_INSIDE_NUMBER: usize = 7;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -24,8 +28,11 @@ pub(crate) struct Secrets(Vec<Secret>);
 struct Secret {
     /// Its letters and digits, folded, so that it is found however it is spaced.
     letters: String,
-    /// Whether it is one of the owner's choices. The user is still offered those in clear.
+    /// Whether it is one of the owner's choices. The visitor is still offered those in clear.
     is_choice: bool,
+    /// Whether it only has the shape of a sensitive value, and no sensitive field has taken it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_guess: bool,
 }
 
 impl Secrets {
@@ -33,65 +40,99 @@ impl Secrets {
         self.0.len()
     }
 
-    /// Notes a value of a sensitive field. A yes or a no cannot be told from any other.
-    pub fn add_value(&mut self, field: &Field, value: &Value) {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Those that were added after there were `count`.
+    pub fn since(&self, count: usize) -> Self {
+        Self(self.0[count..].to_vec())
+    }
+
+    /// Notes the value that a field has taken. It is a secret if the field is sensitive. Otherwise it is none, even
+    /// if it has the shape of one.
+    pub fn note_value(&mut self, flow: &Flow, field: &Field, value: &Value) {
+        // A yes or a no cannot be told from any other.
         for item in json::items(value).iter().filter(|item| !item.is_boolean()) {
-            self.add(&json::text(item, ""), field.has_enum());
-            let choice = field.choices().iter().find(|choice| choice.value == *item);
-            choice.into_iter().flat_map(|choice| choice.names()).for_each(|name| self.add(name, true));
+            if field.sensitive {
+                self.add_value(flow, field, item);
+            } else if self.0.iter().any(|secret| secret.is_guess) {
+                self.withdraw_guess(field, &json::text(item, ""));
+            }
         }
     }
 
-    /// Notes the parts of what the user typed that have the pattern or format of any sensitive field.
-    pub fn add_matches(&mut self, flow: &Flow, text: &str) {
-        for (_, field) in super::sensitive_fields(flow).into_iter().filter(|(_, field)| field.is_shaped()) {
-            self.add_matches_of(field, text);
+    fn add_value(&mut self, flow: &Flow, field: &Field, value: &Value) {
+        self.add(&json::text(value, ""), field.has_enum());
+        let choice = field.choices().iter().find(|choice| choice.value == *value);
+        choice.into_iter().flat_map(|choice| choice.names()).for_each(|name| self.add(name, true));
+        if let Some(date) = Moment::in_value(value).filter(|_| field.kind.is_moment()).and_then(|at| at.date)
+        {
+            spellings::of_date(date, &flow.messages).iter().for_each(|spelling| self.add(spelling, false));
         }
     }
 
-    fn add_matches_of(&mut self, field: &Field, text: &str) {
-        let words = words(text);
-        let mut next = 0;
-        while let Some(first) = words.get(next) {
-            let runs = words[next..].iter().take(LONGEST_IN_WORDS).map(|last| &text[first.start..last.end]);
-            let found = runs.enumerate().filter(|(_, run)| has_shape(field, run)).last();
-            next += found.map_or(1, |(more, run)| {
-                self.add(run, false);
-                more + 1
-            });
+    /// Notes a text as a secret, such as the words in which a sensitive date was typed.
+    pub fn add_text(&mut self, text: &str) {
+        self.add(text, false);
+    }
+
+    /// Notes the parts of what the visitor typed that have the shape of a sensitive field's value. A part that one
+    /// of the `open` fields could take is left for it.
+    pub fn add_matches(&mut self, flow: &Flow, text: &str, open: &[Field]) {
+        let is_for_open_field = |span: &str| {
+            open.iter()
+                .any(|field| !field.sensitive && field.is_shaped() && recognition::has_shape(field, span))
+        };
+        for field in &flow.outline().recognisable_fields {
+            for span in recognition::matches(field, text).into_iter().filter(|span| !is_for_open_field(span))
+            {
+                self.insert(Secret { letters: letters(span).0, is_choice: false, is_guess: true });
+            }
+        }
+    }
+
+    /// The secret's place stays, without its letters, so that [`Self::since`] holds.
+    fn withdraw_guess(&mut self, field: &Field, taken: &str) {
+        // Nothing else looks like an IBAN, so one that is given as a note is still an account.
+        if field.format != Some(Format::Iban) && recognition::resembles_iban(taken) {
+            return;
+        }
+        let taken = letters(taken).0;
+        for secret in self.0.iter_mut().filter(|secret| secret.is_guess && secret.letters == taken) {
+            secret.letters.clear();
         }
     }
 
     fn add(&mut self, text: &str, is_choice: bool) {
-        let secret = Secret { letters: letters(text).0, is_choice };
+        self.insert(Secret { letters: letters(text).0, is_choice, is_guess: false });
+    }
+
+    fn insert(&mut self, secret: Secret) {
         if !secret.letters.is_empty() && !self.0.contains(&secret) {
             self.0.push(secret);
         }
     }
 
-    /// A text as the transcript keeps it.
-    pub fn mask_typed(&self, text: &str) -> String {
+    /// The letters of the secrets that any of these texts quotes.
+    pub fn quoted_in<'a>(&self, texts: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
+        let quoting: Vec<&str> = texts.filter(|text| self.mask_text(text) != *text).collect();
+        let is_quoted =
+            |secret: &&Secret| quoting.iter().any(|text| mask(text, [*secret].into_iter()) != *text);
+        self.0.iter().filter(is_quoted).map(|secret| secret.letters.clone()).collect()
+    }
+
+    /// A text of the flow's. With one of its choices masked, a question would tell which was picked.
+    pub fn mask_except_choices(&self, text: &str) -> String {
         mask(text, self.0.iter().filter(|secret| !secret.is_choice))
     }
 
-    /// A text as a model may see it.
     pub fn mask_text(&self, text: &str) -> String {
         mask(text, self.0.iter())
     }
 
-    /// Data with its texts as the transcript would keep them.
-    pub fn mask_inside(&self, value: &Value) -> Value {
-        match value {
-            Value::String(text) => self.mask_typed(text).into(),
-            Value::Array(items) => items.iter().map(|item| self.mask_inside(item)).collect(),
-            Value::Object(entries) => {
-                entries.iter().map(|(key, item)| (key.clone(), self.mask_inside(item))).collect()
-            }
-            _ => value.clone(),
-        }
-    }
-
-    /// Data as a model may see it. An item that is a secret and nothing more is masked, however short.
+    /// Data with its texts masked. An item that is a secret and nothing more is masked, however short. A date or a
+    /// time is masked only then, since a short secret may be a part of one by chance.
     pub fn mask(&self, value: &Value) -> Value {
         match value {
             _ if self.0.is_empty() => value.clone(),
@@ -102,9 +143,15 @@ impl Secrets {
             Value::String(_) | Value::Number(_) => {
                 let text = json::text(value, "");
                 let whole = letters(&text).0;
-                let is_secret = self.0.iter().any(|secret| secret.letters == whole);
-                let masked = if is_secret { MASK.to_owned() } else { self.mask_text(&text) };
-                if masked == text { value.clone() } else { masked.into() }
+                if !whole.is_empty() && self.0.iter().any(|secret| secret.letters == whole) {
+                    return MASK.into();
+                }
+                let masked = self.mask_text(&text);
+                if masked == text || Moment::in_value(value).is_some() {
+                    value.clone()
+                } else {
+                    masked.into()
+                }
             }
             Value::Null | Value::Bool(_) => value.clone(),
         }
@@ -112,7 +159,8 @@ impl Secrets {
 }
 
 fn mask<'a>(text: &str, secrets: impl Iterator<Item = &'a Secret>) -> String {
-    let mut secrets = secrets.filter(|secret| secret.letters.len() >= SHORTEST).peekable();
+    let shortest = |secret: &Secret| if secret.is_choice { SHORTEST_CHOICE } else { SHORTEST };
+    let mut secrets = secrets.filter(|secret| secret.letters.len() >= shortest(secret)).peekable();
     if secrets.peek().is_none() {
         return text.to_owned();
     }
@@ -120,12 +168,9 @@ fn mask<'a>(text: &str, secrets: impl Iterator<Item = &'a Secret>) -> String {
     let mut hidden = vec![false; text.len()];
     for secret in secrets {
         for (at, found) in letters.match_indices(&secret.letters) {
-            let (start, end) = (places[at].start, places[at + found.len() - 1].end);
-            // "Ruth" is not in "truth", but a number is a secret whatever it is joined to.
-            let is_inside_word = text[..start].ends_with(|letter: char| letter.is_ascii_alphabetic())
-                || text[end..].starts_with(|letter: char| letter.is_ascii_alphabetic());
-            if !is_inside_word || found.contains(|letter: char| !letter.is_ascii_alphabetic()) {
-                hidden[start..end].fill(true);
+            let place = places[at].start..places[at + found.len() - 1].end;
+            if !is_part_of_another(text, place.clone(), found) {
+                hidden[place].fill(true);
             }
         }
     }
@@ -140,52 +185,27 @@ fn mask<'a>(text: &str, secrets: impl Iterator<Item = &'a Secret>) -> String {
     masked
 }
 
+/// "Ruth" is not in "truth", nor the PIN 4711 in 20471190. A longer number is a secret whatever it is joined to.
+fn is_part_of_another(text: &str, place: Range<usize>, found: &str) -> bool {
+    let is_joined_to = |is_same_kind: fn(char) -> bool| {
+        found.chars().all(is_same_kind)
+            && (text[..place.start].ends_with(is_same_kind) || text[place.end..].starts_with(is_same_kind))
+    };
+    is_joined_to(|letter| letter.is_ascii_alphabetic())
+        || (found.len() < SHORTEST_INSIDE_NUMBER && is_joined_to(|letter| letter.is_ascii_digit()))
+}
+
 /// A text's letters and digits, folded; and for each byte of them, its place in the text.
-fn letters(text: &str) -> (String, Vec<Range<usize>>) {
+pub(super) fn letters(text: &str) -> (String, Vec<Range<usize>>) {
     let (mut letters, mut places) = (String::new(), Vec::new());
     for (at, letter) in text.char_indices().filter(|(_, letter)| letter.is_alphanumeric()) {
         let place = at..at + letter.len_utf8();
-        letters += &reading::fold(&text[place.clone()]);
+        if letter.is_ascii() {
+            letters.push(letter.to_ascii_lowercase());
+        } else {
+            letters += &fold(&text[place.clone()]);
+        }
         places.resize(letters.len(), place);
     }
     (letters, places)
-}
-
-/// The places of a text's runs of Latin letters and digits. Each other letter is a word by itself.
-fn words(text: &str) -> Vec<Range<usize>> {
-    let is_latin = |letter: char| letter <= 'ɏ' || ('０'..='ｚ').contains(&letter);
-    let mut words: Vec<Range<usize>> = Vec::new();
-    for (at, letter) in text.char_indices().filter(|(_, letter)| letter.is_alphanumeric() || *letter == '+') {
-        let end = at + letter.len_utf8();
-        match words.last_mut() {
-            Some(word) if word.end == at && is_latin(letter) && text[..at].ends_with(is_latin) => {
-                word.end = end
-            }
-            _ => words.push(at..end),
-        }
-    }
-    words
-}
-
-/// Whether some words are a value of the field, as typed or without their spacing.
-fn has_shape(field: &Field, run: &str) -> bool {
-    let has_digit = run.contains(char::is_numeric);
-    let compact = || letters(run).0.to_ascii_uppercase();
-    match field.format {
-        Some(Format::Iban) => resembles_iban(run),
-        _ => field.fits_shape(run) || (has_digit && field.fits_shape(&compact())),
-    }
-}
-
-/// One with a slip in it fails the checksum, but gives as much away.
-fn resembles_iban(run: &str) -> bool {
-    let compact = letters(run).0;
-    let starts_as_one =
-        matches!(compact.as_bytes(), [b'a'..=b'z', b'a'..=b'z', b'0'..=b'9', b'0'..=b'9', ..]);
-    let last_word = run.rsplit(|letter: char| !letter.is_alphanumeric()).next().unwrap_or_default();
-    let is_valid = || Format::Iban.matches(&compact.to_ascii_uppercase());
-    starts_as_one
-        && (15..=34).contains(&compact.len())
-        && compact.bytes().filter(u8::is_ascii_digit).count() >= 10
-        && (last_word.contains(char::is_numeric) || is_valid())
 }

@@ -24,8 +24,10 @@ pub(crate) struct Form {
     pub faq: Vec<FaqEntry>,
     /// Whether the flow has somebody to hand over to.
     pub has_handoff: bool,
-    /// Whether a branch right after the step reads its `STATUS`, and so deals with a failure.
+    /// Whether a branch right after the step reads its `STATUS`.
     pub is_status_read: bool,
+    /// Whether such a branch asks in any way how the step went, and so handles a bad ending.
+    pub is_taken_over: bool,
     /// Whether the flow keeps results, so that an unfinished one can be sent.
     pub keeps_results: bool,
     /// The folded labels of the actions `stop` and `send`, which a visitor may type.
@@ -97,6 +99,7 @@ impl Form {
             faq: flow.faq.clone(),
             has_handoff: flow.handoff.is_some(),
             is_status_read: false,
+            is_taken_over: false,
             keeps_results: flow.results.is_some(),
             ways_out: [("stop", Command::Stop), ("send", Command::Send)]
                 .map(|(key, command)| (fold(flow.messages.get(key)), command)),

@@ -134,7 +134,8 @@ impl Dialogue<'_> {
     }
 
     fn failed(&mut self, status: Status, unreflected: &Map) -> Next {
-        if self.form.step.on_model_error == OnModelError::End {
+        let by_default = if self.form.is_status_read { OnModelError::End } else { OnModelError::Ask };
+        if self.form.step.on_model_error.unwrap_or(by_default) == OnModelError::End {
             self.put(unreflected, Origin::Model);
             return self.end(status);
         }

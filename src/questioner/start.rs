@@ -87,7 +87,7 @@ impl Dialogue<'_> {
 
     /// Whether a field has no choices, and the flow has a branch that deals with that.
     fn fails_for_lack_of_choices(&self) -> bool {
-        self.form.is_status_read && self.progress.field_without_choices(self.form).is_some()
+        self.form.is_taken_over && self.progress.field_without_choices(self.form).is_some()
     }
 
     fn begin_again(&mut self, before: &Progress, revisit: Revisit) -> Next {

@@ -71,7 +71,7 @@ pub struct Task {
     /// The reply to read. An `ask` task has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reply: Option<String>,
-    /// The recent conversation before that reply.
+    /// The step's recent exchanges before that reply.
     #[serde(default)]
     pub history: Vec<Said>,
     /// The step's inputs.
@@ -102,9 +102,6 @@ pub struct Task {
 
 /// The room for earlier messages. They are the least needed part, and the model's reading of them is paid.
 const HISTORY_BYTES: usize = 16 * 1024;
-/// The room for each of the five parts that hold JSON values. With the reply and the history, that stays
-/// within [`limits::REQUEST_BYTES`].
-const PART_BYTES: usize = 24 * 1024;
 /// The longest hint, in bytes.
 const HINT_BYTES: usize = 200;
 
@@ -118,7 +115,7 @@ impl Task {
         };
         let reply =
             progress.reply.as_ref().filter(|_| kind != TaskKind::Ask).map(|reply| view.text(&reply.text));
-        let mut history = view.history();
+        let mut history = view.step_history(form);
         if let Some(last) = history
             .iter()
             .rposition(|said| said.role == crate::Role::User && Some(&said.text) == reply.as_ref())
@@ -133,14 +130,14 @@ impl Task {
             (effect || hint.kind != HintKind::Moment) && is_short(hint) && is_in_view
         };
         let hints = hints.iter().filter(is_sent).cloned().collect();
-        let mut values = progress.held(form);
+        let mut values = view.values(&form.fields, progress.held(form));
         let mut refs = view.refs(form.step.fields.iter(), &progress.refs);
         for (_, answer, field) in earlier::answers(form).into_iter().filter(|_| kind == TaskKind::Extract) {
             let written = view.flow.questioner(answer.step.split('.').next().unwrap_or_default())?;
             refs.extend(
                 view.refs(written.fields.iter().filter(|one| one.name == answer.field.name), &answer.refs),
             );
-            values.insert(field.name, answer.value.clone());
+            values.insert(field.name, view.earlier_answer(&answer.field, &answer.value));
         }
         let asked = if progress.stage == Stage::Opening { Vec::new() } else { progress.asked(form) };
         Some(Self {
@@ -153,7 +150,7 @@ impl Task {
             history: recent(history),
             inputs: fitted(&view.inputs(&form.step.inputs, &progress.inputs)),
             refs: fitted(&refs),
-            values: fitted(&view.values(&form.fields, values)),
+            values: fitted(&values),
             asked: asked.into_iter().filter_map(|id| Some(form.field(id)?.name.clone())).collect(),
             confirming: progress.is_confirming(),
             hints,
@@ -180,7 +177,7 @@ fn recent(mut history: Vec<Said>) -> Vec<Said> {
 
 /// The entries that fit. The core checks every result against the whole of them, whatever the model saw.
 fn fitted(values: &Map) -> Map {
-    let mut room = PART_BYTES;
+    let mut room = limits::TASK_PART_BYTES;
     let mut fitted = Map::new();
     for (name, value) in values {
         if let Some(left) = room.checked_sub(json::text_size(name) + json::size(value) + 2) {

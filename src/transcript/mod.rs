@@ -82,7 +82,6 @@ pub struct RecordedCall {
 impl Transcript {
     /// Reads a transcript file.
     pub fn from_json(text: &str) -> Result<Self> {
-        let text = text.trim_start_matches('\u{feff}');
         let unreadable = |error: serde_json::Error| {
             invalid(format!(
                 "the transcript is {}: {error}",

@@ -4,15 +4,19 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 use super::{
+    conversation::load,
     convert::{Thrown, from_js, invalid, map_from_js, to_js, wall_clock},
-    session::load,
 };
 use crate::{Error, ErrorCode, Result, flow::Flow, task};
 
 /// The warnings about a flow's text. It throws the first error.
 #[wasm_bindgen(js_name = checkFlow)]
 pub fn check_flow(text: &str) -> Result<JsValue, Thrown> {
-    to_js(&Flow::check(text).map_err(|problem| Thrown::new(&problem))?.warnings())
+    to_js(
+        &Flow::check(&crate::flow::decode(text.as_bytes())?)
+            .map_err(|problem| Thrown::new(&problem))?
+            .warnings(),
+    )
 }
 
 /// Checks values against a step's rules.

@@ -6,9 +6,8 @@ use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 
-use super::packing::pack;
 use crate::{
-    Effect, Error, ErrorCode, Result,
+    Error, ErrorCode, Result,
     json::{self, Map, Value},
     limits,
     moment::Moment,
@@ -37,16 +36,9 @@ impl From<Thrown> for JsValue {
 
 /// Plain objects, arrays and `null`s: no `Map`, `BigInt` or `undefined`.
 pub fn to_js(value: &impl Serialize) -> Result<JsValue, Thrown> {
-    value.serialize(&Serializer::json_compatible()).map_err(|_| inexact_integer())
-}
-
-/// The same as [`to_js`] gives, but sooner, since every reply ends in an effect.
-pub fn effect_to_js(effect: &Effect) -> Result<JsValue, Thrown> {
-    pack(effect).ok_or_else(inexact_integer)
-}
-
-fn inexact_integer() -> Thrown {
-    invalid("an integer lies within ±(2^53 − 1)").into()
+    value
+        .serialize(&Serializer::json_compatible())
+        .map_err(|_| invalid("an integer lies within ±(2^53 − 1)").into())
 }
 
 /// A JSON-like value. Unlike a serde deserialiser, this bounds its depth and size, so a cycle is an error

@@ -3,18 +3,17 @@
 use js_sys::{Function, Uint8Array};
 use wasm_bindgen::prelude::*;
 
+use super::conversation::load;
 use super::convert::{Thrown, from_js, invalid, to_js};
-use super::session::load;
 use crate::moment::Moment;
 use crate::transcript::{self, Transcript};
 use crate::{Result, flow, import};
 
 /// The text of a file, given as text or as bytes.
 fn file_text(file: &JsValue) -> Result<String> {
-    match file.dyn_ref::<Uint8Array>() {
-        Some(bytes) => flow::decode(&bytes.to_vec()),
-        None => file.as_string().ok_or_else(|| invalid("a file is a string, a Uint8Array or parsed JSON")),
-    }
+    let bytes =
+        file.dyn_ref::<Uint8Array>().map(Uint8Array::to_vec).or_else(|| Some(file.as_string()?.into()));
+    flow::decode(&bytes.ok_or_else(|| invalid("a file is a string, a Uint8Array or parsed JSON"))?)
 }
 
 /// What a file comes to, as JSON text: a file may hold integers of any size.

@@ -2,16 +2,16 @@
 
 #[cfg(feature = "full")]
 mod authoring;
+mod conversation;
 mod convert;
 #[cfg(feature = "full")]
 mod importing;
-mod packing;
 mod relay;
-mod session;
+mod rollback;
 
 use wasm_bindgen::prelude::*;
 
-use self::convert::{Thrown, from_js, to_js, wall_clock};
+use self::convert::{Thrown, from_js, to_js};
 use crate::{Error, ErrorCode, flow::Choice, language::Locale, reading};
 
 /// Gives the lean build a language's `messages.txt` and `words.txt`, which it needs before any other call
@@ -35,10 +35,19 @@ pub fn match_choice(reply: &str, choices: &JsValue, locale: &str) -> Result<JsVa
     to_js(&reading::match_choice(reply, &choices, &locale).and_then(|index| Some(&choices.get(index)?.value)))
 }
 
-/// Whether the server that sent `turn` would refuse this reply as unlisted.
+/// The `turn` and the two `messages` with which the server that sent `turn` would refuse this reply, or `null`.
 #[wasm_bindgen]
-pub fn refuses(turn: &JsValue, reply: &str, now: &str) -> Result<bool, Thrown> {
-    Ok(crate::refuses(&from_js(turn)?, reply, wall_clock(now)?)?)
+pub fn screen(turn: &JsValue, reply: &str) -> Result<JsValue, Thrown> {
+    to_js(&crate::screen(&from_js(turn)?, reply)?)
+}
+
+/// Makes a panic throw an error that says what went wrong and where, in place of a bare trap.
+#[wasm_bindgen(start)]
+fn report_panics() {
+    std::panic::set_hook(Box::new(|panic| {
+        let error = serde_json::json!({ "code": "crashed", "message": panic.to_string() });
+        wasm_bindgen::throw_val(Thrown::new(&error).into());
+    }));
 }
 
 /// Smaller and faster in wasm than the default allocator.

@@ -34,7 +34,7 @@ const DIALOGUES = {
   ],
   document: ["帮我写一份叫周报的文档", "内容就写本周完成了接口联调"],
   clinic: ["It is for my father, Sam Sample"],
-  "site-agent": ["Il me faudrait une salle pour cinq personnes demain", "Plutôt à Lyon", "quitter"],
+  "site-agent": ["Il me faudrait une salle pour cinq personnes demain", "Plutôt à Lyon"],
 };
 
 /** The model calls of a server so far, by outcome. */

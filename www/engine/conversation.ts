@@ -1,5 +1,5 @@
 // Opening a conversation: which build to load, where its steps run, and where its tasks go.
-import type { Session } from "../generated/lean.js";
+import type { PageConversation } from "../generated/lean.js";
 import type { Description } from "../generated/types.js";
 import {
   type Chat,
@@ -66,7 +66,7 @@ async function openServed(
     version: served.version,
     transport: options.transport ?? (served.model ? relay : undefined),
     reportFor: keepsResults
-      ? (session) => reporter(session, url, served.version, timeoutMs, disposal)
+      ? (conversation) => reporter(conversation, url, served.version, timeoutMs, disposal)
       : undefined,
   });
 }
@@ -107,7 +107,7 @@ interface LocalFlow {
   /** The version that a server gave it. */
   version?: string;
   transport: Transport | undefined;
-  reportFor?: (session: Session) => Report;
+  reportFor?: (conversation: PageConversation) => Report;
 }
 
 function openLocal(
@@ -117,21 +117,33 @@ function openLocal(
   { flow, version, transport, reportFor }: LocalFlow,
 ): Driver {
   const { inputs, values, userId, locale, perform } = options;
-  const snapshot = options.snapshot == null ? undefined : parseSnapshot(options.snapshot);
+  const snapshot = options.snapshot == null ? undefined : text(options.snapshot, "snapshot");
+  // A rehearsal, such as the preview's, tries a flow without keeping its results.
+  const canKeepResults = Boolean(reportFor || perform || options.build);
   const hasModel = perform ? options.hasModel !== false : transport !== undefined;
-  const setup = { id: randomId(), userId, inputs, values, hasModel, locale, version, snapshot };
-  const session = calling(() => new core.Session(flow, setup));
+  const setup = {
+    id: randomId(),
+    userId,
+    inputs,
+    values,
+    hasModel,
+    canKeepResults,
+    locale,
+    version,
+    snapshot,
+  };
+  const conversation = calling(() => new core.PageConversation(flow, setup));
   try {
-    if (session.runsOnServer() && !perform) {
+    if (conversation.runsOnServer() && !perform) {
       throw new AskbackError(
         "invalid_flow",
         "a flow with a tool or agent step runs on a server; use endpoint and flowId",
       );
     }
-    const driver = localDriver(session, options, transport, disposal, reportFor?.(session));
-    return withEverydayWords(driver, session, disposal);
+    const driver = localDriver(conversation, options, transport, disposal, reportFor?.(conversation));
+    return withEverydayWords(driver, conversation, disposal);
   } catch (error) {
-    session.free();
+    conversation.free();
     throw error;
   }
 }

@@ -2,7 +2,15 @@
 import type { Values } from "./chat.js";
 import { parseSnapshot } from "./parse.js";
 
-/** What is read here of the core's state. The core itself opens a snapshot only with its own version of the flow. */
+/** The keys of a snapshot that are for the page. The core opens a snapshot only with its own version of the flow. */
+interface PageSnapshot {
+  flowVersion?: string;
+  underWay?: boolean;
+  answers?: Values;
+  state?: StoredState;
+}
+
+/** Formats 1 and 2 lack `underWay` and `answers`, so those are worked out from their state, which no longer changes. */
 interface StoredState {
   journal?: { entries: { visit: { step: string }; output: Values }[] };
   outputs?: Record<string, Values>;
@@ -13,8 +21,8 @@ interface StoredState {
 
 /** The version that a conversation in the page is to finish on, unless it is over or has had no reply. */
 export function versionOf(snapshot: string): string | undefined {
-  const { flowVersion, state } = parseSnapshot(snapshot) as { flowVersion?: string; state?: StoredState };
-  return state?.activity === "questioning" && state.counts?.replies ? flowVersion : undefined;
+  const { flowVersion, underWay, state } = parseSnapshot(snapshot) as PageSnapshot;
+  return (underWay ?? (state?.activity === "questioning" && state.counts?.replies)) ? flowVersion : undefined;
 }
 
 /**
@@ -23,21 +31,25 @@ export function versionOf(snapshot: string): string | undefined {
  */
 export function answersIn(snapshot: string, open: Values = {}): Values {
   try {
-    const state = parseSnapshot(snapshot).state as StoredState;
-    const ended = (state.journal?.entries ?? []).map(({ visit, output }) => [visit.step, output] as const);
-    const byStep = new Map<string, Values[]>();
-    const add = (step: string, values: Values): unknown =>
-      byStep.set(step, [...(byStep.get(step) ?? []), given(values)]);
-    for (const [step, output] of ended) add(step, output);
-    // Format 1 has no journal, only each step's latest output.
-    for (const [step, output] of Object.entries(state.outputs ?? {})) {
-      if (!byStep.has(step) && "USER_RESPONSE" in output) add(step, output);
-    }
-    if (state.activity === "questioning" && state.questioner) add(state.questioner.step, open);
-    return Object.fromEntries(byStep);
+    const { answers, state } = parseSnapshot(snapshot) as PageSnapshot;
+    return answers ?? (state ? storedAnswers(state, open) : open);
   } catch {
     return open;
   }
+}
+
+function storedAnswers(state: StoredState, open: Values): Values {
+  const ended = (state.journal?.entries ?? []).map(({ visit, output }) => [visit.step, output] as const);
+  const byStep = new Map<string, Values[]>();
+  const add = (step: string, values: Values): unknown =>
+    byStep.set(step, [...(byStep.get(step) ?? []), given(values)]);
+  for (const [step, output] of ended) add(step, output);
+  // Format 1 has no journal, only each step's latest output.
+  for (const [step, output] of Object.entries(state.outputs ?? {})) {
+    if (!byStep.has(step) && "USER_RESPONSE" in output) add(step, output);
+  }
+  if (state.activity === "questioning" && state.questioner) add(state.questioner.step, open);
+  return Object.fromEntries(byStep);
 }
 
 function given({ STATUS: _status, USER_RESPONSE: _response, ...values }: Values): Values {

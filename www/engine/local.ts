@@ -1,7 +1,7 @@
 // A conversation whose steps run in the wasm core.
-import type { Session as FullSession } from "../generated/full.js";
-import type { Session as JinjaSession } from "../generated/jinja.js";
-import type { Session } from "../generated/lean.js";
+import type { PageConversation as FullConversation } from "../generated/full.js";
+import type { PageConversation as JinjaConversation } from "../generated/jinja.js";
+import type { PageConversation } from "../generated/lean.js";
 import type { Effect, Task, Turn } from "../generated/types.js";
 import type { ConversationOptions, Driver, Transport } from "./chat.js";
 import { wallClock } from "./clock.js";
@@ -11,17 +11,17 @@ import type { Report } from "./results.js";
 import { TASK_TIMEOUT_MS } from "./server.js";
 
 export function localDriver(
-  session: Session | JinjaSession | FullSession,
+  conversation: PageConversation | JinjaConversation | FullConversation,
   options: ConversationOptions,
   transport: Transport | undefined,
   disposal: AbortSignal,
   report?: Report,
 ): Driver {
-  const now = wallClock(options.now, session.timeZone(), options.timeZone, (last, next) =>
-    session.setClockChanges(last, next),
+  const now = wallClock(options.now, conversation.timeZone(), options.timeZone, (last, next) =>
+    conversation.setClockChanges(last, next),
   );
   const { perform } = options;
-  const full = "handle" in session ? session : undefined;
+  const full = "handle" in conversation ? conversation : undefined;
   let openId: string | undefined;
 
   /** The result of a task, or nothing if it failed. It throws if the turn is to be tried again. */
@@ -34,7 +34,7 @@ export function localDriver(
       disposal.throwIfAborted();
       const code = error instanceof AskbackError ? error.code : undefined;
       const { retryable, retryAfterMs, message } = Object(error);
-      if (session.givesUpTask(code, retryable === true)) return undefined;
+      if (conversation.givesUpTask(code, retryable === true)) return undefined;
       if (code) throw error;
       throw new AskbackError("unavailable", message ?? "the transport failed", {
         cause: error,
@@ -53,40 +53,42 @@ export function localDriver(
           ? withDeadline(options.timeoutMs, disposal, (signal) => perform(waiting, { signal }))
           : waiting.type === "task" && relay(waiting.task));
         disposal.throwIfAborted();
-        effect = calling(() => (perform ? full?.handle(outcome, now()) : session.resolve(outcome, now())));
+        effect = calling(() =>
+          perform ? full?.handle(outcome, now()) : conversation.resolve(outcome, now()),
+        );
       }
-      if (report && session.isUnderWay()) {
+      if (report && conversation.isUnderWay()) {
         await report(effect.turn);
         disposal.throwIfAborted();
       }
-      session.finish();
+      conversation.finish();
       openId = effect.turn.id;
       return effect.turn;
     } catch (error) {
-      if (!disposal.aborted) session.abandon();
+      if (!disposal.aborted) conversation.abandon();
       throw error;
     }
   }
 
-  const waiting = (): Effect | null => session.effect();
+  const waiting = (): Effect | null => conversation.effect();
   return {
-    start: (message) => drive(() => waiting() ?? session.start(message, now())),
+    start: (message) => drive(() => waiting() ?? conversation.start(message, now())),
     reply: (reply, to) =>
       drive(() => {
         const open = to === undefined || to === openId ? null : waiting();
         if (open?.type === "turn" && open.turn.id !== to) return open;
-        if (typeof reply === "string") return session.reply(reply, now());
-        if ("action" in reply) return session.act(reply.action, now());
-        return session.pick(reply.values, now(), reply.step);
+        if (typeof reply === "string") return conversation.reply(reply, now());
+        if ("action" in reply) return conversation.act(reply.action, now());
+        return conversation.pick(reply.values, now(), reply.step);
       }),
     retry: () =>
       drive(() => {
         if (full) return full.handle({ type: "retry" }, now());
         throw new AskbackError("invalid_input", "only a flow with a tool or agent step can be retried");
       }),
-    transcript: () => session.transcript(false),
-    snapshot: () => JSON.stringify(session.snapshot()),
-    dispose: () => session.free(),
-    ...("inspect" in session && { inspect: () => session.inspect() }),
+    transcript: () => conversation.transcript(false),
+    snapshot: () => conversation.snapshot(),
+    dispose: () => conversation.free(),
+    ...("inspect" in conversation && { inspect: () => conversation.inspect() }),
   };
 }

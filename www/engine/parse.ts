@@ -5,7 +5,8 @@ import { AskbackError, text } from "./error.js";
 export function parseFlow(flow: unknown): unknown {
   if (typeof flow !== "string") return flow;
   try {
-    return JSON.parse(flow.replace(/^\uFEFF/, ""));
+    // A byte order mark counts as white space here, but not in JSON.
+    return JSON.parse(flow.trim());
   } catch (cause) {
     throw new AskbackError("invalid_flow", `the flow is not valid JSON: ${(cause as Error).message}`, {
       cause,

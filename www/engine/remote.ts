@@ -8,7 +8,6 @@ import {
   type Reply,
   randomId,
 } from "./chat.js";
-import { wallClock } from "./clock.js";
 import type { LeanCore } from "./core.js";
 import { withDeadline } from "./deadline.js";
 import { AskbackError, calling } from "./error.js";
@@ -36,6 +35,12 @@ interface Kept {
   refused: { after: number; reply: string; refusal: string; markdown?: true }[];
 }
 
+/** What the core answers to a reply that the server would refuse as unlisted. */
+interface Refused {
+  turn: Turn;
+  messages: [Message, Message];
+}
+
 interface ChatAnswer {
   token: string;
   turn: Turn;
@@ -60,7 +65,6 @@ export function remoteDriver(
       : restore(options.snapshot, flow.id);
   const timeZone = options.timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone;
   const locale = flow.locales ? options.locale : undefined;
-  const now = wallClock(undefined, flow.timeZone ?? undefined, options.timeZone);
   let last: ChatAnswer | undefined;
   let unanswered: Sent | undefined;
 
@@ -152,20 +156,17 @@ export function remoteDriver(
     if (turn.state === "done") throw new AskbackError("finished", "the conversation is over");
     const core = typeof reply === "string" ? await screenerFor(turn) : undefined;
     disposal.throwIfAborted();
-    if (
-      core &&
-      typeof reply === "string" &&
-      calling(() => core.refuses(turn, reply, now())) &&
-      turn.refusal
-    ) {
-      const markdown = turn.prompt === "agentQuestion" || undefined;
-      kept.refused.push({ after: transcript.length, reply, refusal: turn.refusal, markdown });
-      return {
-        ...structuredClone(turn),
-        messages: [turn.refusal],
-        markdown: markdown ? [0] : [],
-        links: [[]],
-      };
+    const refusal: Refused | null =
+      core && typeof reply === "string" ? calling(() => core.screen(turn, reply)) : null;
+    if (refusal) {
+      const [{ text }, { text: told, markdown }] = refusal.messages;
+      kept.refused.push({
+        after: transcript.length,
+        reply: text,
+        refusal: told,
+        markdown: markdown || undefined,
+      });
+      return refusal.turn;
     }
     const next = await send(
       { to: turn.id, ...(typeof reply === "string" ? { message: reply } : reply) },

@@ -1,5 +1,5 @@
 // What a conversation in the page sends to its server.
-import type { Session } from "../generated/lean.js";
+import type { PageConversation } from "../generated/lean.js";
 import type { FieldView, Outcome, Turn } from "../generated/types.js";
 import { withDeadline } from "./deadline.js";
 import { post } from "./server.js";
@@ -24,7 +24,7 @@ interface Standing {
 
 /** `url` is that of the flow. */
 export function reporter(
-  session: Pick<Session, "answerLog" | "effect" | "transcript">,
+  conversation: Pick<PageConversation, "answerLog" | "resultLog" | "effect" | "transcript">,
   url: string,
   flowVersion: string,
   timeoutMs: number,
@@ -39,7 +39,7 @@ export function reporter(
     const reached = [...(before?.reached ?? [])];
     const reach = (place: Place): unknown =>
       reached.some(({ step, field }) => step === place.step && field === place.field) || reached.push(place);
-    for (const { step, output } of session.answerLog().steps) {
+    for (const { step, output } of conversation.answerLog().steps) {
       for (const [field, value] of Object.entries(output))
         if (value !== null && field !== "STATUS" && field !== "USER_RESPONSE") reach({ step, field });
     }
@@ -48,14 +48,15 @@ export function reporter(
     return { at, reached, attempts: inFocus?.attempts ?? 0, modelCalls, outcome };
   }
 
-  const restored = session.effect();
+  const restored = conversation.effect();
   let before = restored?.type === "turn" ? standingAt(restored.turn) : undefined;
 
   return async (turn) => {
     const { outcome, conversationId: id, locale } = turn;
-    if (outcome === "completed" || outcome === "handoff") {
-      const transcript = outcome === "handoff" ? session.transcript(true) : undefined;
-      const result = { id, flowVersion, locale, log: session.answerLog(), transcript };
+    const log = conversation.resultLog();
+    if (log) {
+      const transcript = outcome === "handoff" ? conversation.transcript(true) : undefined;
+      const result = { id, flowVersion, locale, log, transcript };
       await withDeadline(timeoutMs, disposal, (signal) =>
         post(`${url}/results`, JSON.stringify(result), signal),
       );

@@ -48,6 +48,7 @@ pub fn run(args: &Args) -> Result<ExitCode, String> {
         values: json::Map::new(),
         channel: Channel::Console,
         has_model: effects.has_model(),
+        visitor_inputs: false,
     };
     let mut conversation = Conversation::new(flow.clone(), setup).map_err(|error| error.to_string())?;
     conversation.limit_model_calls(effects.model_calls_per_turn);

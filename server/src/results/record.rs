@@ -1,7 +1,7 @@
 //! A result, as it is stored, listed and delivered. This is a stored format: keys may be added, and none changed.
 
 use askback::json::{self, Map, Value};
-use askback::{Conversation, FieldView, Outcome, Role, Said};
+use askback::{Conversation, Disclosure, FieldView, Outcome, Role, Said};
 use chrono::DateTime;
 use chrono_tz::Tz;
 use schemars::JsonSchema;
@@ -79,36 +79,27 @@ impl ResultRecord {
         conversation: &Conversation,
         transcript: impl FnOnce() -> Vec<Said>,
     ) -> Option<ClearAndMasked> {
-        let outcome =
-            conversation.outcome().filter(|end| matches!(end, Outcome::Completed | Outcome::Handoff))?;
-        let mask_text = |text: &str| json::text(&conversation.mask(&text.into()), "");
-        let mut views = conversation.rows();
-        views.retain(|view| !json::is_empty(&view.value));
-        let transcript = (outcome == Outcome::Handoff).then(transcript);
-        let clear = Self {
-            id: id.to_owned(),
-            flow: conversation.flow().id.clone(),
-            at,
-            locale: conversation.flow().locale.tag().to_owned(),
-            outcome,
-            answers: conversation.answers(),
-            output: conversation.output()?.clone(),
-            rows: views.iter().map(AnswerRow::in_clear).collect(),
-            transcript: transcript.map(|all| {
-                all.into_iter().map(|said| Said { text: mask_text(&said.text), ..said }).collect()
-            }),
+        let transcript = (conversation.outcome() == Some(Outcome::Handoff)).then(transcript);
+        let record = |disclosure| {
+            let result = conversation.result(disclosure)?;
+            Some(Self {
+                id: id.to_owned(),
+                flow: conversation.flow().id.clone(),
+                at: at.clone(),
+                locale: conversation.flow().locale.tag().to_owned(),
+                outcome: result.outcome?,
+                answers: result.answers,
+                output: result.output,
+                rows: result
+                    .rows
+                    .iter()
+                    .filter(|view| !json::is_empty(&view.value))
+                    .map(AnswerRow::new)
+                    .collect(),
+                transcript: transcript.clone(),
+            })
         };
-        let masked_row = |view: &FieldView| {
-            let display = mask_text(view.display.as_deref().unwrap_or_default());
-            let value = if view.sensitive { display.as_str().into() } else { conversation.mask(&view.value) };
-            AnswerRow { value, display, ..AnswerRow::in_clear(view) }
-        };
-        let masked = Self {
-            answers: conversation.masked_answers(),
-            output: conversation.masked_output()?,
-            rows: views.iter().map(masked_row).collect(),
-            ..clear.clone()
-        };
+        let (clear, masked) = (record(Disclosure::Clear)?, record(Disclosure::Masked)?);
         Some(ClearAndMasked { clear, masked })
     }
 
@@ -144,14 +135,13 @@ impl ResultRecord {
 }
 
 impl AnswerRow {
-    fn in_clear(view: &FieldView) -> Self {
-        let display = view.display.clone().filter(|_| !view.sensitive);
+    fn new(view: &FieldView) -> Self {
         Self {
             step: step_of(view).to_owned(),
             field: view.name.clone(),
             label: view.label.clone(),
             value: view.value.clone(),
-            display: display.unwrap_or_else(|| json::text(&view.value, ", ")),
+            display: view.display.clone().unwrap_or_default(),
             sensitive: view.sensitive,
         }
     }

@@ -65,7 +65,7 @@ impl Opening {
 
     pub fn setup(&self, id: &str, has_model: bool) -> Setup {
         let Self { channel, user_id, inputs, values } = self.clone();
-        Setup { id: id.to_owned(), user_id, inputs, values, channel, has_model }
+        Setup { id: id.to_owned(), user_id, inputs, values, channel, has_model, visitor_inputs: false }
     }
 }
 

@@ -184,7 +184,11 @@ impl<'a> Submission<'a> {
             }
             Action::Say { .. } | Action::Press(_) if is_held => return Ok(Some(Receipt::Ignored)),
             // An earlier retry has done the work.
-            Action::Press(Input::Retry) if open.is_some() && run.conversation.failure().is_none() => {
+            Action::Press(Input::Retry)
+                if open.is_some()
+                    && run.conversation.failure().is_none()
+                    && !run.conversation.is_retryable() =>
+            {
                 return Ok(Some(Receipt::Ignored));
             }
             Action::Say { message, values }

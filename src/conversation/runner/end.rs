@@ -3,7 +3,7 @@
 use super::{Runner, StepResult};
 use crate::{
     conversation::{Outcome, state::Activity},
-    flow::{Condition, Ending, Step, StepKind},
+    flow::Ending,
     json::Map,
 };
 
@@ -12,30 +12,19 @@ impl Runner<'_> {
     /// step acts on what the visitor did not agree to.
     pub fn stop_step(&mut self, outcome: Outcome, output: Map) -> StepResult {
         self.state.outcome = outcome;
-        if outcome != Outcome::Handoff && self.is_taken_over() {
+        let has_left = outcome == Outcome::Handoff || self.state.is_sent;
+        if !has_left && self.state.position.is_taken_over(self.flow) {
             return StepResult::Finished(output);
         }
         self.record(self.state.position.step(self.flow), output.clone());
         self.say_closing();
-        self.state.activity = Activity::Done(output);
+        let mut all = self.state.default_output(self.flow);
+        all.extend(output);
+        self.state.activity = Activity::Done(all);
         StepResult::Waiting
     }
 
-    /// Whether the step at the position is followed by a branch that asks how it went.
-    pub fn is_taken_over(&self) -> bool {
-        let position = &self.state.position;
-        let (Some(step), Some(next)) = (position.step(self.flow), position.next_step(self.flow)) else {
-            return false;
-        };
-        let asks = |when: &Condition| {
-            let (id, name) = when.reference.head();
-            id == step.id && (matches!(name, "STATUS" | "OK" | "HTTP_STATUS") || when.tests_emptiness())
-        };
-        let has_such_case = |step: &Step| matches!(&step.kind, StepKind::Branch(branch) if branch.cases.iter().any(|case| asks(&case.when)));
-        matches!(next.kind, StepKind::Branch(_)) && next.nested().into_iter().any(has_such_case)
-    }
-
-    /// Ends the flow with an `end` step's outputs, or else the last questioner's. With no `ending`, it went as
+    /// Ends the flow with an `end` step's outputs, or else the default ones. With no `ending`, it went as
     /// the last step that asked the visitor did.
     pub fn finish(&mut self, outputs: Option<Map>, ending: Option<Ending>) -> StepResult {
         self.state.outcome = match ending {
@@ -50,7 +39,7 @@ impl Runner<'_> {
         {
             self.say_closing();
         }
-        self.state.activity = Activity::Done(outputs.unwrap_or_else(|| self.state.questioner_output()));
+        self.state.activity = Activity::Done(outputs.unwrap_or_else(|| self.state.default_output(self.flow)));
         StepResult::Waiting
     }
 

@@ -1,38 +1,74 @@
-//! Going back to an earlier step, to change or to give again one of its answers.
+//! Going back to an earlier step: because the visitor wants to change an answer, or because time has overtaken one.
 
-use super::{Runner, StepError, StepResult};
+use std::collections::BTreeMap;
+
+use chrono::{NaiveDateTime, TimeDelta};
+
+use super::{Runner, StepResult};
 use crate::{
+    flow::Field,
     json::Map,
+    moment::Moment,
     questioner::{Amendment, Departure, Revisit},
+    rules::StepRules,
 };
+
+/// How long an answer stays good after a bound of `now` has passed it. Without that, "as soon as possible" could
+/// never be confirmed.
+const GRACE: TimeDelta = TimeDelta::minutes(15);
+/// How often the earlier answers are checked against the time.
+const CHECK_INTERVAL: TimeDelta = TimeDelta::minutes(1);
 
 impl Runner<'_> {
     /// Leaves the waiting questioner for an earlier one.
-    pub fn go_back(&mut self, departure: Departure) -> Result<StepResult, StepError> {
+    pub fn go_back(&mut self, departure: Departure) -> StepResult {
         let journal = &self.state.journal;
-        let find = |step: &str| journal.find(step).filter(|index| journal.entries[*index].is_open());
-        let (mut changes, mut reopened) = (Vec::<(usize, Map)>::new(), None);
+        let mut changes = BTreeMap::new();
         let target = match departure {
             Departure::Change(amendments) => {
-                let by_entry = |Amendment { step, values }| Some((find(&step)?, values));
+                let by_entry = |Amendment { step, values }| Some((journal.find(&step)?, values));
                 changes.extend(amendments.into_iter().filter_map(by_entry));
-                changes.iter().map(|(index, _)| *index).min()
+                changes.keys().next().copied()
             }
             Departure::Reopen { step, field } => {
-                reopened = Some(Revisit::Reopen(Some(field)));
-                find(&step)
+                self.reopened = Some(Revisit::Reopen(Some(field)));
+                journal.find(&step)
             }
-            Departure::Back | Departure::Handoff => {
-                reopened = Some(Revisit::Reopen(None));
+            _ => {
+                self.reopened = Some(Revisit::Reopen(None));
                 journal.last_open_answer()
             }
         };
-        let (Some(target), Some(progress)) = (target, self.state.questioner.clone()) else {
-            return Ok(StepResult::Waiting);
-        };
+        let target = target.expect("a questioner goes back only to an open answer");
+        let progress = self.dialogue().progress.clone();
         self.state.journal.keep(self.state.position.visit(self.flow), progress);
-        self.state.go_back_to(target, &changes);
-        self.reopened = reopened;
-        Ok(StepResult::Moved)
+        self.state.go_back_to(target, changes);
+        StepResult::Moved
+    }
+
+    /// The earliest time that still counts as now.
+    pub fn lenient_now(&self) -> NaiveDateTime {
+        self.clock.now.checked_sub_signed(GRACE).unwrap_or(self.clock.now)
+    }
+
+    /// The time at which these values pass their rules: now, or else within the grace. With none, they are stale.
+    pub fn time_that_fits(&self, fields: &[Field], values: &Map) -> Option<NaiveDateTime> {
+        [self.clock.now, self.lenient_now()].into_iter().find(|&now| {
+            let rules = StepRules { fields, now };
+            !rules.has_moving_bound() || rules.apply(&Map::new(), values).1.is_empty()
+        })
+    }
+
+    /// The first open entry of the journal with an answer that time has overtaken.
+    pub fn first_stale_entry(&mut self) -> Option<usize> {
+        let checked_at = Moment::parse(&self.state.checked_at).and_then(Moment::whole);
+        if checked_at.is_some_and(|checked_at| (self.clock.now - checked_at).abs() < CHECK_INTERVAL) {
+            return None;
+        }
+        self.state.checked_at.clone_from(&self.state.now);
+        let open =
+            self.state.journal.open_entries().filter(|(index, _)| !self.state.is_retried(self.flow, *index));
+        let stale = open.filter(|(_, entry)| self.time_that_fits(&entry.fields, &entry.output).is_none());
+        stale.last().map(|(index, _)| index)
     }
 }

@@ -34,6 +34,8 @@ pub(super) struct Runner<'a> {
     pub form: &'a mut Option<Arc<Form>>,
     pub trace: &'a mut super::inspection::Trace,
     pub clock: Clock,
+    #[cfg(feature = "full")]
+    pub check_schema: crate::agent::SchemaCheck,
     /// Why the conversation has just gone back to the step at the position, unless it is for changed values.
     pub reopened: Option<Revisit>,
     /// Whether each questioner waits to be ended from an [`super::AnswerLog`], instead of asking.
@@ -137,17 +139,14 @@ impl Runner<'_> {
             return Ok(());
         }
         let is_private = self.state.model_view(self.flow).refers_to_sensitive(inputs);
-        self.state.say_privately_if(is_private, &text);
         // A loop that repeats the history back would otherwise grow it without bound.
-        if self.state.transcript.iter().map(|message| message.text.len()).sum::<usize>()
-            > limits::TRANSCRIPT_BYTES
-        {
-            self.state.transcript.pop();
+        if !self.state.has_room_for(&text) {
             return Err((
                 FailureCode::LimitExceeded,
                 "a conversation holds at most 4 MiB of text".to_owned(),
             ));
         }
+        self.state.say_privately_if(is_private, &text);
         Ok(())
     }
 
@@ -159,7 +158,7 @@ impl Runner<'_> {
         if let StepKind::Repeat(repeat) = &parent.kind {
             return self.end_pass(parent, repeat);
         }
-        self.state.position.leave();
+        self.state.leave_list();
         Ok(StepResult::Moved)
     }
 
@@ -181,8 +180,7 @@ impl Runner<'_> {
 
     /// Keeps a message of the visitor's for the steps that recall, if the flow has any.
     pub fn keep_for_recall(&mut self, text: String) {
-        let recalls = |step: &&Step| matches!(&step.kind, StepKind::Questioner(step) if step.recall);
-        if self.flow.steps().iter().any(recalls) {
+        if self.flow.outline().has_recall {
             let recallable = &mut self.state.recallable;
             recallable.push(text);
             recallable.drain(..recallable.len().saturating_sub(limits::TASK_HISTORY));
@@ -192,8 +190,8 @@ impl Runner<'_> {
     /// The value of a reference to a field as a summary shows it, or else the value itself.
     pub fn display(&self, reference: &Reference) -> Value {
         let (value, (step, name)) = (self.state.lookup(reference), reference.head());
-        let entry = self.state.journal.entries.iter().rfind(|entry| entry.visit.step == step);
-        let fields = entry.map(|entry| entry.fields(self.flow)).unwrap_or_default();
+        let journal = &self.state.journal;
+        let fields = journal.latest(step).map_or(&[][..], |index| &journal.entries()[index].fields);
         match fields.iter().find(|field| field.name == name) {
             Some(field) if !value.is_null() => wording::display(&self.flow.messages, field, &value).into(),
             _ => value,

@@ -2,7 +2,10 @@
 
 use super::{Runner, StepError, StepResult};
 use crate::{
-    conversation::{Conversation, Effect, Input, Turn, state::State},
+    conversation::{
+        Conversation, Effect, Input, Turn,
+        state::{Activity, State},
+    },
     flow::{Flow, StepKind},
 };
 
@@ -10,17 +13,17 @@ pub fn expects(_: &State, _: &Input) -> bool {
     false
 }
 
-pub fn fits(_: &State, _: &StepKind) -> bool {
+pub fn fits(_: &Activity, _: &StepKind) -> bool {
     false
 }
 
 impl Runner<'_> {
     pub fn begin_server_step(&mut self, _: &StepKind) -> Result<StepResult, StepError> {
-        Ok(StepResult::Waiting)
+        unreachable!("this build loads no tool or agent step")
     }
 
     pub fn answer_server_step(&mut self, _: Input) -> Result<StepResult, StepError> {
-        Ok(StepResult::Waiting)
+        unreachable!("this build loads no tool or agent step")
     }
 }
 

@@ -1,18 +1,17 @@
 //! Running a questioner step: it joins the questioner to the journal, the transcript and the wording.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
 use super::{Runner, StepError, StepResult};
 use crate::{
-    Error, ErrorCode,
     conversation::{
         Action, FailureCode, Input, Outcome,
-        state::{Activity, Kept, State, bump},
+        state::{Activity, Entry, Kept, Reached, Remark, bump},
     },
     flow::{FieldType, Questioner, Step},
     json::{Map, Value},
-    questioner::{Cue, Departure, Dialogue, Earlier, Form, Next, Progress, Revisit, Stage, Start, Status},
-    reading::{Command, FieldId},
+    questioner::{Cue, Departure, Dialogue, Earlier, Next, Progress, Revisit, Stage, Start, Status},
+    reading::Command,
     wording::{self, MASK},
 };
 
@@ -20,18 +19,21 @@ impl Runner<'_> {
     pub fn begin_questioner(
         &mut self,
         step: &Step,
-        questioner: &Arc<Questioner>,
+        questioner: &Questioner,
     ) -> Result<StepResult, StepError> {
         let refs = questioner.refs(&|reference| self.state.lookup(reference));
-        let form = Form::new(questioner, self.flow, &refs, self.state.surroundings(self.flow));
-        let form = Arc::new(form.map_err(|error| (FailureCode::InvalidValue, error.to_string()))?);
-        let opening = self.state.query.clone().filter(|_| self.state.questioner.is_none());
-        self.trace.note_ended(self.state, self.form.as_deref());
         let progress =
             Progress::new(&step.id, self.resolve(&questioner.inputs), refs, self.state.setup.has_model);
+        self.state.in_view = (!questioner.review).then(|| self.state.entries_for(self.flow, ""));
+        let form = self.state.form_for(self.flow, &progress);
+        let form = form.map_err(|error| (FailureCode::InvalidValue, error.to_string()))?;
+        let opening = self.state.query.clone().filter(|_| self.state.questioner.is_none());
+        self.trace.note_ended(self.state, self.form.as_deref());
         self.state.questioner = Some(progress);
         self.state.activity = Activity::Questioning;
-        *self.form = Some(form);
+        self.state.failed_call = None;
+        self.state.step_start = if opening.is_some() { 0 } else { self.state.transcript.len() };
+        *self.form = Some(Arc::new(form));
         if self.is_following_log {
             return Ok(StepResult::Waiting);
         }
@@ -42,72 +44,76 @@ impl Runner<'_> {
         self.follow(next)
     }
 
-    fn begin_anew(&mut self, step: &Step, questioner: &Questioner, opening: Option<String>) -> Option<Next> {
-        let in_journal =
-            self.state.journal.entries.iter().filter(|entry| entry.visit.step == step.id).count();
+    fn begin_anew(&mut self, step: &Step, questioner: &Questioner, opening: Option<String>) -> Next {
+        let in_journal = self.state.journal.visits(&step.id).len();
         let earlier_visits = in_journal.max(self.state.outputs.contains_key(&step.id).into());
         let known = self.state.setup.values_for(&step.id, earlier_visits);
         // A step that runs again does so to get other answers.
         let recalls = questioner.recall && earlier_visits == 0;
         let recalled = self.state.recallable.iter().filter(|_| recalls);
-        let recalled: Vec<String> = recalled.map(|text| self.state.secrets.mask_typed(text)).collect();
+        let recalled: Vec<String> =
+            recalled.map(|text| self.state.secrets.mask_except_choices(text)).collect();
         let start =
             Start { known: Some(&known), opening: opening.as_deref(), recalled: &recalled, before: None };
-        let next = self.dialogue()?.begin(start);
+        let next = self.dialogue().begin(start);
         match opening {
             Some(_) if self.state.has_sensitive_reply() => self.state.mask_last_reply(),
             Some(opening) => self.keep_for_recall(opening),
             None => {}
         }
-        Some(next)
+        next
     }
 
     /// Begins a step that the conversation has gone back past, with the answers that it had.
-    fn begin_again(&mut self, Kept { progress: before, changes, .. }: Kept) -> Option<Next> {
-        let (reopened, has_review) = (self.reopened.take(), self.state.journal.leads_to_review(self.flow));
+    fn begin_again(&mut self, mut kept: Kept) -> Next {
+        let (reopened, changes) = (self.reopened.take(), std::mem::take(&mut kept.changes));
+        let leads_to_review = !changes.is_empty() && self.state.journal.leads_to_review(self.flow);
         // The visitor once waited a turn here, so the limits of one turn do not reach across it.
         (self.state.counts.turn_steps, self.state.counts.turn_tool_calls) = (0, 0);
-        let mut dialogue = self.dialogue()?;
+        let mut dialogue = self.dialogue();
         // A yes to "That makes €330, shall I book?" is no yes to another price.
         let is_yes_or_no = matches!(&*dialogue.form.fields, [field] if field.kind == FieldType::Boolean);
         let revisit = match reopened {
             Some(reopened) => reopened,
             None if !changes.is_empty() => Revisit::Change(changes),
-            None if is_yes_or_no && dialogue.progress.inputs != before.inputs => Revisit::Reopen(None),
+            None if is_yes_or_no && !kept.had_inputs(&dialogue.progress.inputs) => Revisit::Reopen(None),
             None => Revisit::Keep,
         };
-        let is_change = matches!(revisit, Revisit::Change(_));
-        let next = dialogue.begin(Start { before: Some((&before, revisit)), ..Start::default() });
+        let next = dialogue.begin(Start { before: Some((&kept.progress, revisit)), ..Start::default() });
         // The review will show the change, so the step's own summary need not.
-        if is_change && has_review && dialogue.progress.stage == Stage::Confirming {
+        if leads_to_review && dialogue.progress.stage == Stage::Confirming {
             dialogue.progress.stage = Stage::Ended(Status::Confirmed);
-            return Some(Next::End(Status::Confirmed));
+            return Next::End(Status::Confirmed);
         }
-        Some(next)
+        next
     }
 
     pub fn answer_questioner(&mut self, input: Input) -> Result<StepResult, StepError> {
         let next = match input {
             Input::Reply { text } => self.hear_typed(text),
-            Input::Values { values } => self.pick(None, values),
-            Input::Change { step, values } => self.pick(Some(&step), values),
+            Input::Values { values } => self.pick(None, &values),
+            Input::Change { step, values } => self.pick(Some(&step), &values),
             Input::Action { action } => {
                 let command = match action {
                     Action::Skip => Command::Skip,
                     Action::Back => Command::Back,
                     Action::Handoff => Command::Handoff,
+                    Action::Stop => Command::Stop,
+                    Action::Send => Command::Send,
                 };
                 let shown = self.flow.messages.get(action.message_key());
                 self.hear(shown, |dialogue| dialogue.act(command, shown))
             }
             Input::TaskDone { result, tokens } => self.resume(Some(&result), tokens),
-            _ => self.resume(None, 0),
+            Input::TaskFailed => self.resume(None, 0),
+            other => unreachable!("a questioner was given {other:?}"),
         };
         self.follow(next)
     }
 
-    fn hear_typed(&mut self, text: String) -> Option<Next> {
-        let Dialogue { form, progress, .. } = self.dialogue()?;
+    fn hear_typed(&mut self, text: String) -> Next {
+        self.choose_view(&text);
+        let Dialogue { form, progress, .. } = self.dialogue();
         let focus = progress.focus(form).map(|(_, field)| field);
         let is_whole_value = focus.map_or(form.takes_any_reply(), |field| field.verbatim);
         let is_hidden = focus.is_some_and(|field| field.is_closed_list());
@@ -119,74 +125,122 @@ impl Runner<'_> {
             None => self.hear(&text, |dialogue| dialogue.reply(&text)),
         };
         // A reply that the reader accounted for holds nothing more, and its "4" is no other step's.
-        let has_more = self.state.questioner.as_ref()?.reply.as_ref()?.unsettled.is_some() || is_whole_value;
+        let is_unsettled =
+            self.dialogue().progress.reply.as_ref().is_some_and(|reply| reply.unsettled.is_some());
         if self.state.has_sensitive_reply() {
             self.state.mask_last_reply();
-        } else if has_more && !is_hidden {
+        } else if (is_unsettled || is_whole_value) && !is_hidden {
             self.keep_for_recall(text);
         }
         next
     }
 
-    fn pick(&mut self, step: Option<&str>, values: Map) -> Option<Next> {
-        let form = self.form.clone()?;
-        let values = self.state.picked_fields(&form, step, &values).ok()?;
+    /// Shows the questioner the old answers that a reply mentions. That renumbers the earlier fields, so it waits
+    /// for a stage that names none of them.
+    fn choose_view(&mut self, reply: &str) {
+        let progress = self.dialogue().progress;
+        let names_no_field = progress.check.is_none()
+            && matches!(
+                progress.stage,
+                Stage::FirstQuestion | Stage::Asking | Stage::Confirming | Stage::Changing
+            );
+        if !names_no_field || self.state.in_view.is_none() {
+            return;
+        }
+        let entries = self.state.entries_for(self.flow, reply);
+        let is_partial =
+            entries.len() < self.state.journal.entries().len() && reply.contains(char::is_alphabetic);
+        self.set_view(Some(entries));
+        if is_partial && self.changes_several_steps(reply) {
+            self.set_view(None);
+        }
+    }
+
+    /// Removing an item from a list moves all the later ones, which is right only if they are all in view.
+    fn changes_several_steps(&mut self, reply: &str) -> bool {
+        let Dialogue { form, progress, clock } = self.dialogue();
+        let next = Dialogue { form, progress: &mut progress.clone(), clock }.reply(reply);
+        matches!(next, Next::Leave(Departure::Change(amendments)) if amendments.len() > 1)
+    }
+
+    fn set_view(&mut self, entries: Option<Vec<usize>>) {
+        if self.state.in_view != entries {
+            self.state.in_view = entries;
+            let progress = self.state.questioner.as_ref().expect("a questioner is open");
+            let form = self.state.form_for(self.flow, progress).expect("the step was prepared before");
+            *self.form = Some(Arc::new(form));
+        }
+    }
+
+    fn pick(&mut self, step: Option<&str>, values: &Map) -> Next {
+        if let Some(entries) = self.state.view_with(step) {
+            self.set_view(Some(entries));
+        }
+        let form = self.form.clone().expect("a questioner is open");
+        let values = self.state.picked_fields(&form, step, values).expect("the values were admitted");
         let shown = wording::picked(&self.flow.messages, &form, &values);
         self.hear(&shown, |dialogue| dialogue.pick(values, &shown))
     }
 
     /// Records a reply and has the step take it. A reply to a restricted field enters the history only as the
     /// choice that it picked, since the model is not to see it.
-    fn hear(&mut self, text: &str, take: impl FnOnce(&mut Dialogue<'_>) -> Next) -> Option<Next> {
+    fn hear(&mut self, text: &str, take: impl FnOnce(&mut Dialogue<'_>) -> Next) -> Next {
         self.state.hear(text);
         let flow = self.flow;
-        let mut dialogue = self.dialogue()?;
+        let mut dialogue = self.dialogue();
         let restricted = dialogue.progress.focus(dialogue.form).filter(|(_, field)| field.is_closed_list());
         let next = take(&mut dialogue);
         let picked = restricted.and_then(|(id, field)| {
             Some(wording::display(&flow.messages, field, dialogue.progress.slot(id).value()?))
         });
+        let is_refused = restricted.is_some();
         match (picked, &next) {
             (_, Next::Ask(Cue::Again)) => {}
             (Some(choice), _) => self.state.accept(choice),
-            (None, _) => self.state.transcript.last_mut()?.refused = restricted.is_some(),
+            (None, _) => self.state.transcript.last_mut().expect("it was just heard").refused = is_refused,
         }
-        Some(next)
+        next
     }
 
-    pub fn dialogue(&mut self) -> Option<Dialogue<'_>> {
-        Some(Dialogue {
-            form: self.form.as_deref()?,
-            progress: self.state.questioner.as_mut()?,
-            clock: self.clock,
-        })
+    /// The current questioner, ready to take an input.
+    pub fn dialogue(&mut self) -> Dialogue<'_> {
+        let open = self.form.as_deref().zip(self.state.questioner.as_mut());
+        let (form, progress) = open.expect("a questioner has begun");
+        Dialogue { form, progress, clock: self.clock }
     }
 
     /// Does what the questioner says comes next.
-    fn follow(&mut self, next: Option<Next>) -> Result<StepResult, StepError> {
+    fn follow(&mut self, next: Next) -> Result<StepResult, StepError> {
         self.note_secrets();
-        match next {
-            None | Some(Next::Relay) => Ok(StepResult::Waiting),
-            Some(Next::Ask(cue)) => self.ask(cue),
-            Some(Next::End(_)) => Ok(self.end_questioner(None)),
-            Some(Next::Leave(Departure::Handoff)) => Ok(self.end_questioner(Some(Outcome::Handoff))),
-            Some(Next::Leave(departure)) => {
+        let progress = self.dialogue().progress;
+        let remarks: Vec<_> =
+            progress.remarks.drain(..).map(|text| Remark { step: progress.step.clone(), text }).collect();
+        self.state.remarks.extend(remarks);
+        Ok(match next {
+            Next::Relay => StepResult::Waiting,
+            Next::Ask(cue) => return self.ask(cue).map(|()| StepResult::Waiting),
+            Next::End(_) if self.dialogue().progress.is_sent => {
+                self.end_questioner(Some(Outcome::Incomplete))
+            }
+            Next::End(_) => self.end_questioner(None),
+            Next::Leave(Departure::Handoff) => self.end_questioner(Some(Outcome::Handoff)),
+            Next::Leave(departure) => {
                 self.say_notices();
                 self.go_back(departure)
             }
-        }
+        })
     }
 
-    fn ask(&mut self, cue: Cue) -> Result<StepResult, StepError> {
+    fn ask(&mut self, cue: Cue) -> Result<(), StepError> {
         let flow = self.flow;
-        let Some(Dialogue { form, progress, .. }) = self.dialogue() else { return Ok(StepResult::Waiting) };
+        let Dialogue { form, progress, .. } = self.dialogue();
         let is_again = cue == Cue::Again;
         let texts = wording::question(&flow.messages, form, progress, cue)
             .map_err(|cause| (FailureCode::TemplateFailed, cause))?;
         let question = texts.last().cloned().unwrap_or_default();
         if is_again {
             self.state.refuse(&question);
-            return Ok(StepResult::Waiting);
+            return Ok(());
         }
         progress.question = question;
         // With one of its choices masked, a question would tell which that is.
@@ -195,100 +249,70 @@ impl Runner<'_> {
         let is_private = is_private || self.state.model_view(flow).refers_to_sensitive(&step.inputs);
         bump(&mut self.state.counts.questions);
         texts.iter().for_each(|text| self.state.say_privately_if(is_private, text));
-        Ok(StepResult::Waiting)
+        Ok(())
     }
 
     fn say_notices(&mut self) {
-        let (Some(form), Some(progress)) = (self.form.as_deref(), &self.state.questioner) else { return };
-        for notice in wording::notices(&self.flow.messages, form, progress) {
+        let flow = self.flow;
+        let Dialogue { form, progress, .. } = self.dialogue();
+        for notice in wording::notices(&flow.messages, form, progress) {
             self.state.say(&notice);
             bump(&mut self.state.counts.turn_notices);
         }
     }
 
-    /// Enters the questioner that has ended in the journal, and goes on or stops. Without an `outcome`, its
-    /// status tells which.
-    pub fn end_questioner(&mut self, outcome: Option<Outcome>) -> StepResult {
+    /// Enters the questioner that has ended in the journal, and goes on or stops. `departure` is the outcome if the
+    /// visitor has left the flow, which no branch takes over. Without it, the step's status tells the outcome.
+    pub fn end_questioner(&mut self, departure: Option<Outcome>) -> StepResult {
         self.say_notices();
-        let (Some(form), Some(progress)) = (self.form.as_deref(), self.state.questioner.clone()) else {
-            return StepResult::Waiting;
-        };
-        let mut output = progress.output(form, self.clock.now);
+        let (form, progress) =
+            (self.form.clone().expect("a questioner is open"), self.dialogue().progress.clone());
+        let valid_at = self.time_that_fits(&form.fields, &progress.filled(&form));
+        let mut output = progress.output(&form, valid_at.unwrap_or(self.clock.now));
         if let Some(Value::String(reply)) = output.get_mut("USER_RESPONSE") {
-            *reply = if self.state.has_sensitive_reply() {
-                MASK.to_owned()
-            } else {
-                self.state.secrets.mask_typed(reply)
-            };
+            let is_sensitive = self.state.has_sensitive_reply();
+            *reply = if is_sensitive { MASK.to_owned() } else { self.state.secrets.mask_text(reply) };
         }
-        let outcome = outcome.unwrap_or(match progress.status() {
-            _ if progress.is_complete(form, &output) => Outcome::Completed,
+        let outcome = departure.unwrap_or(match progress.status() {
+            _ if progress.is_complete(&form, &output) => Outcome::Completed,
             Some(Status::Exited) => Outcome::Exited,
             Some(Status::OutOfRounds) => Outcome::Incomplete,
             _ => Outcome::Failed,
         });
-        let State { journal, position, now, .. } = self.state;
-        journal.add(position.visit(self.flow), progress, output.clone(), now.clone(), position.clone());
-        if outcome == Outcome::Completed {
-            self.state.outcome = outcome;
-            return StepResult::Finished(output);
+        let state = &mut *self.state;
+        let reached = Reached { messages: state.transcript.len(), replies: state.counts.replies };
+        let entry =
+            Entry::new(self.flow, &state.position, progress, output.clone(), state.now.clone(), reached);
+        let index = state.journal.entries().len();
+        state.journal.add(self.flow, entry);
+        state.is_sent = departure == Some(Outcome::Incomplete);
+        if outcome != Outcome::Completed {
+            return self.stop_step(outcome, output);
         }
-        self.stop_step(outcome, output)
+        // Run again, the step refuses its stale value and asks for another.
+        if !self.is_following_log
+            && let Some(stale) = self.first_stale_entry().or(valid_at.is_none().then_some(index))
+        {
+            self.state.go_back_to(stale, BTreeMap::new());
+            return StepResult::Moved;
+        }
+        self.state.outcome = outcome;
+        StepResult::Finished(output)
     }
 
-    /// Notes the values that the questioner's sensitive fields hold.
+    /// Notes which of the questioner's values are secrets.
     pub fn note_secrets(&mut self) {
-        let (Some(form), Some(progress)) = (self.form.as_deref(), &self.state.questioner) else { return };
-        for (id, field) in form.own().filter(|(_, field)| field.sensitive) {
-            if let Some(value) = progress.slot(id).value() {
-                self.state.secrets.add_value(field, value);
-                // A date is typed in other words than its normal form.
-                let typed =
-                    progress.reply.as_ref().filter(|reply| reply.is_sensitive && field.kind.is_moment());
-                if let Some(reply) = typed.filter(|reply| reply.text.contains(char::is_numeric)) {
-                    self.state.secrets.add_value(field, &reply.text.as_str().into());
-                }
+        let open = self.form.as_deref().zip(self.state.questioner.as_ref());
+        let (form, progress) = open.expect("a questioner has begun");
+        for (id, field) in form.own() {
+            let Some(value) = progress.slot(id).value() else { continue };
+            self.state.secrets.note_value(self.flow, field, value);
+            // A date is typed in other words than its normal form.
+            let typed = progress.reply.as_ref().filter(|reply| reply.is_sensitive);
+            let typed = typed.filter(|reply| reply.text.contains(char::is_numeric));
+            if let Some(reply) = typed.filter(|_| field.sensitive && field.kind.is_moment()) {
+                self.state.secrets.add_text(&reply.text);
             }
         }
-    }
-}
-
-impl State {
-    /// The last questioner's output, which is empty if none has ended.
-    pub fn questioner_output(&self) -> Map {
-        let output =
-            self.questioner.as_ref().and_then(|progress| self.outputs.get(&progress.step)?.as_object());
-        output.cloned().unwrap_or_default()
-    }
-
-    /// The fields that picked values are for: those of `step`, or else of the waiting step or review.
-    pub fn picked_fields(
-        &self,
-        form: &Form,
-        step: Option<&str>,
-        values: &Map,
-    ) -> crate::Result<Vec<(FieldId, Value)>> {
-        let invalid = |message: String| Error::new(ErrorCode::InvalidInput, message);
-        let step = step.filter(|step| self.questioner.as_ref().is_none_or(|progress| progress.step != *step));
-        let earlier = form.all_earlier();
-        let candidates: Vec<FieldId> = match step {
-            Some(step) => {
-                let name = self.journal.find(step).map(|index| self.journal.name(index));
-                let name =
-                    name.ok_or_else(|| invalid(format!("the step \"{step}\" has no answers to change")))?;
-                earlier.filter(|(_, earlier)| earlier.step == name).map(|(id, _)| id).collect()
-            }
-            None if form.step.review => earlier.rev().map(|(id, _)| id).collect(),
-            None => form.own().map(|(id, _)| id).collect(),
-        };
-        let names: Vec<&str> =
-            candidates.iter().filter_map(|id| Some(form.field(*id)?.name.as_str())).collect();
-        let mut picked = Vec::new();
-        for (name, value) in values {
-            let place = names.iter().position(|known| known == name);
-            let id = candidates[place.ok_or_else(|| invalid(crate::flow::unknown("field", name, &names)))?];
-            picked.insert(picked.iter().filter(|(other, _)| *other < id).count(), (id, value.clone()));
-        }
-        Ok(picked)
     }
 }

@@ -4,7 +4,7 @@ use super::{Runner, StepError, StepResult};
 use crate::{
     conversation::FailureCode,
     flow::{Extent, Repeat, Step},
-    json::{self, Map, Value},
+    json::{self, Value},
     limits,
 };
 
@@ -40,27 +40,24 @@ impl Runner<'_> {
     /// Collects the outputs of the pass that is over, and starts the next if there is one.
     pub fn end_pass(&mut self, step: &Step, repeat: &Repeat) -> Result<StepResult, StepError> {
         if let Some(outputs) = &repeat.outputs {
-            let mut output = self.output_of(step);
-            if let Some(Value::Array(results)) = output.get_mut("results") {
-                results.push(self.resolve(outputs).into());
-            }
-            let output = Value::Object(output);
+            let result = Value::from(self.resolve(outputs));
+            let frame = self.state.position.frame();
+            frame.result_bytes = frame.result_bytes.saturating_add(json::size(&result));
             // A repeat may collect its own results, which doubles them at each pass.
-            if json::deeper_than(&output, limits::JSON_DEPTH) || json::size(&output) > limits::FLOW_BYTES {
+            if json::deeper_than(&result, limits::JSON_DEPTH - 2)
+                || frame.result_bytes > limits::TRANSCRIPT_BYTES
+            {
                 let cause =
-                    format!("{}.results holds at most 1 MiB, {} levels deep", step.id, limits::JSON_DEPTH);
+                    format!("{}.results holds at most 4 MiB, {} levels deep", step.id, limits::JSON_DEPTH);
                 return Err((FailureCode::LimitExceeded, cause));
             }
-            if let Value::Object(output) = output {
-                self.record(Some(step), output);
-            }
+            self.state.add_result(&step.id, result);
         }
         if repeat.until.as_ref().is_some_and(|until| until.holds(&|reference| self.state.lookup(reference))) {
-            self.state.position.leave();
+            self.state.leave_list();
         } else {
-            if let Some(frame) = self.state.position.frame() {
-                frame.pass = frame.pass.saturating_add(1);
-            }
+            let frame = self.state.position.frame();
+            frame.pass = frame.pass.saturating_add(1);
             self.begin_pass(step, repeat);
         }
         Ok(StepResult::Moved)
@@ -68,20 +65,14 @@ impl Runner<'_> {
 
     /// Starts a repeat's next pass, or leaves it if there is none.
     fn begin_pass(&mut self, step: &Step, repeat: &Repeat) {
-        let mut output = self.output_of(step);
-        let Some(frame) = self.state.position.frame() else { return };
+        let frame = self.state.position.frame();
         let item = match repeat.extent {
             Extent::Times(times) => (frame.pass < times as usize).then(|| frame.pass.into()),
             Extent::TimesOf(_) | Extent::Over(_) => frame.items.get(frame.pass).cloned(),
         };
-        let Some(item) = item else { return self.state.position.leave() };
+        let Some(item) = item else { return self.state.leave_list() };
         frame.index = 0;
-        output.insert("item".to_owned(), item);
-        output.insert("index".to_owned(), frame.pass.into());
-        self.record(Some(step), output);
-    }
-
-    fn output_of(&self, step: &Step) -> Map {
-        self.state.outputs.get(&step.id).and_then(Value::as_object).cloned().unwrap_or_default()
+        let index = frame.pass;
+        self.state.write_item(&step.id, item, index);
     }
 }

@@ -17,12 +17,17 @@ impl State {
             // A template may have changed the case of what was typed.
             let address = fold(found.address());
             let has_address = |text: &str| fold(text).contains(&address);
-            let is_typed = self.setup.values.values().any(|value| any_text(value, &has_address))
-                || (self.transcript.iter())
-                    .any(|message| message.role == Role::User && has_address(&message.text));
+            let inputs = |of_visitor: bool| {
+                self.setup.inputs.values().filter(move |_| self.setup.visitor_inputs == of_visitor)
+            };
+            let is_typed = || {
+                self.setup.values.values().chain(inputs(true)).any(|value| any_text(value, &has_address))
+                    || (self.transcript.iter())
+                        .any(|message| message.role == Role::User && has_address(&message.text))
+            };
             let from_tools = self.outputs.values().filter(|output| output.get("HTTP_STATUS").is_some());
-            let mut trusted = from_tools.chain(self.setup.inputs.values()).chain([flow.source()]);
-            holds(flow.source(), written) || (!is_typed && trusted.any(|value| holds(value, host)))
+            let mut trusted = from_tools.chain(inputs(false)).chain([flow.source()]);
+            holds(flow.source(), written) || (!is_typed() && trusted.any(|value| holds(value, host)))
         };
         let units = |bytes: usize| text[..bytes].encode_utf16().count() as u32;
         let link = |Found { start, end, label, url }| Link {

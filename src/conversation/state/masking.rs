@@ -6,7 +6,13 @@ use crate::{Message, Role, flow::Flow, model_view::ModelView, wording::MASK};
 impl State {
     /// What a model may see of the conversation.
     pub fn model_view<'a>(&'a self, flow: &'a Flow) -> ModelView<'a> {
-        ModelView { flow, transcript: &self.transcript, secrets: &self.secrets }
+        ModelView {
+            flow,
+            transcript: &self.transcript,
+            step_start: self.step_start,
+            recallable: &self.recallable,
+            secrets: &self.secrets,
+        }
     }
 
     /// Whether the questioner's last reply answers a sensitive field, or holds a value for one.
@@ -31,12 +37,18 @@ impl State {
         });
     }
 
-    /// Masks this turn's messages, and finds their links. After a new secret, the older ones are masked too.
-    pub fn finish_messages(&mut self, flow: &Flow, has_new_secrets: bool) {
+    /// Masks this turn's messages, and finds their links. The older messages are searched only for the secrets
+    /// that are new since there were `known_secrets`.
+    pub fn finish_messages(&mut self, flow: &Flow, known_secrets: usize) {
         let turn_start = self.transcript.len().saturating_sub(self.counts.turn_messages as usize + 1);
-        for index in if has_new_secrets { 0 } else { turn_start }..self.transcript.len() {
+        let new_secrets = self.secrets.since(known_secrets);
+        for index in if new_secrets.is_empty() { turn_start } else { 0 }..self.transcript.len() {
             let message = &self.transcript[index];
-            let text = self.secrets.mask_typed(&message.text);
+            let secrets = if index < turn_start { &new_secrets } else { &self.secrets };
+            let text = match message.role {
+                Role::User => secrets.mask_text(&message.text),
+                Role::Assistant => secrets.mask_except_choices(&message.text),
+            };
             if index >= turn_start || text != message.text {
                 let is_flows = message.role == Role::Assistant && !message.markdown;
                 let links = if is_flows { self.owners_links(flow, &text) } else { Vec::new() };

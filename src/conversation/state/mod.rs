@@ -1,28 +1,36 @@
-//! The whole state of a conversation. All of it is stored, so a change to it needs a new snapshot format.
+//! The whole state of a conversation. It is stored under these names, so a new member needs a default, and any other
+//! change a new snapshot format.
 
 mod earlier_answers;
+mod entry;
 mod journal;
 mod links;
 mod masking;
+mod output;
+mod picks;
 mod position;
+mod retry;
 mod setup;
+mod undo;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 #[cfg(feature = "full")]
 pub use self::setup::known_values;
-use self::{journal::Journal, position::Position};
 pub use self::{
-    journal::{Entry, Kept},
+    entry::{Entry, Reached},
+    journal::Kept,
     setup::{Channel, Setup, follow_fields},
 };
+use self::{journal::Journal, position::Position, retry::FailedCall};
 use super::Outcome;
 use crate::{
     Message, Role,
-    flow::Reference,
+    flow::{Flow, Reference, Step},
     history,
     json::{Map, Value},
+    limits,
     model_view::{self, Secrets},
     questioner::Progress,
 };
@@ -67,6 +75,15 @@ pub enum FailureCode {
     Rejected,
 }
 
+/// A reply that said more than the values taken from it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Remark {
+    /// The id of the step that it was given to.
+    pub step: String,
+    /// The reply as it was typed, with sensitive values masked.
+    pub text: String,
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct State {
     pub setup: Setup,
@@ -81,13 +98,32 @@ pub(crate) struct State {
     pub activity: Activity,
     /// After a failure that may pass, the activity that a retry goes on with.
     pub interrupted: Option<Activity>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failed_call: Option<Box<FailedCall>>,
     /// The current questioner, or else the last.
     pub questioner: Option<Progress>,
+    /// The indexes of the journal's entries that it sees. With none, it sees all.
+    #[serde(default)]
+    pub in_view: Option<Vec<usize>>,
+    /// The index of its first message in the transcript.
+    #[serde(default)]
+    pub step_start: usize,
+    /// When the open answers were last checked against the time.
+    #[serde(default)]
+    pub checked_at: String,
     #[serde(default)]
     pub journal: Journal,
     /// How the flow would end if it ended now, or has ended.
     pub outcome: Outcome,
+    /// Whether the visitor ended it by sending what they had given.
+    #[serde(default)]
+    pub is_sent: bool,
     pub transcript: Vec<Message>,
+    /// The size of the transcript's texts.
+    #[serde(skip)]
+    text_bytes: usize,
+    #[serde(default)]
+    pub remarks: Vec<Remark>,
     /// The visitor's latest messages that may hold values for a later step.
     #[serde(default)]
     pub recallable: Vec<String>,
@@ -109,7 +145,7 @@ pub struct Counts {
     pub turn_messages: u32,
     pub turn_steps: u32,
     pub turn_tool_calls: u32,
-    /// Those of its messages that are a questioner's remarks on the reply.
+    /// Those of its messages that are a questioner's notices on the reply.
     #[serde(default)]
     pub turn_notices: u32,
     /// The model calls of this turn. A turn that another request resumes counts them anew.
@@ -145,6 +181,29 @@ pub fn bump(count: &mut u32) -> u32 {
 }
 
 impl State {
+    pub fn new(flow: &Flow, setup: Setup) -> Self {
+        Self { setup, memory: flow.memory.clone(), ..Self::default() }
+    }
+
+    /// Rebuilds what is not stored. It gives `None` if the state is not one that this flow can have.
+    pub fn prepare(&mut self, flow: &Flow) -> Option<()> {
+        self.journal.prepare(flow)?;
+        self.text_bytes = self.transcript.iter().map(|message| message.text.len()).sum();
+        let is_open = self.questioner.as_ref().is_some_and(|progress| progress.status().is_none());
+        let is_known = |index: &usize| !is_open || *index < self.journal.entries().len();
+        let has_output = |step: &&Step| self.outputs.get(&step.id).is_some_and(Value::is_object);
+        let outer_steps = self.position.depth().checked_sub(1)?;
+        let path = self.position.path(flow);
+        let is_sound =
+            path.get(..outer_steps)?.iter().all(has_output) && self.in_view.iter().flatten().all(is_known);
+        is_sound.then_some(())
+    }
+
+    /// Whether the transcript can take another text.
+    pub fn has_room_for(&self, text: &str) -> bool {
+        self.text_bytes + text.len() <= limits::TRANSCRIPT_BYTES
+    }
+
     /// The value that a reference names.
     pub fn lookup(&self, reference: &Reference) -> Value {
         let system: Value;
@@ -187,6 +246,7 @@ impl State {
     pub fn hear(&mut self, text: &str) {
         self.begin_turn();
         bump(&mut self.counts.replies);
+        self.text_bytes += text.len();
         self.transcript.push(Message::new(Role::User, text));
     }
 
@@ -203,6 +263,7 @@ impl State {
 
     pub fn publish(&mut self, message: Message) {
         if !message.text.trim().is_empty() {
+            self.text_bytes += message.text.len();
             self.transcript.push(message);
             bump(&mut self.counts.turn_messages);
         }
@@ -217,7 +278,6 @@ impl State {
     pub fn spend(&mut self, tokens: u64) {
         bump(&mut self.usage.turns);
         bump(&mut self.counts.turn_model_calls);
-        self.usage.tokens =
-            self.usage.tokens.saturating_add(tokens).min(crate::limits::INTEGER.unsigned_abs());
+        self.usage.tokens = self.usage.tokens.saturating_add(tokens).min(limits::INTEGER.unsigned_abs());
     }
 }

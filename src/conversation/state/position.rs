@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    flow::{Flow, Step, StepKind},
+    flow::{Condition, Flow, Step, StepKind},
     json::Value,
 };
 
@@ -22,6 +22,9 @@ pub struct Frame {
     pub pass: usize,
     /// In a repeat over a list, that list as it was at the start.
     pub items: Vec<Value>,
+    /// In a repeat, about how many bytes its `results` take.
+    #[serde(default)]
+    pub result_bytes: usize,
 }
 
 /// One time that a step runs.
@@ -52,7 +55,7 @@ impl Position {
 
     /// The step that follows the present one, here or after the branches that end here. There is none at the end
     /// of a repeat's pass: a branch at its top was not written to catch what happens at its bottom.
-    pub fn next_step<'a>(&self, flow: &'a Flow) -> Option<&'a Step> {
+    fn next_step<'a>(&self, flow: &'a Flow) -> Option<&'a Step> {
         let lists: Vec<_> = self.lists(flow).collect();
         for (depth, (steps, index)) in lists.into_iter().rev().enumerate() {
             match steps.get(index..) {
@@ -76,24 +79,78 @@ impl Position {
         }
     }
 
-    pub fn frame(&mut self) -> Option<&mut Frame> {
-        self.0.last_mut()
+    pub fn frame(&mut self) -> &mut Frame {
+        self.0.last_mut().expect("a position has a frame")
     }
 
     pub fn advance(&mut self) {
-        if let Some(frame) = self.frame() {
-            frame.index = frame.index.saturating_add(1);
-        }
+        let frame = self.frame();
+        frame.index = frame.index.saturating_add(1);
     }
 
     pub fn enter(&mut self, arm: usize, items: Vec<Value>) {
         self.0.push(Frame { arm, items, ..Frame::default() });
     }
 
-    /// Goes on after the step that holds this list.
-    pub fn leave(&mut self) {
-        self.0.pop();
+    /// Goes on after the step that holds this list, and gives up that step's items.
+    pub fn leave(&mut self) -> Vec<Value> {
+        let left = self.0.pop().expect("a position has a frame");
         self.advance();
+        left.items
+    }
+
+    pub fn depth(&self) -> usize {
+        self.0.len()
+    }
+
+    /// A copy without the repeats' items, which [`Self::return_to`] puts back.
+    pub fn without_lists(&self) -> Self {
+        Self(self.0.iter().map(|frame| Frame { items: Vec::new(), ..*frame }).collect())
+    }
+
+    /// Goes back to an earlier position. Each of its repeats is either still running, or is among those `left`.
+    pub fn return_to(&mut self, mut earlier: Self, left: Vec<(usize, Vec<Value>)>) {
+        for (frame, present) in earlier.0.iter_mut().zip(&mut self.0) {
+            // A snapshot of format 2 has the items in each position.
+            if frame.items.is_empty() && frame.arm == present.arm {
+                frame.items = std::mem::take(&mut present.items);
+            }
+            if (frame.arm, frame.index) != (present.arm, present.index) {
+                break;
+            }
+        }
+        for (depth, items) in left {
+            if let Some(frame) = earlier.0.get_mut(depth) {
+                frame.items = items;
+            }
+        }
+        *self = earlier;
+    }
+
+    /// Whether the present step is followed by a branch that asks how it went.
+    pub fn is_taken_over(&self, flow: &Flow) -> bool {
+        self.is_tested(flow, |name, when| {
+            matches!(name, "STATUS" | "OK" | "HTTP_STATUS") || when.tests_emptiness()
+        })
+    }
+
+    /// Whether it is followed by a branch that reads its `STATUS`.
+    pub fn is_status_read(&self, flow: &Flow) -> bool {
+        self.is_tested(flow, |name, _| name == "STATUS")
+    }
+
+    /// Whether a branch follows that has, at any depth, such a condition on an output of the present step.
+    fn is_tested(&self, flow: &Flow, is_such: fn(&str, &Condition) -> bool) -> bool {
+        let (Some(step), Some(next)) = (self.step(flow), self.next_step(flow)) else { return false };
+        let asks = |when: &Condition| {
+            let (id, name) = when.reference.head();
+            id == step.id && is_such(name, when)
+        };
+        let has_such_case = |step: &Step| match &step.kind {
+            StepKind::Branch(branch) => branch.cases.iter().any(|case| asks(&case.when)),
+            _ => false,
+        };
+        matches!(next.kind, StepKind::Branch(_)) && next.nested().into_iter().any(has_such_case)
     }
 
     /// Each frame's list and index, as far as they exist in the flow.

@@ -24,6 +24,9 @@ pub struct Setup {
     pub channel: Channel,
     /// Whether tasks can be run.
     pub has_model: bool,
+    /// Whether anyone could have written the inputs, as in a link's query. They then never become a link.
+    #[serde(default)]
+    pub visitor_inputs: bool,
 }
 
 /// Where the visitor is.

@@ -6,12 +6,13 @@ mod refusal;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::refusal::refuses;
+pub use self::refusal::{Refused, screen};
 use super::{Action, Conversation, FailureCode, state::Activity};
 use crate::{
     Link,
     flow::{Choice, Field, FieldType, Format},
     json::{Map, Value},
+    model_view::Secrets,
     questioner::Stage,
 };
 
@@ -55,7 +56,7 @@ pub struct Turn {
     pub model_calls: u32,
     /// When done, how the conversation ended.
     pub outcome: Option<Outcome>,
-    /// When done, the `end` step's outputs, or else the last questioner's.
+    /// When done, the `end` step's outputs, or else the values of all the questioners on the way.
     pub output: Option<Map>,
     /// When done, the last questioner's STATUS.
     pub status: Option<u16>,
@@ -109,7 +110,7 @@ pub enum Outcome {
     Exited,
     /// The visitor asked for a person.
     Handoff,
-    /// The rounds ran out, or the `end` step says so.
+    /// The visitor sent what they had, the rounds ran out, or the `end` step says so.
     Incomplete,
     /// A step failed, or the `end` step says so.
     Failed,
@@ -174,6 +175,9 @@ pub struct FieldView {
     pub value: Value,
     /// Its value as the visitor reads it.
     pub display: Option<String>,
+    /// In a summary, the value that it had in the summary before, if that was another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub previous: Option<String>,
     /// Why the last reply's value for it was refused.
     pub error: Option<String>,
     /// The replies in a row that were meant to fill it, and did not.
@@ -227,15 +231,22 @@ impl Conversation {
         let questioner = self.form.as_deref().zip(state.questioner.as_ref());
         if let Some((form, progress)) = questioner {
             turn.show_questioner(messages, form, progress, &state.now);
+            turn.mask_quoted(&state.secrets);
         }
+        // A failure is always the last thing said.
+        let error = |code| TurnError {
+            code,
+            message: state.transcript.last().map(|said| said.text.clone()).unwrap_or_default(),
+            retryable: state.is_retryable(),
+        };
         match &state.activity {
-            Activity::Done(output) => turn.output = Some(output.clone()),
+            Activity::Done(output) => {
+                turn.output = Some(output.clone());
+                turn.error = state.is_retryable().then(|| error(FailureCode::ToolFailed));
+            }
             Activity::Failed(failure) => {
-                turn.output = Some(state.questioner_output());
-                // A failure is always the last thing said.
-                let message = state.transcript.last().map(|said| said.text.clone()).unwrap_or_default();
-                turn.error =
-                    Some(TurnError { code: failure.code, message, retryable: state.interrupted.is_some() });
+                turn.output = Some(state.default_output(&self.flow));
+                turn.error = Some(error(failure.code));
             }
             _ => state.show_agent(&self.flow, &mut turn),
         }
@@ -252,6 +263,29 @@ impl Conversation {
             }
         }
         turn
+    }
+}
+
+impl Turn {
+    /// Masks the sensitive values that other answers quote, where the visitor reads them.
+    fn mask_quoted(&mut self, secrets: &Secrets) {
+        let mut rows: Vec<&mut FieldView> = self.fields.iter_mut().collect();
+        if let Some(summary) = &mut self.summary {
+            summary.heading = secrets.mask_except_choices(&summary.heading);
+            rows.extend(&mut summary.rows);
+        }
+        let is_own_words = |row: &&mut FieldView| {
+            row.kind == FieldType::String
+                && row.format.is_none()
+                && row.value.as_str() == row.display.as_deref()
+        };
+        for display in rows
+            .into_iter()
+            .filter(is_own_words)
+            .flat_map(|row| row.display.iter_mut().chain(&mut row.previous))
+        {
+            *display = secrets.mask_except_choices(display);
+        }
     }
 }
 

@@ -37,11 +37,13 @@ impl Turn {
             progress,
             now: Moment::parse(now).and_then(Moment::whole).unwrap_or_default(),
         };
-        let asked = progress.asked(form);
+        let is_checking = progress.check.is_some();
+        let asked = if is_checking { Vec::new() } else { progress.asked(form) };
         self.fields = view.fields(&view.own(), &asked);
         self.values = progress.filled(form);
         self.prompt = match progress.stage {
             Stage::Ended(_) => return,
+            _ if is_checking => Some(PromptKind::AskedBack),
             Stage::Confirming => Some(PromptKind::Summary),
             Stage::Changing => Some(PromptKind::Change),
             Stage::AskingBack(..) => Some(PromptKind::AskedBack),
@@ -56,9 +58,15 @@ impl Turn {
             (Action::Skip, progress.can_skip(form)),
             (Action::Back, progress.can_go_back(form)),
             (Action::Handoff, form.has_handoff),
+            (Action::Stop, progress.is_stuck(form)),
+            (Action::Send, progress.can_send(form)),
         ];
         self.actions =
             actions.into_iter().filter_map(|(action, is_open)| is_open.then_some(action)).collect();
+        if is_checking {
+            self.suggestions = view.yes_and_no(["yes", "no"], None);
+            return;
+        }
         self.summary = (progress.stage == Stage::Confirming).then(|| view.summary());
         self.suggestions = view.suggestions();
         let closed_list = progress.focus(form).filter(|(_, field)| field.is_closed_list());
@@ -88,6 +96,7 @@ impl FieldView {
             asked: false,
             value: value.filter(|_| !field.sensitive).cloned().unwrap_or_default(),
             display: value.map(|value| wording::display(messages, field, value)),
+            previous: None,
             error: None,
             attempts: 0,
             min: None,
@@ -116,6 +125,9 @@ impl View<'_> {
                 asked: asked.contains(&id),
                 error: progress.violation(id).map(|violation| wording::reason(messages, field, violation)),
                 attempts: progress.attempts(id),
+                previous: progress
+                    .previous_value(form, id)
+                    .map(|value| wording::display(messages, field, value)),
                 min,
                 max,
                 choices: if progress.is_confirming() { self.choices(field) } else { Vec::new() },
@@ -164,8 +176,15 @@ impl View<'_> {
             (Stage::AskingBack(_, values), Some((id, field))) => {
                 // An earlier step's field cannot be named by a suggestion, so its label is sent as the reply.
                 let filled = Some(field).filter(|_| form.earlier(id).is_none());
+                let typed = progress.reply.as_ref().filter(|_| values.len() > 1 && field.is_free_text());
                 let offer = |value: &Value| {
-                    Suggestion::plain(&wording::display(messages, field, value), value.clone(), filled)
+                    let is_as_typed = typed.is_some_and(|reply| *value == reply.text.trim());
+                    let shown = wording::display(messages, field, value);
+                    Suggestion::plain(
+                        if is_as_typed { messages.get("asTyped") } else { &shown },
+                        value.clone(),
+                        filled,
+                    )
                 };
                 let no =
                     (values.len() == 1).then(|| Suggestion::plain(messages.get("no"), false.into(), None));

@@ -100,6 +100,9 @@ objects! {
         server webhook: Option<Webhook>,
         /// Whom to mail it to.
         server email: Option<Email>,
+        /// Whether the answers so far are kept after each turn, without the sensitive ones.
+        #[serde(default)]
+        browser partial: bool,
     }
 
     /// An address to post each result to.
@@ -148,7 +151,7 @@ objects! {
         /// The key of the value in the output.
         #[schemars(pattern(NAME))]
         browser name: String,
-        /// What the user sees it called.
+        /// What the visitor sees it called.
         browser label: Text,
         /// What it means, for the reader and the model.
         browser description: Option<Text>,
@@ -166,7 +169,7 @@ objects! {
         browser when: Option<When>,
         /// The value if the step ends without one.
         browser default: Option<Value>,
-        /// What the user is told about an invalid value, instead of the built-in reason.
+        /// What the visitor is told about an invalid value, instead of the built-in reason.
         browser invalid_message as "invalidMessage": Option<Text>,
         /// The type of the value.
         #[serde(default)]
@@ -197,16 +200,15 @@ objects! {
         /// Whether it is asked alone, and the reply is its value, exactly.
         #[serde(default)]
         browser verbatim: bool,
-        /// Whether it is asked alone, kept from models, and masked.
-        #[serde(default)]
-        browser sensitive: bool,
+        /// Whether it is asked alone, kept from models, and masked. By default, that is so for an `iban` alone.
+        browser sensitive: Option<bool>,
     }
 
     /// One of a field's choices.
     Choice {
         /// What is output.
         browser value: Scalar,
-        /// What the user sees.
+        /// What the visitor sees.
         browser label: Option<Text>,
         /// Other names for it.
         browser synonyms: Option<Words>,
@@ -220,7 +222,7 @@ objects! {
         browser reference as "ref": Reference,
         /// The key that holds a row's value. By default it is `value`.
         browser value: Option<String>,
-        /// What the user sees, in Jinja over a row.
+        /// What the visitor sees, in Jinja over a row.
         browser label: Option<Template>,
         /// What is shown beside the label and need not be typed, in Jinja over a row.
         browser note: Option<Template>,
@@ -319,7 +321,7 @@ objects! {
         server max_tokens as "maxTokens": Option<u32>,
     }
 
-    /// Whether an agent may ask the user.
+    /// Whether an agent may ask the visitor.
     Clarification {
         /// Whether it may.
         #[serde(default)]
@@ -363,13 +365,13 @@ objects! {
         /// The model's settings.
         #[serde(default = "omitted")]
         server model: ModelSettings,
-        /// How many replies it reads. Without it, the step ends after three in a row that bring no progress.
-        #[schemars(default, range(min = 1, max = 50), extend("default" = 3))]
-        browser max_rounds as "maxRounds": u32,
-        /// Whether the user may quit.
+        /// How many replies it reads. Without it, no number of misses ends the step.
+        #[schemars(range(min = 1, max = 50))]
+        browser max_rounds as "maxRounds": Option<u32>,
+        /// Whether the visitor may quit.
         #[serde(default)]
         browser allow_exit as "allowExit": bool,
-        /// Whether the user confirms a summary.
+        /// Whether the visitor confirms a summary.
         #[serde(default)]
         browser confirm: bool,
         /// Whether follow-ups list the choices.
@@ -383,9 +385,8 @@ objects! {
         /// Worked examples for the model.
         #[serde(default = "omitted")]
         server examples: Vec<Example>,
-        /// What a failed model call leads to.
-        #[serde(default)]
-        browser on_model_error as "onModelError": OnModelError,
+        /// What a failed model call leads to. By default it asks, unless a branch right after it reads its STATUS.
+        browser on_model_error as "onModelError": Option<OnModelError>,
         /// Whether it starts by reading what the visitor said earlier.
         #[serde(default)]
         browser recall: bool,
@@ -491,7 +492,7 @@ objects! {
         server publish: flow::Publish,
         /// A JSON Schema that the answer must follow.
         server output_schema as "outputSchema": Option<Map>,
-        /// Whether it may ask the user.
+        /// Whether it may ask the visitor.
         #[serde(default = "omitted")]
         server clarification: Clarification,
         /// Whether it waits for the next message after each answer.

@@ -142,8 +142,12 @@ impl Publish for Constraints {
 }
 
 impl Publish for Results {
-    /// Only whether they are kept.
+    /// Only whether they are kept, and whether unfinished answers are.
     fn publish(value: &Value) -> Value {
-        (value.is_object() || *value == true).into()
+        if value["partial"] == true {
+            Delivery::publish(value)
+        } else {
+            (value.is_object() || *value == true).into()
+        }
     }
 }

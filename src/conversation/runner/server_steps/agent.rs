@@ -35,6 +35,7 @@ impl Runner<'_> {
             ));
         }
         self.state.journal.close();
+        self.state.failed_call = None;
         // With nothing to work on, a model call would only be spent on a greeting, for every page that is opened.
         if self.state.counts.replies == 0
             && self.resolve(&agent.inputs).is_empty()
@@ -173,9 +174,15 @@ impl Runner<'_> {
         step: impl FnOnce(&mut AgentLoop<'_>) -> Result<(), AgentError>,
     ) -> Result<StepResult, StepError> {
         let may_ask = may_ask(agent, self.state.setup.channel);
-        let Activity::Agent(state) = &mut self.state.activity else { return Ok(StepResult::Waiting) };
-        match step(&mut AgentLoop { agent, tools: &self.flow.tools, may_ask, state })
-            .map(|()| state.waiting.clone())
+        let Activity::Agent(state) = &mut self.state.activity else { unreachable!("no agent is running") };
+        match step(&mut AgentLoop {
+            agent,
+            tools: &self.flow.tools,
+            may_ask,
+            check_schema: self.check_schema,
+            state,
+        })
+        .map(|()| state.waiting.clone())
         {
             Err(error) => return Err(self.agent_failure(agent, error)),
             Ok(Waiting::Model | Waiting::Message) => {}
@@ -218,10 +225,10 @@ impl Runner<'_> {
 
     /// Publishes the answer, unless the agent is silent. That ends the step, unless it is a conversation.
     fn release(&mut self, agent: &Agent) -> StepResult {
-        let Activity::Agent(active) = &mut self.state.activity else { return StepResult::Waiting };
+        let Activity::Agent(active) = &mut self.state.activity else { unreachable!("no agent is running") };
         let Waiting::Release { text, answer } = std::mem::replace(&mut active.waiting, Waiting::Message)
         else {
-            return StepResult::Waiting;
+            unreachable!("the agent has no answer to publish");
         };
         active.answer = Some(answer.clone());
         if agent.publish != Publish::Silent {

@@ -30,15 +30,15 @@ pub fn expects(state: &State, input: &Input) -> bool {
         Input::ModelReplied { .. } | Input::ModelFailed => waits_for_model,
         Input::Unavailable { .. } => waits_for_tool || waits_for_model,
         Input::Approval { .. } => state.agent_awaits_approval(),
-        Input::Retry => state.interrupted.is_some(),
+        Input::Retry => state.is_retryable(),
         _ => false,
     }
 }
 
 /// Whether a stored activity is one that this step can have.
-pub fn fits(state: &State, kind: &StepKind) -> bool {
+pub fn fits(activity: &Activity, kind: &StepKind) -> bool {
     matches!(
-        (&state.activity, kind),
+        (activity, kind),
         (Activity::Calling(_), StepKind::Tool(_))
             | (Activity::Listening | Activity::Agent(_), StepKind::Agent(_))
     )
@@ -49,21 +49,20 @@ impl Runner<'_> {
         match kind {
             StepKind::Tool(tool) => self.begin_tool(tool),
             StepKind::Agent(agent) => self.begin_agent(agent),
-            _ => Ok(StepResult::Waiting),
+            _ => unreachable!("only tools and agents run on the server alone"),
         }
     }
 
     /// Takes an input that [`expects`] has let through.
     pub fn answer_server_step(&mut self, input: Input) -> Result<StepResult, StepError> {
-        if let Some(activity) = self.state.interrupted.take() {
-            self.state.begin_turn();
-            self.state.activity = activity;
+        if input == Input::Retry {
+            self.state.return_to_failed_call();
             return Ok(StepResult::Waiting);
         }
         match self.state.position.step(self.flow).map(|step| &step.kind) {
             Some(StepKind::Tool(step)) => self.end_tool(step, ToolResult::new(input)),
             Some(StepKind::Agent(agent)) => self.move_agent(agent, input),
-            _ => Ok(StepResult::Waiting),
+            _ => unreachable!("no tool or agent waits for {input:?}"),
         }
     }
 
@@ -89,7 +88,7 @@ impl Conversation {
 
     /// Whether it has failed in a way that [`Input::Retry`] may mend.
     pub fn is_retryable(&self) -> bool {
-        self.state.interrupted.is_some()
+        self.state.is_retryable()
     }
 
     /// Whether the text of the model's reply that it waits for may be shown to the visitor as it is written.

@@ -40,7 +40,7 @@ impl ToolResult {
             },
             Input::ToolFailed { reason } => failed(None, reason),
             Input::Unavailable { reason } => Self { is_retryable: true, ..failed(None, reason) },
-            _ => failed(None, "it did not answer".to_owned()),
+            other => unreachable!("a tool call was answered with {other:?}"),
         }
     }
 
@@ -58,17 +58,21 @@ impl Runner<'_> {
         self.count_tool_call()?;
         if !self.flow.tools.iter().any(|tool| tool.name == step.tool && tool.read_only) {
             self.state.journal.close();
+            self.state.failed_call = None;
         }
         self.state.activity = Activity::Calling(self.resolve(&step.inputs));
         Ok(StepResult::Waiting)
     }
 
     pub fn end_tool(&mut self, step: &ToolStep, result: ToolResult) -> Result<StepResult, StepError> {
-        if let Some(cause) = result.cause.as_ref().filter(|_| !self.is_taken_over()) {
+        if let Some(cause) = result.cause.as_ref().filter(|_| !self.state.position.is_taken_over(self.flow)) {
             if result.is_retryable {
                 self.interrupt();
             }
             return Err((FailureCode::ToolFailed, format!("the tool \"{}\" failed: {cause}", step.tool)));
+        }
+        if result.is_retryable {
+            self.state.note_failed_call();
         }
         let mut output = match result.body {
             Value::Object(entries) => entries,

@@ -2,74 +2,88 @@
 
 use std::sync::Arc;
 
+use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
-use super::convert::{Thrown, effect_to_js, from_js, map_from_js, to_js, wall_clock};
+use super::{
+    convert::{Thrown, from_js, invalid, map_from_js, to_js, wall_clock},
+    rollback::Revertible,
+};
 use crate::{
     Action, Conversation, Effect, Error, ErrorCode, Input, Result, Setup,
-    flow::{Flow, Format},
+    flow::Flow,
     json::{self, Value},
     moment::Clock,
 };
 
-/// A conversation, and its state before the turn under way.
+/// A conversation that runs in the page.
 #[wasm_bindgen]
-pub struct Session {
-    conversation: Conversation,
-    /// Kept until the turn is finished, so that it can be abandoned.
-    before: Option<Conversation>,
+pub struct PageConversation {
+    conversation: Revertible,
     /// The changes of the clocks. Its `now` is set at each input.
     clock: Clock,
 }
 
 #[wasm_bindgen]
-impl Session {
-    /// `setup` has `id`, `userId`, `inputs`, `values` and `hasModel`, and may have the `version` that a
-    /// server gave the flow, a `locale` and a `snapshot`.
+impl PageConversation {
+    /// `setup` has `id`, `userId`, `inputs`, `visitorInputs`, `values`, `hasModel` and `canKeepResults`. It may have
+    /// the `version` that a server gave the flow, a `locale`, and the text of a `snapshot`.
     #[wasm_bindgen(constructor)]
     pub fn new(flow: &JsValue, setup: &JsValue) -> Result<Self, Thrown> {
         let mut setup = map_from_js(setup, "the setup")?;
         let mut take = |key: &str| setup.get_mut(key).map(Value::take).filter(|value| !value.is_null());
         let text = |value: Value| json::text(&value, "");
         let mut flow = load(flow)?;
+        if flow.results.is_some() && !flow.runs_on_server() && take("canKeepResults") != Some(true.into()) {
+            let message = "only a server can keep results; serve this flow and use endpoint and flowId, or remove the key";
+            let error = Error::new(ErrorCode::InvalidFlow, message);
+            return Err(Error { path: Some("results".to_owned()), ..error }.into());
+        }
         if let Some(version) = take("version") {
             flow = flow.with_version(text(version));
         }
         let flow = Arc::new(flow).in_locale(&take("locale").map(text).unwrap_or_default());
         let conversation = match take("snapshot") {
-            Some(snapshot) => Conversation::restore(flow, &snapshot)?,
+            Some(snapshot) => {
+                let corrupt = |_| Error::new(ErrorCode::InvalidSnapshot, "the snapshot is corrupt");
+                Conversation::restore(flow, &serde_json::from_str(&text(snapshot)).map_err(corrupt)?)?
+            }
             None => {
                 let mut object = |key| match take(key) {
                     Some(Value::Object(entries)) => Ok(entries),
                     None => Ok(json::Map::new()),
-                    Some(_) => Err(super::convert::invalid(&format!("{key} must be an object"))),
+                    Some(_) => Err(invalid(&format!("{key} must be an object"))),
                 };
                 let (inputs, values) = (object("inputs")?, object("values")?);
                 let (id, user_id) = (take("id").map(text).unwrap_or_default(), take("userId").map(text));
+                let visitor_inputs = take("visitorInputs") == Some(true.into());
                 let has_model = take("hasModel") == Some(true.into());
-                Conversation::new(flow, Setup { id, user_id, inputs, values, has_model, ..Setup::default() })?
+                Conversation::new(
+                    flow,
+                    Setup { id, user_id, inputs, values, has_model, visitor_inputs, ..Setup::default() },
+                )?
             }
         };
-        Ok(Self { conversation, before: None, clock: Clock::default() })
+        Ok(Self { conversation: Revertible::new(conversation), clock: Clock::default() })
     }
 
     /// The flow's time zone.
     #[wasm_bindgen(js_name = timeZone)]
     pub fn time_zone(&self) -> Option<String> {
-        self.conversation.flow().time_zone.clone()
+        self.current().flow().time_zone.clone()
     }
 
     /// Whether the flow has a tool or an agent step.
     #[wasm_bindgen(js_name = runsOnServer)]
     pub fn runs_on_server(&self) -> bool {
-        self.conversation.flow().runs_on_server()
+        self.current().flow().runs_on_server()
     }
 
     /// The code of the language whose `everyday.txt` it lacks, if the flow asks for a name.
     #[wasm_bindgen(js_name = missingEverydayWords)]
     pub fn missing_everyday_words(&self) -> Option<String> {
-        let flow = self.conversation.flow();
-        let asks_name = flow.fields().iter().any(|(_, field)| field.format == Some(Format::Name));
+        let flow = self.current().flow();
+        let asks_name = flow.outline().asks_for_name;
         let language = flow.locale.language();
         (asks_name && !language.everyday_words.is_loaded()).then(|| language.code.to_owned())
     }
@@ -77,12 +91,12 @@ impl Session {
     /// Gives its language that file.
     #[wasm_bindgen(js_name = supplyEverydayWords)]
     pub fn supply_everyday_words(&self, file: String) {
-        self.conversation.flow().locale.language().everyday_words.supply(file);
+        self.current().flow().locale.language().everyday_words.supply(file);
     }
 
     /// What it waits for, or `null` if it has not started.
     pub fn effect(&self) -> Result<JsValue, Thrown> {
-        self.conversation.effect().as_ref().map_or(Ok(JsValue::NULL), effect_to_js)
+        to_js(&self.current().effect())
     }
 
     /// Starts it.
@@ -107,12 +121,8 @@ impl Session {
 
     /// Takes one of a turn's actions.
     pub fn act(&mut self, action: &str, now: &str) -> Result<JsValue, Thrown> {
-        let action = match action {
-            "skip" => Action::Skip,
-            "back" => Action::Back,
-            "handoff" => Action::Handoff,
-            _ => return Err(super::convert::invalid("an action is \"skip\", \"back\" or \"handoff\"").into()),
-        };
+        let action = Action::deserialize(Value::from(action));
+        let action = action.map_err(|error| invalid(&format!("the action is unknown: {error}")))?;
         self.feed(Input::Action { action }, now)
     }
 
@@ -124,7 +134,7 @@ impl Session {
     /// Whether the task under way is given up after this error. Otherwise the turn is to be abandoned.
     #[wasm_bindgen(js_name = givesUpTask)]
     pub fn gives_up_task(&self, code: Option<String>, retryable: bool) -> bool {
-        matches!(self.conversation.effect(), Some(Effect::Task { task }) if task.is_given_up(code.as_deref(), retryable))
+        matches!(self.current().effect(), Some(Effect::Task { task }) if task.is_given_up(code.as_deref(), retryable))
     }
 
     /// Takes the wall-clock times at which the clocks were last changed, and will next be.
@@ -137,43 +147,71 @@ impl Session {
     /// Its answers so far, from which a server can reach the same end.
     #[wasm_bindgen(js_name = answerLog)]
     pub fn answer_log(&self) -> Result<JsValue, Thrown> {
-        to_js(&self.conversation.answer_log())
+        to_js(&self.current().answer_log())
+    }
+
+    /// The log to post, if it has ended in a way that gives a result, or else `null`.
+    #[wasm_bindgen(js_name = resultLog)]
+    pub fn result_log(&self) -> Result<JsValue, Thrown> {
+        to_js(&self.current().result_log())
+    }
+
+    /// Whether the flow keeps unfinished answers.
+    #[wasm_bindgen(js_name = keepsUnfinished)]
+    pub fn keeps_unfinished(&self) -> bool {
+        self.current().flow().results.as_ref().is_some_and(|results| results.partial)
+    }
+
+    /// The log of its unfinished answers, if the flow keeps those and there are some, or else `null`.
+    #[wasm_bindgen(js_name = unfinishedLog)]
+    pub fn unfinished_log(&self) -> Result<JsValue, Thrown> {
+        to_js(&self.current().unfinished_log())
+    }
+
+    /// Whether the flow has a sensitive field.
+    #[wasm_bindgen(js_name = hasSensitiveFields)]
+    pub fn has_sensitive_fields(&self) -> bool {
+        !self.current().flow().outline().sensitive_fields.is_empty()
     }
 
     /// Whether a turn has begun that is neither finished nor abandoned.
     #[wasm_bindgen(js_name = isUnderWay)]
     pub fn is_under_way(&self) -> bool {
-        self.before.is_some()
+        self.conversation.is_under_way()
     }
 
     /// Finishes the turn under way, which can then no longer be abandoned.
     pub fn finish(&mut self) {
-        self.before = None;
+        self.conversation.finish();
     }
 
     /// Abandons the turn under way.
     pub fn abandon(&mut self) {
-        if let Some(before) = self.before.take() {
-            self.conversation = before;
-        }
+        self.conversation.abandon();
     }
 
-    /// Its state. A turn under way is not part of that yet.
-    pub fn snapshot(&self) -> Result<JsValue, Thrown> {
-        to_js(&self.settled().snapshot_by(|state| {
-            to_js(state).ok().and_then(|state| from_js(&state).ok()).unwrap_or_default()
-        }))
+    /// Its state as JSON text, without the turn under way. Once it is over, that holds no sensitive value.
+    pub fn snapshot(&self) -> String {
+        self.conversation
+            .with_settled(|settled| settled.page_snapshot(settled.outcome().is_none()).to_string())
+    }
+
+    /// The same, with no sensitive value at any time. Restored, it asks for those again.
+    #[wasm_bindgen(js_name = snapshotWithoutSensitive)]
+    pub fn snapshot_without_sensitive(&self) -> String {
+        self.conversation.with_settled(|settled| settled.page_snapshot(false).to_string())
     }
 
     /// The messages of the finished turns, and if asked those of the turn under way.
     pub fn transcript(&self, under_way: bool) -> Result<JsValue, Thrown> {
-        to_js(&if under_way { &self.conversation } else { self.settled() }.transcript())
+        let read = |conversation: &Conversation| to_js(&conversation.transcript());
+        if under_way { read(self.current()) } else { self.conversation.with_settled(read) }
     }
 }
 
 #[cfg(feature = "full")]
 #[wasm_bindgen]
-impl Session {
+impl PageConversation {
     /// Takes any input.
     pub fn handle(&mut self, input: &JsValue, now: &str) -> Result<JsValue, Thrown> {
         self.feed(super::authoring::typed(input, "the input")?, now)
@@ -182,27 +220,25 @@ impl Session {
 
 #[cfg(feature = "jinja")]
 #[wasm_bindgen]
-impl Session {
+impl PageConversation {
     /// A look inside.
     pub fn inspect(&self) -> Result<JsValue, Thrown> {
-        to_js(&self.conversation.inspect())
+        to_js(&self.current().inspect())
     }
 }
 
-impl Session {
-    fn settled(&self) -> &Conversation {
-        self.before.as_ref().unwrap_or(&self.conversation)
+impl PageConversation {
+    fn current(&self) -> &Conversation {
+        self.conversation.current()
     }
 
     fn feed(&mut self, input: Input, now: &str) -> Result<JsValue, Thrown> {
-        let now = wall_clock(now)?;
-        self.before.get_or_insert_with(|| self.conversation.clone());
-        let effect = self.conversation.handle(input, Clock { now, ..self.clock })?;
+        let effect = self.conversation.handle(input, Clock { now: wall_clock(now)?, ..self.clock })?;
         // In the browser, a failure is the flow's own fault and nothing has been done that cannot be undone.
-        if let Some(failure) = self.conversation.failure().filter(|_| !self.runs_on_server()) {
+        if let Some(failure) = self.current().failure().filter(|_| !self.runs_on_server()) {
             return Err(Thrown::new(failure));
         }
-        effect_to_js(&effect)
+        to_js(&effect)
     }
 }
 
