@@ -53,3 +53,29 @@ test("a case that can never match, and a step after the end, are warned of where
   await control("Value").selectOption("Yes");
   await page.locator(".condition .caution").waitFor({ state: "detached" });
 });
+
+test("a condition on a date is refused unless it is understood", async (t) => {
+  const flow = branching({ ref: "cup.day", op: "<", value: "2027-03-12" });
+  flow.steps[0].fields = [{ name: "day", label: "day", type: "date" }];
+  flow.steps[1].otherwise = [{ id: "far", type: "say", text: "That is far off." }];
+  const { page, select, fill, sees, editor, verdict, reply, hears } = await openPreview(t, { flow });
+  await select("pick");
+  await fill("Value", "12/03/2027");
+  await sees("must be a date like 2027-03-12", editor);
+  await fill("Value", "now+14d");
+  await sees("Valid", verdict);
+  await page.locator(".trial .bar select").selectOption("");
+  await reply(1, "in 3 weeks");
+  await hears("That is far off.");
+});
+
+test("removing a case says that its steps go too, and offers them back", async (t) => {
+  const start = branching({ ref: "cup.pets", op: "==", value: true });
+  const { select, click, fill, sees, flow } = await openPreview(t, { flow: start });
+  await select("pick");
+  await click("Remove");
+  await sees("Removed, with the steps inside it (1).");
+  await fill("Note", "Pets");
+  await click("Bring it back");
+  assert.deepEqual((await flow()).steps[1], { ...start.steps[1], description: "Pets" });
+});

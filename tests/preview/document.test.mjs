@@ -6,7 +6,17 @@ import { test } from "node:test";
 import { build } from "esbuild";
 import { root } from "../../scripts/shell.mjs";
 
-const modules = ["appending", "jinja", "locales", "notation", "reverting", "secrets", "uses"];
+const modules = [
+  "appending",
+  "jinja",
+  "locales",
+  "notation",
+  "origins",
+  "changes",
+  "reverting",
+  "secrets",
+  "uses",
+];
 const { outputFiles } = await build({
   stdin: {
     contents: modules.map((name) => `export * from "./${name}.js";`).join("\n"),
@@ -124,4 +134,88 @@ test("added fields that are renamed still name each other", () => {
   const asking = (fields) => ({ steps: [{ id: "ask", type: "questioner", fields }] });
   const { flow } = document.withFieldsAdded(asking([{ name: "from" }]), asking(fields("from")), ["steps", 0]);
   assert.deepEqual(flow, asking([{ name: "from" }, ...fields("from_2")]));
+});
+
+test("added questions go before the flow's review, and what acts on them waits for it", () => {
+  const steps = (...ids) => ({ steps: ids.map((id) => ({ id, type: id.replace(/\d/, "") })) });
+  const ids = (own, other) =>
+    document
+      .withStepsAdded(own, other)
+      .flow.steps.map(({ id }) => id)
+      .join(" ");
+  const own = steps("questioner1", "review1", "tool1", "end1");
+  assert.equal(
+    ids(own, steps("say2", "questioner2", "review2", "tool2", "end2")),
+    "questioner1 say2 questioner2 review1 tool1 tool2 end1",
+  );
+  assert.equal(
+    ids(steps("questioner1", "review1", "questioner3"), steps("questioner2")),
+    "questioner1 review1 questioner3 questioner2",
+  );
+  assert.equal(
+    ids(steps("questioner1", "end1"), steps("questioner2", "review2")),
+    "questioner1 questioner2 review2 end1",
+  );
+});
+
+test("a choice is followed into its uses when it is replaced, and not when others come, go or move", () => {
+  const flow = (choices, small) => ({
+    steps: [
+      {
+        id: "cup",
+        type: "questioner",
+        fields: [
+          { name: "size", enum: choices, default: small },
+          { name: "lid", when: { field: "size", op: "in", value: [small, "l"] } },
+        ],
+        examples: [{ values: { size: small, lid: "s" } }],
+      },
+      { id: "keep", type: "set", memory: { size: { ref: "cup.size" } } },
+      { id: "again", type: "repeat", until: { ref: "memory.size", op: "==", value: small } },
+      { id: "pick", type: "branch", cases: [{ when: { ref: "cup.lid", op: "==", value: "s" } }] },
+    ],
+  });
+  for (const [choices, small] of [
+    [["xs", "l"], "xs"],
+    [[{ value: "xs", label: "Tiny" }, "l"], "xs"],
+    [["xs", "s", "l"], "s"],
+    [["l", "s"], "s"],
+    [["l"], "s"],
+    [["l", "l"], "s"],
+  ]) {
+    assert.deepEqual(
+      document.withChoices(flow("s, l", "s"), ["steps", 0, "fields", 0], choices),
+      flow(choices, small),
+    );
+  }
+});
+
+test("a site's address gives its origins, however it is typed", () => {
+  for (const [typed, origins] of [
+    [" Example.org/contact?a=1 ", "https://example.org https://www.example.org"],
+    ["http://www.example.co.uk:8080/", "http://www.example.co.uk:8080 http://example.co.uk:8080"],
+    ["café.fr", "https://xn--caf-dma.fr https://www.xn--caf-dma.fr"],
+    ["localhost:3000", "http://localhost:3000"],
+    ["http://192.0.2.7", "http://192.0.2.7"],
+    ["my site", ""],
+    ["shop", ""],
+    ["jo@example.org", ""],
+    ["ftp://example.org", ""],
+    ["", ""],
+  ]) {
+    assert.equal(document.originsOfSite(typed).join(" "), origins, typed);
+  }
+});
+
+test("a change is placed by the names of its step and field, wherever those have moved", () => {
+  const ask = (label) => ({ id: "ask", fields: [{ name: "size", label }] });
+  const changes = document.changesBetween(
+    { steps: [ask("size"), { id: "bye" }] },
+    { steps: [{ id: "hi" }, ask("cup")] },
+  );
+  assert.deepEqual(changes, [
+    { place: [{ name: "hi" }], before: undefined, after: { id: "hi" } },
+    { place: [{ name: "ask" }, { name: "size" }, { key: "label" }], before: "size", after: "cup" },
+    { place: [{ name: "bye" }], before: { id: "bye" }, after: undefined },
+  ]);
 });

@@ -150,3 +150,21 @@ test("notes and refusals are in the interface's language", async (t) => {
     }
   }
 });
+
+test("questions that are imported or added go before the review", async (t) => {
+  const closing = [
+    { id: "check", type: "review" },
+    { id: "bye", type: "end" },
+  ];
+  const { paste, click, flow } = await openPreview(t, { flow: order({}, { steps: closing }) });
+  await paste(order());
+  await click("Add to this flow");
+  for (const type of ["Questioner", "Message"]) {
+    await click("Add a step");
+    await click(type);
+  }
+  assert.deepEqual(
+    (await flow()).steps.map(({ id }) => id),
+    ["cup", "cup_2", "ask", "check", "say", "bye"],
+  );
+});

@@ -51,9 +51,8 @@ test("two tabs see each other's edits, and an undo in one spares the other's", a
   await first.sees("Another tab has changed that part");
   assert.deepEqual(await first.flow(), order({ question: "Hungry?" }));
 
-  second.page.once("dialog", (question) => question.accept());
   await second.click(/\(Flows\)$/);
-  await second.click("Delete this flow…");
+  await second.click("Delete from this browser");
   await first.sees("deleted in another tab", first.verdict);
   assert.doesNotMatch(await first.verdict.innerText(), /and saved/);
   await first.click("Save it again");
@@ -171,31 +170,57 @@ test("a link that is cut short says so, and changes nothing", async (t) => {
   assert.deepEqual(await flow(), order());
 });
 
-test("sharing gives the embed snippet and the schema, and warns of a written-out key", async (t) => {
+test("sharing gives the schema, and warns of a written-out key", async (t) => {
   const tools = [
     { name: "pay", url: "https://api.example.org/pay", headers: { Authorization: "Bearer abc" } },
     { name: "map", url: "https://api.example.org/map?api_key=abc" },
   ];
-  const { page, click, control, dialog, sees } = await openPreview(t, { flow: order({}, { tools }) });
+  const { page, click, dialog, sees } = await openPreview(t, { flow: order({}, { tools }) });
   await click("Share");
-  assert.match(
-    await control("Embed in a page", dialog).inputValue(),
-    /widget\.js"><\/script>\n<askback-chat endpoint="[^"]+" flow-id="order">/,
-  );
   await sees("written out in tools[1].url, tools[0].headers.Authorization.", dialog);
   const schema = await page.request.get(await dialog.getByRole("link").evaluate(({ href }) => href));
   assert.ok("steps" in (await schema.json()).properties);
 });
 
-test("a flow is deleted only after a yes", async (t) => {
-  const { page, click, flow } = await openPreview(t, { flow: order() });
-  for (const [answer, left] of [
-    ["dismiss", "order"],
-    ["accept", "my-flow"],
-  ]) {
-    page.once("dialog", (question) => question[answer]());
-    await click(/\(Flows\)$/);
-    await click("Delete this flow…");
-    assert.equal((await flow()).id, left);
-  }
+test("an invalid flow is not shared or exported without a warning", async (t) => {
+  const { fill, click, saved, sees, dialog } = await openPreview(t, { flow: order() });
+  await fill("Most replies", "0");
+  await sees("must be a whole number");
+  await saved("Export");
+  await sees("no server will run it");
+  await click("Share");
+  await sees("will not run for anyone", dialog);
+  await click(/steps\[0\]\.maxRounds/, dialog);
+  await dialog.waitFor({ state: "detached" });
+});
+
+test("two versions of a flow differ in the menu, and a deleted one can be brought back after a reload", async (t) => {
+  const longer = order({}, { steps: [{ id: "bye", type: "end" }] });
+  const { page, click, open, flow } = await openPreview(t, { flow: order() });
+  await open(longer);
+  await click("order (2) (Flows)");
+  assert.match(
+    await page.locator(".top .menu").innerText(),
+    /order\s+Steps: 1 · Edited .+\s+order \(2\)\s+Steps: 2 · Edited /,
+  );
+  await click("Delete from this browser");
+  assert.deepEqual(await flow(), order());
+  await page.reload();
+  await click(/\(Flows\)$/);
+  await click("Bring back order");
+  assert.deepEqual(await flow(), longer);
+});
+
+test("the form stays on its step when another tab moves or deletes one before it", async (t) => {
+  const says = ["first", "second", "third"].map((id) => ({ id, type: "say", text: id }));
+  const first = await openPreview(t, { flow: order({}, { steps: says }) });
+  const second = await first.anotherTab();
+  await first.select("second");
+  await second.select("first");
+  await second.click("Delete the step");
+  await first.outline.getByText("first").waitFor({ state: "detached" });
+  assert.equal(await first.control("Step id").inputValue(), "second");
+  await second.select("second");
+  await second.click("Delete the step");
+  await first.control("Flow id").waitFor();
 });

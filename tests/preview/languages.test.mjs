@@ -43,3 +43,65 @@ test("the core's error is worded in the interface's language", async (t) => {
   await page.locator(".top select").selectOption("zh");
   await sees("必须是 1 到 50 的整数", verdict);
 });
+
+const bilingual = (settings) => order(settings, { locales: ["en", "fr"] });
+const sized = (choices) => ({ fields: [{ name: "size", label: "size", enum: choices }] });
+
+test("choices that were one line are translated beside their values", async (t) => {
+  const { choose, control, retype, unfold, editor, trial, verdict, flow, sees } = await openPreview(t, {
+    flow: bilingual(sized("small, large")),
+  });
+  await choose("fr", editor);
+  await unfold("Choices and rules");
+  await retype(control("Label").nth(1), "petit");
+  await sees("petit", trial);
+  await sees("Valid", verdict);
+  assert.deepEqual(
+    await flow(),
+    bilingual(sized([{ value: "small", label: { en: "small", fr: "petit" } }, "large"])),
+  );
+  await choose("en", editor);
+  await retype(control("Value").first(), "tiny");
+  assert.deepEqual((await flow()).steps[0].fields[0].enum[0], {
+    value: "tiny",
+    label: { en: "tiny", fr: "petit" },
+  });
+});
+
+test("a translation outlasts an English text that is typed through its spelling", async (t) => {
+  const labelled = (en) => bilingual({ fields: [{ name: "table", label: { en, fr: "Table" } }] });
+  const { control, retype, flow } = await openPreview(t, { flow: labelled("Seat") });
+  await retype(control("Label"), "Table number");
+  assert.deepEqual(await flow(), labelled("Table number"));
+});
+
+test("changing the first language loses no text, then or at the next edit", async (t) => {
+  const { control, fill, select, flow, sees } = await openPreview(t, { flow: bilingual(sized(["small"])) });
+  await select("Flow settings");
+  await control("Language of the chat").selectOption("fr");
+  await select("cup");
+  await fill("Question", "Que désirez-vous ?");
+  await select("Flow settings");
+  await control("Language of the chat").selectOption("zh");
+  await sees("is kept among the other languages");
+  const { locales, steps } = await flow();
+  assert.deepEqual(locales, ["zh", "fr", "en"]);
+  assert.deepEqual(
+    [steps[0].question.en, steps[0].question.fr],
+    ["What would you like?", "Que désirez-vous ?"],
+  );
+  assert.equal(steps[0].fields[0].enum[0].label.en, "small");
+});
+
+test("a text that is only written in French leads to its missing English", async (t) => {
+  const { choose, click, fill, unfold, editor, verdict, flow, sees } = await openPreview(t, {
+    flow: bilingual(sized(["small"])),
+  });
+  await choose("fr", editor);
+  await unfold("How it is asked");
+  await fill("Help", "Pour le prix.");
+  await click("Write it in “en”");
+  await fill("Help", "For the price.");
+  await sees("Valid", verdict);
+  assert.deepEqual((await flow()).steps[0].fields[0].help, { en: "For the price.", fr: "Pour le prix." });
+});

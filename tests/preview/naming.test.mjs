@@ -14,13 +14,9 @@ test("an input that is renamed letter by letter keeps its row, its uses and its 
       },
       { inputs: { shop: { default: "A" }, [input]: {} } },
     );
-  const { control, fill, unfold, select, trial, flow, hears } = await openPreview(t, {
+  const { control, fill, retype, unfold, select, trial, flow, hears } = await openPreview(t, {
     flow: flowWith("who", "x"),
   });
-  const retype = async (box, name) => {
-    await box.selectText();
-    await box.pressSequentially(name);
-  };
   await fill("who", "Ada", trial);
   await unfold("Inputs");
   await retype(control("Name").first(), "items");
@@ -64,4 +60,48 @@ test("a key that has no control can be removed in the form", async (t) => {
   await unfold("Examples");
   await click("Remove values.gone");
   assert.deepEqual(await flow(), order(example({ size: "large" })));
+});
+
+test("a name that is taken leaves the first name, and not the last that was typed", async (t) => {
+  const fields = ["arrival", "departure"].map((name) => ({ name, label: name }));
+  const bye = { id: "cupboard", type: "say", inputs: { day: { ref: "cup.departure" } }, text: "{{ day }}" };
+  const start = order({ fields }, { steps: [bye] });
+  const { control, retype, field, flow, sees } = await openPreview(t, { flow: start });
+  await retype(control("Name", field(2)), "arrival");
+  await retype(control("Step id"), "cupboard");
+  await sees("This name is taken. It stays “departure”.");
+  assert.deepEqual(await flow(), start);
+});
+
+test("a choice that is retyped, in a line or a table, is followed into the branch that tests it", async (t) => {
+  const flowWith = (choices, value) =>
+    order(
+      { fields: [{ name: "size", label: "size", enum: choices }] },
+      { steps: [{ id: "pick", type: "branch", cases: [{ when: { ref: "cup.size", op: "==", value } }] }] },
+    );
+  const { page, control, retype, unfold, choose, flow } = await openPreview(t, {
+    flow: flowWith(["small", "large"], "small"),
+  });
+  await unfold("Choices and rules");
+  await control("Choices, with commas").press("Home");
+  await page.keyboard.type("mini, ");
+  for (const _ of "small") await page.keyboard.press("Delete");
+  await page.keyboard.type("larger");
+  assert.deepEqual(await flow(), flowWith(["mini", "larger", "large"], "larger"));
+  await choose("With labels");
+  await retype(control("Value").nth(1), "minimal");
+  assert.deepEqual(await flow(), flowWith(["mini", "minimal", "large"], "minimal"));
+});
+
+test("a new field is named after its label, once", async (t) => {
+  const { click, control, retype, field, flow } = await openPreview(t, { flow: order() });
+  await click("Add a field");
+  await retype(control("Label", field(3)), "Date d’arrivée");
+  await click("Add a field");
+  await retype(control("Label", field(4)), "Size");
+  await retype(control("Label", field(3)), "Arrivée");
+  assert.deepEqual((await flow()).steps[0].fields.slice(2), [
+    { name: "date_d_arrivee", label: "Arrivée" },
+    { name: "size_2", label: "Size" },
+  ]);
 });

@@ -73,10 +73,17 @@ async function openTab(context, url) {
         .getByLabel(label, { exact: true })
         .and(page.locator("input:not([type=radio]), select, textarea, [contenteditable]")),
     fill: (label, text, within) => preview.control(label, within).fill(text),
+    /** Types over a box letter by letter, as an author does. */
+    async retype(box, text) {
+      await box.selectText();
+      await box.pressSequentially(text);
+    },
     choose: (name, within = page) => within.getByRole("radio", { name, exact: true }).check(),
     unfold: (title, within = preview.editor) =>
       within.locator(`details:not([open]) > summary > span:text-is("${title}")`).click(),
     sees: (text, within = page) => within.getByText(text).filter({ visible: true }).first().waitFor(),
+    /** Waits for the sign of whether the flow is published. */
+    stands: (text) => page.locator(".standing").getByText(text, { exact: true }).waitFor(),
     select: (id) => preview.outline.locator(".node", { hasText: id }).first().click(),
     field: (number) => page.getByRole("group", { name: `Field ${number}` }),
     /** The inspector's card for a turn, once that turn is over. */

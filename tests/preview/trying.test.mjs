@@ -327,3 +327,27 @@ test("a shared link calls no server, even in a tab that has a token", async (t) 
     [],
   );
 });
+
+test("a tool's fault does not make the reply before it refused, and a turn has one ending", async (t) => {
+  const steps = [{ id: "find", type: "tool", tool: "rooms" }];
+  const flow = order(
+    { fields: [{ name: "size", label: "size", enum: ["small", "large"] }] },
+    { tools: agent.tools, steps },
+  );
+  const { reply, click, turn, trial, open } = await openPreview(t, { flow });
+  const tags = (number) => turn(number).locator("footer .tag").allInnerTexts();
+  await reply(1, "large");
+  await click("Make it fail for now");
+  assert.match(await turn(2).innerText(), /Settled in the browser/);
+  await click("Try again", trial);
+  await click("Make the call fail");
+  await turn(3).waitFor();
+  assert.deepEqual(await tags(3), ["FAILED"]);
+
+  await open({
+    id: "closed",
+    steps: [{ id: "sorry", type: "end", outcome: "failed", text: "We are closed." }],
+  });
+  await turn(1).getByText("FAILED").waitFor();
+  assert.doesNotMatch(await turn(1).innerText(), /completed/i);
+});

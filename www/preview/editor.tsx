@@ -6,6 +6,7 @@ import { pathText } from "./document/json.js";
 import { selected, sought, view } from "./document/selection.js";
 import { stepsOf } from "./document/steps.js";
 import { EXAMPLES, openExample } from "./examples.js";
+import { openFromServer } from "./flow-menu.js";
 import { FlowForm } from "./form/flow.js";
 import { LocaleSwitch } from "./form/locales.js";
 import { nearestPlace } from "./form/place.js";
@@ -13,6 +14,7 @@ import { StepForm } from "./form/step.js";
 import { JsonView } from "./json-view.js";
 import { addStep } from "./outline.js";
 import { Button, Segments } from "./parts/buttons.js";
+import { server } from "./server/standing.js";
 import { StatusBar } from "./status.js";
 import { language, t } from "./words/index.js";
 
@@ -99,6 +101,7 @@ function focusPlace(place: string): void {
 }
 
 function Welcome() {
+  const published = server.value?.flows.filter(({ from }) => from === "store") ?? [];
   return (
     <div class="welcome">
       <h2>{t("welcome")}</h2>
@@ -118,6 +121,14 @@ function Welcome() {
           }}
         />
       </div>
+      {published.length > 0 && (
+        <div class="buttons">
+          <span class="hint">{t("orPublished")}</span>
+          {published.map(({ id, name }) => (
+            <Button key={id} look="link" label={name ?? id} onClick={() => openFromServer(id)} />
+          ))}
+        </div>
+      )}
       <div class="buttons">
         <span class="hint">{t("orExample")}</span>
         {EXAMPLES.map((example) => (

@@ -1,101 +1,125 @@
 import {
-  Check,
-  ChevronDown,
+  CircleUserRound,
   Download,
-  File,
-  FilePlus2,
   Import,
+  Inbox,
+  LogIn,
+  LogOut,
   MessageCircleQuestionMark,
+  Rocket,
   Share2,
-  Sparkle,
-  Trash2,
 } from "lucide-preact";
-import { useState } from "preact/hooks";
+import { HeaderDialog } from "./dialogs/header-dialog.js";
 import { importing } from "./dialogs/import.js";
-import { exportFlow, ShareDialog } from "./dialogs/share.js";
-import { addEmpty, current, open, remove, shelf, titleOf } from "./document/shelf.js";
-import { EXAMPLES, openExample } from "./examples.js";
+import { exportFlow } from "./dialogs/share.js";
+import { showDialog } from "./dialogs/shown.js";
+import { FlowMenu } from "./flow-menu.js";
 import { Button, Item, Menu } from "./parts/buttons.js";
+import { signInToken } from "./server/api.js";
+import { ProxyNotice } from "./server/notices.js";
+import { signOut } from "./server/session.js";
+import { canPublish, resultsUrl, server, standing } from "./server/standing.js";
 import { LANGUAGES, type Language, language, t } from "./words/index.js";
 
 export function Header() {
-  const [sharing, setSharing] = useState(false);
   return (
-    <header class="top">
-      <h1>
-        <span class="logo">
-          <MessageCircleQuestionMark size={18} aria-hidden />
-        </span>
-        <span>
-          askback <span class="product">{t("preview")}</span>
-        </span>
-      </h1>
-      <Flows />
-      <div class="tools">
-        <Button
-          look="quiet"
-          icon={Import}
-          label={t("import")}
-          onClick={() => {
-            importing.value = {};
-          }}
-        />
-        <Button look="quiet" icon={Download} label={t("export")} onClick={exportFlow} />
-        <Button look="main" icon={Share2} label={t("share")} onClick={() => setSharing(true)} />
-        <select
-          aria-label={t("language")}
-          value={language.value}
-          onChange={(event) => {
-            language.value = event.currentTarget.value as Language;
-          }}
-        >
-          {Object.entries(LANGUAGES).map(([code, { name }]) => (
-            <option key={code} value={code} lang={code}>
-              {name}
-            </option>
-          ))}
-        </select>
+    <header>
+      <div class="top">
+        <h1>
+          <span class="logo">
+            <MessageCircleQuestionMark size={18} aria-hidden />
+          </span>
+          <span>
+            askback <span class="product">{t("preview")}</span>
+          </span>
+        </h1>
+        <FlowMenu />
+        <div class="tools">
+          <Button
+            look="quiet"
+            icon={Import}
+            label={t("import")}
+            onClick={() => {
+              importing.value = {};
+            }}
+          />
+          <Button look="quiet" icon={Download} label={t("export")} onClick={exportFlow} />
+          <Button
+            look={canPublish.value ? "quiet" : "main"}
+            icon={Share2}
+            label={t("share")}
+            onClick={() => showDialog("share")}
+          />
+          {canPublish.value && <Account />}
+          <select
+            aria-label={t("language")}
+            value={language.value}
+            onChange={(event) => {
+              language.value = event.currentTarget.value as Language;
+            }}
+          >
+            {Object.entries(LANGUAGES).map(([code, { name }]) => (
+              <option key={code} value={code} lang={code}>
+                {name}
+              </option>
+            ))}
+          </select>
+        </div>
+        {canPublish.value && (
+          <div class="publishing">
+            <StandingSign />
+            <Button
+              look="main"
+              icon={Rocket}
+              label={t("publishFlow")}
+              onClick={() => showDialog("publish")}
+            />
+          </div>
+        )}
       </div>
-      {sharing && <ShareDialog onClose={() => setSharing(false)} />}
+      <ProxyNotice />
+      <HeaderDialog />
     </header>
   );
 }
 
-function Flows() {
-  const discard = () => {
-    if (!confirm(t("deleteFlowSure", titleOf(current.value)))) return;
-    remove(current.value.key);
-    if (!shelf.value.length) addEmpty(language.value);
-  };
+/** Whether visitors get the flow as it is here. For a published flow, it opens the versions. */
+function StandingSign() {
+  if (!server.value) return null;
+  if (!standing.value) return <span class="standing">{t("standing.draft")}</span>;
+  const state = standing.value.hasChanges || standing.value.isBehind ? "changed" : "live";
   return (
-    <Menu
-      label={`${titleOf(current.value)} (${t("flows")})`}
-      class="quiet flows"
-      face={
-        <>
-          <b>{titleOf(current.value)}</b>
-          <ChevronDown size={16} aria-hidden />
-        </>
-      }
+    <button
+      type="button"
+      class={`button quiet standing is-${state}`}
+      title={t("versions")}
+      onClick={() => showDialog("versions")}
     >
-      <p class="label">{t("inThisBrowser")}</p>
-      {shelf.value.map((flow) => (
-        <Item
-          key={flow.key}
-          icon={flow.key === current.value.key ? Check : File}
-          label={titleOf(flow)}
-          hint={flow.storage === "saved" ? undefined : t("notSaved")}
-          onClick={() => open(flow.key)}
-        />
-      ))}
-      <hr />
-      <Item icon={FilePlus2} label={t("newFlow")} onClick={() => addEmpty(language.value)} />
-      <Item icon={Trash2} label={t("deleteFlow")} onClick={discard} />
-      <hr />
-      <p class="label">{t("exampleFlows")}</p>
-      {EXAMPLES.map((example) => (
-        <Item key={example.title} icon={Sparkle} label={example.title} onClick={() => openExample(example)} />
-      ))}
-    </Menu>
+      {t(`standing.${state}`)}
+    </button>
+  );
+}
+
+function Account() {
+  if (!signInToken.value)
+    return <Button look="quiet" icon={LogIn} label={t("signIn")} onClick={() => showDialog("signIn")} />;
+  const only = server.value?.flow;
+  return (
+    <>
+      <a
+        class="button quiet"
+        aria-label={t("results")}
+        href={resultsUrl(standing.value?.live.id)}
+        target="_blank"
+        rel="noopener"
+      >
+        <Inbox size={16} aria-hidden />
+        <span>{t("results")}</span>
+      </a>
+      <Menu label={t("account")} class="icon" face={<CircleUserRound size={18} aria-hidden />}>
+        <p class="label">{only ? t("signedInAsClient", only) : t("signedInAsOwner")}</p>
+        <Item icon={LogOut} label={t("signOut")} hint={t("signOutHint")} onClick={signOut} />
+      </Menu>
+    </>
   );
 }

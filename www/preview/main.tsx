@@ -6,15 +6,17 @@ import { effect } from "@preact/signals";
 import { render } from "preact";
 import { takeFragment } from "./address.js";
 import { acceptDroppedFiles, ImportDialog, importing } from "./dialogs/import.js";
+import { keepBin } from "./document/bin.js";
 import { keepHistory, redo, undo } from "./document/editing.js";
 import { checkEdits } from "./document/problems.js";
-import { pane } from "./document/selection.js";
+import { followSelectedStep, pane } from "./document/selection.js";
 import { addEmpty, current, followOtherTabs, guardUnsaved, shelf, titleOf } from "./document/shelf.js";
 import { Editor } from "./editor.js";
 import { Header } from "./header.js";
 import { Outline } from "./outline.js";
 import { Segments } from "./parts/buttons.js";
 import { Notice } from "./parts/notice.js";
+import { findServer, followServer } from "./server/session.js";
 import { followEditor } from "./trial/control.js";
 import { Inspector } from "./trial/inspector.js";
 import { TrialPane } from "./trial/pane.js";
@@ -60,12 +62,15 @@ function onShortcut(event: KeyboardEvent): void {
   else undo();
 }
 
-await takeFragment();
-if (!shelf.value.length) addEmpty(language.value);
+await Promise.all([findServer(), takeFragment()]);
+if (!shelf.value.length) addEmpty();
 checkEdits();
+keepBin();
 keepHistory();
+followSelectedStep();
 followEditor();
 followOtherTabs();
+followServer();
 guardUnsaved();
 acceptDroppedFiles();
 addEventListener("hashchange", takeFragment);

@@ -23,6 +23,8 @@ import {
   armsOf,
   moved,
   newStep,
+  placeBeforeEnd,
+  placeBeforeReview,
   STEP_TYPES,
   type StepType,
   stepAround,
@@ -117,6 +119,8 @@ function ProblemMark({ step }: { step: Path }) {
 function Steps({ list }: { list: Path }) {
   const steps = asList(at(list));
   const end = [...list, steps.length];
+  const placeFor = (type: StepType) =>
+    type === "questioner" || type === "repeat" ? placeBeforeReview(steps) : placeBeforeEnd(steps);
   return (
     <ol>
       {steps.map((step, index) => (
@@ -139,7 +143,7 @@ function Steps({ list }: { list: Path }) {
               icon={ICONS[type]}
               label={t(`step.${type}`)}
               hint={t(`step.${type}.hint`)}
-              onClick={() => addStep(end, type)}
+              onClick={() => addStep([...list, placeFor(type)], type)}
             />
           ))}
         </Menu>

@@ -1,7 +1,7 @@
 import { CircleAlert, CircleCheck, TriangleAlert } from "lucide-preact";
 import { flow } from "./document/editing.js";
 import { checked, error, type Problem, warnings } from "./document/problems.js";
-import { selection, sought } from "./document/selection.js";
+import { pane, selection, showLocale, sought } from "./document/selection.js";
 import { current, save } from "./document/shelf.js";
 import { stepAround, stepsOf } from "./document/steps.js";
 import { Button } from "./parts/buttons.js";
@@ -36,16 +36,19 @@ export function StatusBar() {
 }
 
 /** An error or a warning, as a button that goes to its place. */
-function Finding({ problem }: { problem: Problem }) {
-  const isError = problem === error.value;
+export function Finding({ problem, onShow }: { problem: Problem; onShow?(): void }) {
+  const isError = !warnings.value.includes(problem);
   const Icon = isError ? CircleAlert : TriangleAlert;
   const show = () => {
     const place = problem.path ?? "";
+    onShow?.();
+    pane.value = "edit";
+    if (problem.kind === "missing_translation") showLocale(problem.args?.[0] ?? "");
     selection.value = stepAround(flow.value, place)?.path ?? [];
     sought.value = { place };
   };
   return (
-    <button type="button" class={isError ? "bad" : "caution"} onClick={show}>
+    <button type="button" class={`finding ${isError ? "bad" : "caution"}`} onClick={show}>
       <Icon size={15} aria-hidden />
       <span>
         {problem.path && <code>{problem.path} </code>}

@@ -52,7 +52,7 @@ export function ImproveDialog({ step, onClose }: { step: Path; onClose(): void }
       ({ result, cause }) => {
         const text = result.type === "modelReplied" ? bare(result.message.text ?? "") : "";
         setRewrite(text);
-        setProgress(text ? undefined : { failure: cause ? t("serverSays", cause) : t("improveFailed") });
+        setProgress(text ? undefined : { failure: cause ?? t("improveFailed") });
       },
       (error: Error) => setProgress({ failure: error.message }),
     );

@@ -15,12 +15,21 @@ import {
 } from "./json.js";
 import { localesOf, withLocales } from "./locales.js";
 import { refsIn } from "./refs.js";
-import { runsOnServer, stepsOf, toolNames, withFreeIds } from "./steps.js";
+import {
+  asks,
+  placeBeforeEnd,
+  placeBeforeReview,
+  runsOnServer,
+  stepsOf,
+  toolNames,
+  typeOf,
+  withFreeIds,
+} from "./steps.js";
 import { withEntryRenamed, withFieldRenamed, withToolRenamed } from "./uses.js";
 
 /** Something that is not added as it was. `name` is a key, a step's id or a name in the imported flow. */
 export interface Remark {
-  kind: "renamed" | "settingLeft" | "endLeft" | "stepLeft" | "staysClosed" | "becomesPublic";
+  kind: "renamed" | "settingLeft" | "endLeft" | "reviewLeft" | "stepLeft" | "staysClosed" | "becomesPublic";
   name: string;
   /** The new name of what is renamed. */
   to?: string;
@@ -97,18 +106,33 @@ export function withStepsAdded(own: JsonObject, imported: JsonObject): Appended 
   if (own.public && !other.public && runsOnServer(other))
     remarks.push({ kind: "becomesPublic", name: "public" });
 
-  const isEnd = (step: Json) => asObject(step).type === "end";
+  const { steps, first } = joined(own, asList(other.steps), remarks);
+  return { flow: { ...flow, steps }, step: ["steps", first], remarks };
+}
+
+/**
+ * The flow's steps with `imported` among them. Those up to the last question go before the flow's review. The
+ * rest, such as a booking, wait for that review and go before the flow's end.
+ */
+function joined(own: JsonObject, imported: Json[], remarks: Remark[]): { steps: Json[]; first: number } {
   const steps = asList(own.steps);
-  const end = steps.findIndex(isEnd);
-  const isLeft = (step: Json) => end >= 0 && isEnd(step);
-  for (const step of asList(other.steps).filter(isLeft))
-    remarks.push({ kind: "endLeft", name: asText(asObject(step).id) });
-  const added = withFreeIds(
-    own,
-    asList(other.steps).filter((step) => !isLeft(step)),
-  );
-  const place = end < 0 ? steps.length : end;
-  return { flow: { ...flow, steps: steps.toSpliced(place, 0, ...added) }, step: ["steps", place], remarks };
+  const [review, end] = [placeBeforeReview(steps), placeBeforeEnd(steps)];
+  const isRead = (step: Json) => refsIn(imported).some((ref) => ref.split(".")[0] === asObject(step).id);
+  const kept = imported.filter((step, index) => {
+    const isSecondReview = review < end && index === placeBeforeReview(imported) && typeOf(step) === "review";
+    const kind =
+      end < steps.length && typeOf(step) === "end"
+        ? "endLeft"
+        : isSecondReview && !isRead(step) && "reviewLeft";
+    if (kind) remarks.push({ kind, name: asText(asObject(step).id) });
+    return !kind;
+  });
+  const added = withFreeIds(own, kept);
+  const asking = added.findLastIndex(asks) + 1;
+  return {
+    steps: steps.toSpliced(end, 0, ...added.slice(asking)).toSpliced(review, 0, ...added.slice(0, asking)),
+    first: asking ? review : end,
+  };
 }
 
 export function withFieldsAdded(own: JsonObject, imported: JsonObject, step: Path): Appended {

@@ -5,7 +5,7 @@ import { tell } from "../parts/notice.js";
 import { t } from "../words/index.js";
 import { flowText, isObject, type Json, type Path, parsed, pathText, valueAt, withValue } from "./json.js";
 import { withChange } from "./reverting.js";
-import { current, update } from "./shelf.js";
+import { current, open, update } from "./shelf.js";
 
 /** Edits to one place that follow each other this closely are undone together. */
 const BURST_MS = 800;
@@ -60,6 +60,20 @@ export function set(path: Path, value: Json | undefined): void {
 export function setCollection(path: Path, value: Json | undefined, typedKey?: string): void {
   const kept = value && Object.keys(value).length ? value : undefined;
   setFlow(withValue(flow.value, path, kept), typedKey && pathText([...path, typedKey]));
+}
+
+/** Makes an edit that takes something out of the flow, says so, and offers to bring it back. */
+export function removing(what: string, edit: () => void): void {
+  const [key, before] = [flowKey.value, text.value];
+  edit();
+  const after = text.value;
+  const bringBack = () => {
+    open(key);
+    const restored = withChange(text.value, after, before);
+    if (restored === undefined) tell(t("changedSince"));
+    else setText(restored);
+  };
+  tell(what, "good", { label: t("bringBack"), run: bringBack });
 }
 
 export function undo(): void {

@@ -111,3 +111,14 @@ export function freeName(base: string, taken: readonly string[]): string {
   const stem = base.replace(/_\d+$/, "");
   for (let count = 2; ; count++) if (!taken.includes(`${stem}_${count}`)) return `${stem}_${count}`;
 }
+
+/** A title as a name of a to z, digits and `separator`. It is empty for a title in another script. */
+export function nameFrom(title: string, separator: "_" | "-"): string {
+  const words =
+    title
+      .normalize("NFKD")
+      .replace(/\p{M}/gu, "")
+      .toLowerCase()
+      .match(/[a-z\d]+/g) ?? [];
+  return words.slice(0, 5).join(separator).slice(0, 48);
+}

@@ -10,7 +10,9 @@ import {
   valueAt,
   withValue,
 } from "./json.js";
+import { writtenChoicesOf } from "./notation.js";
 import { visitorTextsIn } from "./schema.js";
+import { stepsOf } from "./steps.js";
 
 /** The first is the one that a visitor gets by default. */
 export type Locales = readonly [string, ...string[]];
@@ -40,10 +42,13 @@ export function textIn(text: Json | undefined, locale: string): Json | undefined
   return isObject(text) ? textIn(text[locale] ?? text[languageOf(locale)], locale) : text;
 }
 
-/** A text that says `wording(locale)` in each locale. It is plain if they all agree. */
-function textOf(locales: Locales, wording: (locale: string) => Json | undefined): Json | undefined {
-  if (new Set(locales.map((locale) => JSON.stringify(wording(locale)))).size === 1)
-    return wording(locales[0]);
+function isWrittenPerLanguage(text: Json | undefined): boolean {
+  return [text].flat().some(isObject);
+}
+
+/** A text with an entry for each locale, which says `wording(locale)`. */
+function perLanguage(locales: Locales, wording: (locale: string) => Json | undefined): Json | undefined {
+  if (locales.length === 1 || !locales.some(wording)) return wording(locales[0]);
   const isShared = (locale: string) =>
     locales.filter((other) => languageOf(other) === languageOf(locale)).length > 1;
   const text: JsonObject = {};
@@ -55,33 +60,54 @@ function textOf(locales: Locales, wording: (locale: string) => Json | undefined)
   return text;
 }
 
-/** A text with other words in one locale. A plain one stays plain while it is edited in the first. */
+/**
+ * A text with other words in one locale. A plain text stays plain while it is edited in the first. Once it is
+ * translated it stays so, even while two languages are spelt alike. `unwritten` is what a visitor sees in a
+ * language that has no words, if there is such a thing.
+ */
 export function withTextIn(
   text: Json | undefined,
   locales: Locales,
   edited: string,
   words: Json | undefined,
+  unwritten?: string,
 ): Json | undefined {
-  if (![text].flat().some(isObject) && edited === locales[0]) return words;
-  const missing = words ? undefined : words;
-  return textOf(locales, (locale) => (locale === edited ? words : textIn(text, locale) || missing));
+  if (!isWrittenPerLanguage(text) && edited === locales[0]) return words;
+  const written = (locale: string) => (locale === edited ? words : textIn(text, locale));
+  if (locales.every((locale) => !written(locale) || written(locale) === unwritten)) return words;
+  return perLanguage(locales, (locale) => written(locale) || unwritten);
 }
 
 /** The flow in other locales. A text that lacks one of them starts with the words of the flow's first. */
 export function withLocales(flow: JsonObject, locales: Locales): JsonObject {
   const before = localesOf(flow);
-  const reworded = visitorTextsIn(flow).reduce<Json | undefined>((next, path) => {
-    const text = valueAt(flow, path);
-    return withValue(
-      next,
-      path,
-      textOf(
-        locales,
-        (locale) => textIn(text, locale) ?? textIn(text, before.includes(locale) ? locale : before[0]),
-      ),
-    );
-  }, flow);
+  // A plain text belongs to the first language. If another becomes the first, an edit there must not replace it.
+  const isDemoted = locales.slice(1).includes(before[0]);
+  const source = isDemoted ? withChoicesLabelled(flow) : flow;
+  const reworded = visitorTextsIn(source).reduce<Json | undefined>((next, path) => {
+    const text = valueAt(source, path);
+    if (!isDemoted && !isWrittenPerLanguage(text)) return next;
+    const wording = (locale: string) =>
+      textIn(text, locale) ?? textIn(text, before.includes(locale) ? locale : before[0]);
+    return withValue(next, path, perLanguage(locales, wording));
+  }, source);
   const { id, locale: _locale, locales: _locales, ...rest } = asObject(reworded);
   const named: JsonObject = locales.length > 1 ? { locales: [...locales] } : { locale: locales[0] };
   return { ...(id !== undefined && { id }), ...named, ...rest };
+}
+
+/** The flow with a label for each choice of text that was shown by its value. */
+function withChoicesLabelled(flow: Json | undefined): Json | undefined {
+  let next = flow;
+  for (const { path, step } of stepsOf(flow)) {
+    for (const [index, field] of asList(step.fields).map(asObject).entries()) {
+      const choices = writtenChoicesOf(field).map((choice) =>
+        isObject(choice) ? choice : { value: choice },
+      );
+      if (!choices.length || (field.type ?? "string") !== "string") continue;
+      const labelled = choices.map((choice) => ({ ...choice, label: choice.label ?? asText(choice.value) }));
+      next = withValue(next, [...path, "fields", index, "enum"], labelled);
+    }
+  }
+  return next;
 }

@@ -88,6 +88,9 @@ export const MOMENTS: Record<string, string> = {
   datetime: "2026-03-09 14:30",
 };
 
+/** Samples of moments that are written from the present. */
+export const NEAR_NOW = ["now", "now+1h", "now+14d", "now+3mo"];
+
 /** How a value of a field's type is written in the flow's own rules. */
 export function typeNotation({ type }: JsonObject): Notation {
   if (type === "integer" || type === "number") return NUMBER;
@@ -99,10 +102,16 @@ function outputNotation(field: JsonObject): Notation {
   return field.type === "time" || field.type === "datetime" ? WITH_SECONDS : typeNotation(field);
 }
 
-/** The choices that a field lists in the flow, each as an object with its `value` in the field's type. */
+/** The choices that a field lists in the flow, whether as a list or as one text with commas. */
+export function writtenChoicesOf(field: JsonObject): Json[] {
+  if (typeof field.enum !== "string") return asList(field.enum);
+  const parts = field.enum.split(/[,，]/).filter((part) => part.trim());
+  return parts.map((part) => typeNotation(field).read(part.trim()) ?? "");
+}
+
+/** The same, each as an object with its `value` as the field outputs it. */
 export function choicesOf(field: JsonObject): JsonObject[] {
-  const listed = typeof field.enum === "string" ? field.enum.split(/[,，]/) : asList(field.enum);
-  return listed
+  return writtenChoicesOf(field)
     .map((choice) => (isObject(choice) ? choice : { value: choice }))
     .filter(({ value }) => asText(value).trim())
     .map((choice) => ({ ...choice, value: outputNotation(field).read(asText(choice.value).trim()) ?? "" }));

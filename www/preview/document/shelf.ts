@@ -4,7 +4,8 @@
  */
 
 import { batch, computed, signal } from "@preact/signals";
-import { asObject, asText, formatted, type Json, parsed } from "./json.js";
+import { language } from "../words/index.js";
+import { asObject, asText, formatted, type Json, parsed, same } from "./json.js";
 import { localesOf, textIn } from "./locales.js";
 import { keysUnder, PREFIX, read, write } from "./storage.js";
 
@@ -16,22 +17,42 @@ export interface Setup {
   clock: string;
 }
 
+/** The version on the server that a flow was last published as, or opened from. */
+export interface Published {
+  id: string;
+  version: string;
+  text: string;
+  /** Whether it was read with a client's key, which is shown no secret. */
+  byClient: boolean;
+}
+
+export const NEW_FLOW_ID = "my-flow";
+
 export interface Shelved {
   key: string;
   text: string;
   setup: Setup;
+  /** When its text last changed, in milliseconds since 1970. */
+  editedAt: number;
+  published?: Published;
   /** Whether the browser's storage has it as it is here; or the write failed, or another tab deleted it. */
   storage: "saved" | "failed" | "deleted";
 }
 
-function revived(key: string, stored: Json | undefined): Shelved {
-  const { text, setup } = asObject(stored);
+export function revived(key: string, stored: Json | undefined): Shelved {
+  const { text, setup, editedAt, published } = asObject(stored);
+  const { id, version, text: source, byClient } = asObject(published);
   const { inputs, opening, clock } = asObject(setup);
   const typed = Object.entries(asObject(inputs)).map(([name, value]) => [name, asText(value)]);
   return {
     key,
     text: asText(text),
     setup: { inputs: Object.fromEntries(typed), opening: asText(opening), clock: asText(clock) },
+    // A key starts with the time at which its flow was added.
+    editedAt: Number(editedAt) || Number.parseInt(key.slice("flow:".length, -4), 36) || 0,
+    published: id
+      ? { id: asText(id), version: asText(version), text: asText(source), byClient: byClient === true }
+      : undefined,
     storage: "saved",
   };
 }
@@ -59,34 +80,55 @@ function newKey(): string {
   return `flow:${Date.now().toString(36)}${Math.random().toString(36).slice(2, 6)}`;
 }
 
+/** Puts a flow beside the others, under a new key, which it returns. */
+export function shelve(flow: Pick<Shelved, "text"> & Partial<Shelved>): string {
+  const key = newKey();
+  batch(() => {
+    shelf.value = [...shelf.value, { ...revived(key, {}), ...flow, key }];
+    update({}, key);
+  });
+  return key;
+}
+
 /** Opens a flow beside the others, or the one that already has this very text. */
 export function add(text: string): void {
   const twin = shelf.value.find((flow) => flow.text === text);
-  const key = twin?.key ?? newKey();
   batch(() => {
-    if (!twin) shelf.value = [...shelf.value, revived(key, { text })];
-    open(key);
+    open(twin?.key ?? shelve({ text }));
     save();
   });
 }
 
-export function addEmpty(locale: string): void {
-  add(`${formatted({ id: "my-flow", locale, steps: [] }, 0)}\n`);
+export function addEmpty(): void {
+  add(`${formatted({ id: NEW_FLOW_ID, locale: language.value, steps: [] }, 0)}\n`);
 }
 
-export function update(change: Partial<Pick<Shelved, "text" | "setup">>): void {
-  const { key, text, setup } = { ...current.value, ...change };
-  const storage = write(key, { text, setup }) ? "saved" : "failed";
-  shelf.value = shelf.value.map((flow) => (flow.key === key ? { key, text, setup, storage } : flow));
+/** Whether it is a new flow that nothing has been put in. */
+export function isUntouched({ text }: Shelved): boolean {
+  const { locale: _locale, ...rest } = asObject(parsed(text));
+  return same(rest, { id: NEW_FLOW_ID, steps: [] });
+}
+
+export function update(change: Partial<Omit<Shelved, "key" | "storage">>, key = current.value.key): void {
+  const old = shelf.value.find((flow) => flow.key === key);
+  if (!old) return;
+  const editedAt = change.text === undefined ? old.editedAt : Date.now();
+  const { key: _key, storage: _storage, ...content } = { ...old, editedAt, ...change };
+  const storage = write(key, content) ? "saved" : "failed";
+  shelf.value = shelf.value.map((flow) => (flow === old ? { key, ...content, storage } : flow));
 }
 
 export function save(): void {
   update({});
 }
 
+/** Takes a flow off the shelf. The last one gives way to an empty one. */
 export function remove(key: string): void {
   write(key, undefined);
-  shelf.value = shelf.value.filter((flow) => flow.key !== key);
+  batch(() => {
+    shelf.value = shelf.value.filter((flow) => flow.key !== key);
+    if (!shelf.value.length) addEmpty();
+  });
 }
 
 export function titleOf({ text }: { text: string }): string {

@@ -46,6 +46,31 @@ export function stepsOf(root: Json | undefined, list: Path = ["steps"]): Placed[
   });
 }
 
+/** How many steps lie inside what is at `path`. */
+export function countStepsIn(flow: Json | undefined, path: Path): number {
+  return stepsOf(flow).filter(
+    (inner) => inner.path.length > path.length && isWithin(pathText(inner.path), pathText(path)),
+  ).length;
+}
+
+/** Whether a step, or one inside it, collects values. */
+export function asks(step: Json): boolean {
+  return stepsOf({ steps: [step] }).some((inner) => inner.step.type === "questioner");
+}
+
+/** Where a step joins a list, so that it runs: before the list's `end`. */
+export function placeBeforeEnd(steps: Json[]): number {
+  const end = steps.findIndex((step) => typeOf(step) === "end");
+  return end < 0 ? steps.length : end;
+}
+
+/** Where a step that asks joins a list, so that its answers are reviewed: before a review that follows all questions. */
+export function placeBeforeReview(steps: Json[]): number {
+  const reached = steps.slice(0, placeBeforeEnd(steps));
+  const review = reached.findLastIndex((step) => typeOf(step) === "review");
+  return review < 0 || reached.slice(review).some(asks) ? reached.length : review;
+}
+
 export function toolNames(flow: Json | undefined): string[] {
   return asList(valueAt(flow, ["tools"])).map((tool) => asText(asObject(tool).name));
 }

@@ -1,5 +1,7 @@
 /** Keeping the uses of a name right, when what it names is renamed or deleted. Refs are in refs.ts. */
 
+import { diffArrays } from "diff";
+import { fieldBehind } from "./fields.js";
 import { withVariableRenamed } from "./jinja.js";
 import {
   asList,
@@ -12,6 +14,7 @@ import {
   withKeyRenamed,
   withValue,
 } from "./json.js";
+import { choicesOf } from "./notation.js";
 import { withRefRenamed, withRefs } from "./refs.js";
 import { stepsOf } from "./steps.js";
 
@@ -51,6 +54,46 @@ export function withFieldRenamed(flow: Flow, field: Path, to: string): Flow {
   let next: Flow = withRefRenamed(withValue(flow, [...field, "name"], to), `${id}.${from}`, `${id}.${to}`);
   next = withEach(next, exampleValues(flow, step), (values) => withKeyRenamed(asObject(values), from, to));
   return withEach(next, linksTo(flow, step, from), (link) => ({ ...asObject(link), field: to }));
+}
+
+/** The places that hold values of a field: its default, its step's examples, and the conditions that test it. */
+function valuesOf(flow: Flow, field: Path): Path[] {
+  const [step, name] = [field.slice(0, -2), asText(valueAt(flow, [...field, "name"]))];
+  const conditions = stepsOf(flow).flatMap(({ path }) => [
+    [...path, "until"],
+    ...["cases", "fields"].flatMap((list) => itemsOf(flow, [...path, list]).map((item) => [...item, "when"])),
+  ]);
+  const byRef = conditions.filter(
+    (condition) => fieldBehind(flow, asText(valueAt(flow, [...condition, "ref"]))) === valueAt(flow, field),
+  );
+  return [
+    [...field, "default"],
+    ...exampleValues(flow, step).map((values) => [...values, name]),
+    ...[...byRef, ...linksTo(flow, step, name)].map((condition) => [...condition, "value"]),
+  ];
+}
+
+/** The values that gave way to a new one in the same place of a list, each with that new one. */
+function replacements(before: Json[], after: Json[]): Map<Json, Json> {
+  const runs = diffArrays(before, after);
+  const pairs = runs.flatMap(({ removed, value: olds }, index) => {
+    const news = removed && runs[index + 1]?.added ? (runs[index + 1]?.value ?? []) : [];
+    return news.length === olds.length ? olds.map((old, at): [Json, Json] => [old, news[at] ?? old]) : [];
+  });
+  return new Map(pairs.filter(([old, fresh]) => !after.includes(old) && !before.includes(fresh)));
+}
+
+export function choiceValues(flow: Flow, field: Path): Json[] {
+  return choicesOf(asObject(valueAt(flow, field))).map(({ value = "" }) => value);
+}
+
+/** Gives a field other choices. Where one takes the place of another, it does so in the other's uses too. */
+export function withChoices(flow: Flow, field: Path, choices: Json | undefined): Flow {
+  const next = withValue(flow, [...field, "enum"], choices);
+  const replaced = replacements(choiceValues(flow, field), choiceValues(next, field));
+  const follow = (value: Json): Json =>
+    Array.isArray(value) ? value.map(follow) : (replaced.get(value) ?? value);
+  return withEach(next, valuesOf(flow, field), follow);
 }
 
 /** Other steps' refs to it stay, since only the author knows what they should become. */

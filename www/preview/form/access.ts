@@ -12,6 +12,8 @@ export interface Access {
   read?(): Json | undefined;
   /** Replaces the plain write to `path`. */
   write?(value: Json | undefined): void;
+  /** What a visitor sees where this text is not written, for the languages that leave it so. */
+  unwritten?: string;
 }
 
 /** Whether the text at a place is written once for each of the flow's languages. */
@@ -20,11 +22,17 @@ export function isTranslated(path: Path): boolean {
 }
 
 /** For a translated text, this reads and writes its words in the language on show. */
-export function accessTo({ path, read = () => at(path), write = (value) => set(path, value) }: Access) {
+export function accessTo({
+  path,
+  read = () => at(path),
+  write = (value) => set(path, value),
+  unwritten,
+}: Access) {
   if (!isTranslated(path)) return { read, write };
   return {
     read: () => textIn(read(), shownLocale.value),
-    write: (words: Json | undefined) => write(withTextIn(read(), locales.value, shownLocale.value, words)),
+    write: (words: Json | undefined) =>
+      write(withTextIn(read(), locales.value, shownLocale.value, words, unwritten)),
   };
 }
 

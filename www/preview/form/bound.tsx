@@ -1,7 +1,7 @@
 import { at } from "../document/editing.js";
 import { fieldsOf } from "../document/fields.js";
 import { asObject, asText, type Json, type Path } from "../document/json.js";
-import { MOMENTS, NUMBER, typeNotation } from "../document/notation.js";
+import { MOMENTS, NEAR_NOW, NUMBER, typeNotation } from "../document/notation.js";
 import { t } from "../words/index.js";
 import { between, Input, RefInput, Select } from "./controls.js";
 
@@ -31,7 +31,7 @@ export function Bound({ path, label }: { path: Path; label: string }) {
           label={`${label} (${t("value")})`}
           notation={typeNotation(field)}
           placeholder={example ? `now, now+14d, ${example}` : t("noLimit")}
-          offers={example ? ["now", "now+1h", "now+14d", "now+3mo"] : undefined}
+          offers={example ? NEAR_NOW : undefined}
         />
       )}
       {form === "ref" && <RefInput bare path={[...path, "ref"]} label={`${label} (${t("reference")})`} />}

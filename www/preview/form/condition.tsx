@@ -10,6 +10,7 @@ import {
   LITERAL,
   listOf,
   MOMENTS,
+  NEAR_NOW,
   NUMBER,
   needed,
   typeNotation,
@@ -117,13 +118,15 @@ function Operand({ path, condition, field }: OperandProps) {
       />
     );
   }
+  const moment = MOMENTS[asText(field?.type)];
   const item = field ? itemNotation(field) : LITERAL;
   return (
     <Input
       {...shared}
       code
       notation={isList ? needed(listOf(item), []) : needed(item)}
-      placeholder={isList ? t("withCommas") : MOMENTS[asText(field?.type)]}
+      placeholder={isList ? t("withCommas") : moment}
+      offers={moment && !isList ? NEAR_NOW : undefined}
     />
   );
 }

@@ -68,6 +68,7 @@ interface InputProps extends ControlProps {
   /** More than one line. */
   long?: boolean;
   offers?: readonly string[];
+  onBlur?(): void;
 }
 
 export function Input(props: InputProps) {
@@ -80,7 +81,11 @@ export function Input(props: InputProps) {
     (typed) => write(notation.read(typed)),
   );
   const placeholder = props.placeholder ?? (props.bare ? props.label : asText(facts.default) || facts.range);
-  const shared = { id, class: code ? "code" : undefined, spellcheck: !code, placeholder, ...draft };
+  const onBlur = () => {
+    draft.onBlur();
+    props.onBlur?.();
+  };
+  const shared = { id, class: code ? "code" : undefined, spellcheck: !code, placeholder, ...draft, onBlur };
   return (
     <Setting {...props} id={id}>
       {long ? (

@@ -1,10 +1,22 @@
 import type { ComponentChildren } from "preact";
-import { at, set } from "../document/editing.js";
+import { at, flow, set, setFlow } from "../document/editing.js";
 import { fieldsOf } from "../document/fields.js";
-import { asObject, asText, isObject, type Json, type JsonObject, type Path } from "../document/json.js";
+import {
+  asObject,
+  asText,
+  freeName,
+  isObject,
+  type Json,
+  type JsonObject,
+  nameFrom,
+  type Path,
+  pathText,
+  valueAt,
+  withValue,
+} from "../document/json.js";
 import { textIn } from "../document/locales.js";
 import { fieldNotation, MOMENTS, NEEDED_TEXT } from "../document/notation.js";
-import { shownLocale } from "../document/selection.js";
+import { locales, shownLocale } from "../document/selection.js";
 import { swapped } from "../document/set-aside.js";
 import { withFieldRenamed } from "../document/uses.js";
 import { t } from "../words/index.js";
@@ -15,6 +27,7 @@ import { Input, Present, Select, Toggle } from "./controls.js";
 import { Fold } from "./groups.js";
 import { NameInput } from "./name.js";
 import { Template } from "./template.js";
+import { useTypingStart } from "./typing.js";
 
 /** The types whose rules mean the same, and those rules. */
 const FAMILIES = [
@@ -71,6 +84,7 @@ export function Field({ path, tools }: { path: Path; tools: ComponentChildren })
   return (
     <fieldset class="card" aria-label={t("fieldNumber", Number(path.at(-1)) + 1)}>
       <div class="columns three">
+        <Label field={path} />
         <NameInput
           path={key("name")}
           label={t("name")}
@@ -79,7 +93,6 @@ export function Field({ path, tools }: { path: Path; tools: ComponentChildren })
           renamed={(flow, _from, to) => withFieldRenamed(flow, path, to)}
           refs={(name) => [`${asText(at([...step, "id"]))}.${name}`]}
         />
-        <Input path={key("label")} label={t("label")} notation={NEEDED_TEXT} />
         <Select path={key("type")} label={t("type")} options="type" write={(type) => retype(path, type)} />
       </div>
       <div class="field-foot">
@@ -96,6 +109,21 @@ export function Field({ path, tools }: { path: Path; tools: ComponentChildren })
       </Fold>
     </fieldset>
   );
+}
+
+/** A field's label. A field that still has the name that it was added with is named after it. */
+function Label({ field }: { field: Path }) {
+  const path = [...field, "label"];
+  const typing = useTypingStart(() => flow.value);
+  const write = (label: Json | undefined) =>
+    typing.edit((start) => {
+      const labelled = withValue(start, path, label);
+      const isUnnamed = /^field(_\d+)?$/.test(asText(valueAt(start, [...field, "name"])));
+      const name = isUnnamed && nameFrom(asText(textIn(label, locales.value[0])), "_");
+      const taken = fieldNames(field.slice(0, -2)).toSpliced(Number(field.at(-1)), 1);
+      setFlow(name ? withFieldRenamed(labelled, field, freeName(name, taken)) : labelled, pathText(path));
+    });
+  return <Input path={path} label={t("label")} notation={NEEDED_TEXT} write={write} onBlur={typing.end} />;
 }
 
 function Rules({ path }: { path: Path }) {

@@ -38,6 +38,13 @@ export function FlowForm() {
           />
         </div>
         <OtherLocales />
+        <Input
+          code
+          path={["origins"]}
+          label={t("origins")}
+          notation={listOf(TEXT)}
+          placeholder="https://www.example.org"
+        />
         <Input path={["description"]} label={t("note")} />
       </Place>
 

@@ -3,10 +3,10 @@
 import { ArrowDown, ArrowUp, ChevronRight, Plus } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { at, flow, set, setCollection, setFlow } from "../document/editing.js";
+import { at, flow, removing, set, setCollection, setFlow } from "../document/editing.js";
 import { asList, asObject, freeName, type Json, type Path, pathText, withValue } from "../document/json.js";
 import { sought } from "../document/selection.js";
-import { moved } from "../document/steps.js";
+import { countStepsIn, moved } from "../document/steps.js";
 import { withEntryRenamed } from "../document/uses.js";
 import { Button, RemoveButton } from "../parts/buttons.js";
 import { t } from "../words/index.js";
@@ -72,8 +72,14 @@ export function List({ path, add, fresh, without, extra, children }: ListProps) 
     set([...path, items.length], fresh(items));
     sought.value = { place: pathText([...path, items.length]) };
   };
-  const remove = (index: number) =>
-    without ? setFlow(without(flow.value, [...path, index])) : setCollection(path, items.toSpliced(index, 1));
+  const remove = (index: number) => {
+    const steps = countStepsIn(flow.value, [...path, index]);
+    removing(steps ? t("removedWithSteps", steps) : t("removed"), () =>
+      without
+        ? setFlow(without(flow.value, [...path, index]))
+        : setCollection(path, items.toSpliced(index, 1)),
+    );
+  };
   const tools = (index: number) => (
     <div class="tools">
       {items.length > 1 && <Reorder path={[...path, index]} />}

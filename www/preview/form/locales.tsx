@@ -2,9 +2,9 @@
 
 import { X } from "lucide-preact";
 import { languages } from "../../generated/languages.js";
-import { flow, setFlow } from "../document/editing.js";
+import { flow, removing, setFlow } from "../document/editing.js";
 import { asText, type Json } from "../document/json.js";
-import { type Locales, localeName, withLocales } from "../document/locales.js";
+import { type Locales, languageOf, localeName, withLocales } from "../document/locales.js";
 import { chosenLocale, locales, shownLocale } from "../document/selection.js";
 import { RemoveButton, Segments } from "../parts/buttons.js";
 import { tell } from "../parts/notice.js";
@@ -21,7 +21,12 @@ export function FirstLocale() {
   const [first, ...others] = locales.value;
   const choose = (option: Json | undefined) => {
     const locale = asText(option);
-    setLocales([locale, ...others.map((other) => (other === locale ? first : other))]);
+    if (others.includes(locale))
+      return setLocales([locale, first, ...others.filter((other) => other !== locale)]);
+    // Among several languages, the first has texts of its own, which would go with it.
+    if (!others.length || languageOf(locale) === languageOf(first)) return setLocales([locale, ...others]);
+    setLocales([locale, first, ...others]);
+    tell(t("localeKept", localeName(first)));
   };
   return (
     <Select
@@ -37,13 +42,13 @@ export function FirstLocale() {
 
 export function OtherLocales() {
   const [first, ...others] = locales.value;
-  const remove = (locale: string) => {
-    setLocales([first, ...others.filter((other) => other !== locale)]);
-    tell(t("localeRemoved", localeName(locale)));
-  };
+  const remove = (locale: string) =>
+    removing(t("localeRemoved", localeName(locale)), () =>
+      setLocales([first, ...others.filter((other) => other !== locale)]),
+    );
   return (
     <Setting path={["locales"]} label={t("locales")} hint={others.length ? t("localesHint") : undefined}>
-      <div class="buttons locales">
+      <div class="buttons chips">
         {others.map((locale) => (
           <span key={locale} class="chip">
             {localeName(locale)}

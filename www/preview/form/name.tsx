@@ -1,12 +1,14 @@
 import { batch } from "@preact/signals";
-import { useId, useRef } from "preact/hooks";
-import { flow, setFlow, text } from "../document/editing.js";
+import { useId } from "preact/hooks";
+import { flow, setFlow } from "../document/editing.js";
 import { type Json, type Path, pathText } from "../document/json.js";
 import { trialInputFor } from "../document/refs.js";
 import { renamingAside } from "../document/set-aside.js";
 import { current, type Setup, update } from "../document/shelf.js";
+import { tell } from "../parts/notice.js";
 import { t } from "../words/index.js";
 import { Setting, useDraft } from "./controls.js";
+import { useTypingStart } from "./typing.js";
 
 interface NameProps {
   path: Path;
@@ -33,30 +35,29 @@ function withInputsCopied(setup: Setup, from: string[], to: string[]): Setup {
 /** A name that other places use. It is renamed everywhere as it is typed, unless that would merge two. */
 export function NameInput({ name, taken, renamed, refs = () => [], onRename, ...props }: NameProps) {
   const id = useId();
-  // Each keystroke renames from where the typing began. On its way to `items`, a name passes through `i` and
-  // `item`, and must not take over what a template already calls so.
-  const start = useRef<{ flow: Json | undefined; name: string; setup: Setup; led: string }>(undefined);
-  const rename = (to: string) => {
-    const from =
-      start.current?.led === text.value
-        ? start.current
-        : { flow: flow.value, name: name(), setup: current.value.setup };
-    const owner = props.path.slice(0, -1);
-    batch(() => {
-      onRename?.(to);
-      renamingAside(owner, () => setFlow(renamed(from.flow, from.name, to), pathText(owner)));
-      update({ setup: withInputsCopied(from.setup, refs(from.name), refs(to)) });
-    });
-    start.current = { ...from, led: text.value };
-  };
+  const typing = useTypingStart(() => ({ flow: flow.value, name: name(), setup: current.value.setup }));
   const objection = (typed: string) => {
     if (typed === name()) return undefined;
     if (!typed || typed.includes(".")) return t("nameNeeded");
     return taken.includes(typed) ? t("nameTaken") : undefined;
   };
-  const draft = useDraft(name, (typed) => objection(typed) || rename(typed));
+  // A name that cannot be used brings back the first one, and not the last that was typed on the way.
+  const draft = useDraft(name, (typed) =>
+    typing.edit((from) => {
+      const to = objection(typed) ? from.name : typed;
+      if (to === name()) return;
+      const owner = props.path.slice(0, -1);
+      batch(() => {
+        onRename?.(to);
+        renamingAside(owner, () => setFlow(renamed(from.flow, from.name, to), pathText(owner)));
+        update({ setup: withInputsCopied(from.setup, refs(from.name), refs(to)) });
+      });
+    }),
+  );
   const leave = () => {
-    start.current = undefined;
+    const refusal = objection(draft.value);
+    if (refusal) tell(t("nameKept", refusal, name()));
+    typing.end();
     draft.onBlur();
   };
   return (

@@ -5,7 +5,9 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { flow, set } from "../document/editing.js";
 import { isWithin, type Path, pathText, pathTo } from "../document/json.js";
+import { languageOf } from "../document/locales.js";
 import { error, warnings } from "../document/problems.js";
+import { showLocale, shownLocale } from "../document/selection.js";
 import { Button } from "../parts/buttons.js";
 import { t } from "../words/index.js";
 import { worded } from "../words/problems/index.js";
@@ -64,11 +66,15 @@ export function Place({ path, class: look, children }: PlaceProps) {
         const rest = problem.path?.slice(place.length).replace(/^\./, "");
         // A key with no control of its own, such as a misspelt one, could not be mended in the form otherwise.
         const stray = isFaulty && rest && !rest.endsWith("]") && pathTo(flow.value, problem.path ?? "");
+        const lacking = problem.kind === "missing_translation" && problem.args?.[0];
         return (
           <p key={index} class={isFaulty ? "fault" : "caution"}>
             {rest && <code>{rest} </code>}
             {worded(problem)}
-            {stray && (
+            {lacking && lacking !== languageOf(shownLocale.value) && (
+              <Button look="link" label={t("writeIn", lacking)} onClick={() => showLocale(lacking)} />
+            )}
+            {stray && !lacking && (
               <Button look="link" label={t("removeKey", rest)} onClick={() => set(stray, undefined)} />
             )}
           </p>

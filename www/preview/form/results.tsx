@@ -2,6 +2,7 @@
 import { at, set } from "../document/editing.js";
 import { asObject, type Json, withValue } from "../document/json.js";
 import { listOf, NEEDED_TEXT, type Notation, TEXT } from "../document/notation.js";
+import { server } from "../server/standing.js";
 import { t } from "../words/index.js";
 import { Input, Present, Toggle } from "./controls.js";
 import { Section } from "./groups.js";
@@ -48,8 +49,9 @@ export function Results() {
             label={t("emailTo")}
             notation={ADDRESSES}
             placeholder="owner@example.org"
-            hint={t("emailHint")}
+            hint={t(server.value ? "emailCommas" : "emailHint")}
           />
+          {server.value?.hasMail === false && <p class="warning">{t("noMail")}</p>}
           <Toggle path={[...email.path, "includeSensitive"]} label={t("includeSensitive")} />
         </Present>
       </Present>

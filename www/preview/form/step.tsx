@@ -1,10 +1,11 @@
 import { Copy, Play } from "lucide-preact";
 import type { FunctionComponent } from "preact";
-import { at, flow, set, setFlow } from "../document/editing.js";
+import { at, flow, removing, set, setFlow } from "../document/editing.js";
 import { asObject, asText, type Path } from "../document/json.js";
 import { outputsOf } from "../document/refs.js";
 import { selection } from "../document/selection.js";
 import {
+  countStepsIn,
   type Placed,
   STEP_TYPES,
   type StepType,
@@ -17,7 +18,6 @@ import {
 import { withStepRenamed } from "../document/uses.js";
 import { StepIcon } from "../outline.js";
 import { Button, RemoveButton } from "../parts/buttons.js";
-import { tell } from "../parts/notice.js";
 import { followRename, tryStep } from "../trial/control.js";
 import { t } from "../words/index.js";
 import { AgentForm } from "./agent.js";
@@ -113,9 +113,9 @@ export function StepForm({ path, id, step }: Placed) {
     selection.value = [...list, index + 1];
   };
   const remove = () => {
-    set(path, undefined);
+    const inner = countStepsIn(flow.value, path);
+    removing(inner ? t("stepDeletedWithSteps", id, inner) : t("stepDeleted", id), () => set(path, undefined));
     selection.value = [...list, Math.max(0, index - 1)];
-    tell(t("stepDeleted", id));
   };
   return (
     <>

@@ -7,6 +7,7 @@ interface TypedProps {
   placeholder?: string;
   type?: "password" | "datetime-local";
   code?: boolean;
+  autofocus?: boolean;
   /** With this, it has several lines. */
   rows?: number;
   onInput(typed: string): void;
@@ -32,6 +33,30 @@ export function Typed({ label, hint, type, code, rows, onInput, ...shown }: Type
       ) : (
         <input {...shared} type={type as "text"} autocomplete="off" />
       )}
+      {hint && <p class="hint">{hint}</p>}
+    </div>
+  );
+}
+
+interface TickedProps {
+  label: string;
+  hint?: string;
+  checked: boolean;
+  onChange(checked: boolean): void;
+}
+
+/** A checkbox for something that is not part of the flow. */
+export function Ticked({ label, hint, checked, onChange }: TickedProps) {
+  const id = useId();
+  return (
+    <div class="toggle">
+      <input
+        id={id}
+        type="checkbox"
+        checked={checked}
+        onChange={(event) => onChange(event.currentTarget.checked)}
+      />
+      <label for={id}>{label}</label>
       {hint && <p class="hint">{hint}</p>}
     </div>
   );

@@ -73,6 +73,8 @@ function Turn({ trial, exchange, index }: { trial: Recording; exchange: Exchange
   const after = result?.inspection;
   const ended = endedIn(exchange, before);
   const outcome = result?.turn.outcome;
+  // A run that is over has the state COMPLETED however it ended, so its outcome is shown instead.
+  const standing = outcome?.toUpperCase() ?? after?.state;
   const isPast = result && index < trial.exchanges.value.length - 1;
   return (
     <article class="turn" aria-label={t("turnNumber", index + 1)}>
@@ -100,6 +102,7 @@ function Turn({ trial, exchange, index }: { trial: Recording; exchange: Exchange
       )}
       {ended && <Values step={ended.step} values={ended.values} errors={[]} />}
       {after && <Values step={ended && after.step} values={after.values} errors={result.turn.fields} />}
+      {after?.status != null && <Status status={after.status} isHandoff={outcome === "handoff"} />}
       {after && <Outputs before={before} after={after} />}
       {result?.turn.output && (
         <Fold title={t("output")} open>
@@ -108,21 +111,11 @@ function Turn({ trial, exchange, index }: { trial: Recording; exchange: Exchange
       )}
       {after && (
         <footer>
-          <span class={`tag ${after.state}`}>{after.state}</span>
-          {after.status !== null && (
-            <span
-              class={`tag ${after.status < 100 ? "COMPLETED" : "refused"}`}
-              title={maybe(`status.${after.status}`)}
-            >
-              STATUS {after.status}
-            </span>
-          )}
+          <span class={`tag ${standing}`}>{standing}</span>
           {after.step && <code>{after.step}</code>}
           <span class="time">{duration(result.ms)}</span>
           <p>
             {[
-              after.status === null || outcome === "handoff" ? "" : maybe(`status.${after.status}`),
-              outcome && outcome !== "completed" && outcome !== "exited" ? t(`outcome.${outcome}`) : "",
               after.roundsLeft === null ? "" : t("roundsLeft", after.roundsLeft),
               t("modelTurns", after.usage.turns),
               t("tokens", after.usage.tokens),
@@ -131,6 +124,15 @@ function Turn({ trial, exchange, index }: { trial: Recording; exchange: Exchange
         </footer>
       )}
     </article>
+  );
+}
+
+/** How the questioner whose values are shown has ended. */
+function Status({ status, isHandoff }: { status: number; isHandoff: boolean }) {
+  return (
+    <p class="how">
+      <span class="tag">STATUS {status}</span> {isHandoff ? t("outcome.handoff") : maybe(`status.${status}`)}
+    </p>
   );
 }
 
@@ -203,7 +205,7 @@ function CallRecord({ call: { request, result, cause, ms } }: { call: Call }) {
         {result && <span class="label">{t("result")}</span>}
         {result && <pre>{formatted(result, 40)}</pre>}
       </Fold>
-      {cause && <p class="fault">{t("serverSays", cause)}</p>}
+      {cause && <p class="fault">{cause}</p>}
     </>
   );
 }

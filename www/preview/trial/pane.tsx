@@ -12,6 +12,8 @@ import { Fold } from "../form/groups.js";
 import { LocaleSwitch } from "../form/locales.js";
 import { Button, Segments } from "../parts/buttons.js";
 import { Typed } from "../parts/typed.js";
+import { ownServer } from "../server/api.js";
+import { server } from "../server/standing.js";
 import { t } from "../words/index.js";
 import {
   connect,
@@ -24,7 +26,7 @@ import {
   starts,
   tryStep,
 } from "./control.js";
-import { endpoint, modelSource, ownServer, token } from "./model.js";
+import { endpoint, modelSource, token, usesSignIn } from "./model.js";
 
 export function TrialPane() {
   const id = useId();
@@ -143,8 +145,15 @@ function Conditions() {
           }}
         />
       </div>
+      {modelSource.value === "server" && usesSignIn.value && !server.value?.hasModel && (
+        <p class="warning">{t("noModel")}</p>
+      )}
       {modelSource.value === "server" && (
-        <Fold title={t("connection")} digest={endpoint.value || ownServer} open={!token.value}>
+        <Fold
+          title={t("connection")}
+          digest={endpoint.value || ownServer}
+          open={!token.value && !usesSignIn.value}
+        >
           <Typed
             code
             label={t("serverAddress")}

@@ -1,16 +1,19 @@
-/** The interface's words. A language is a file here and a line in {@link LANGUAGES}. */
+/** The interface's words. A language is a file here and in each folder, and a line in {@link LANGUAGES}. */
 
 import { kept } from "../document/storage.js";
 import { en } from "./en.js";
 import { fr } from "./fr.js";
+import { en as publishingEn } from "./publishing/en.js";
+import { fr as publishingFr } from "./publishing/fr.js";
+import { zh as publishingZh } from "./publishing/zh.js";
 import { zh } from "./zh.js";
 
-export type Word = keyof typeof en;
+export type Word = keyof typeof LANGUAGES.en.words;
 
 export const LANGUAGES = {
-  en: { name: "English", words: en },
-  fr: { name: "Français", words: fr },
-  zh: { name: "中文", words: zh },
+  en: { name: "English", words: { ...en, ...publishingEn } },
+  fr: { name: "Français", words: { ...fr, ...publishingFr } },
+  zh: { name: "中文", words: { ...zh, ...publishingZh } },
 };
 export type Language = keyof typeof LANGUAGES;
 
@@ -35,5 +38,11 @@ export function t(word: Word, ...values: (string | number)[]): string {
 
 /** The text for a key that is only known at run time, if there is one. */
 export function maybe(word: string): string | undefined {
-  return Object.hasOwn(en, word) ? t(word as Word) : undefined;
+  return Object.hasOwn(LANGUAGES.en.words, word) ? t(word as Word) : undefined;
+}
+
+/** A date and time, as the interface's language writes it. */
+export function timeText(time: string | number): string {
+  const locale = navigator.languages.find((tag) => tag.startsWith(language.value)) ?? language.value;
+  return new Date(time).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
 }
