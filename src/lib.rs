@@ -51,6 +51,7 @@ mod questioner;
 pub mod reading;
 mod rules;
 mod sentence;
+pub mod tagger;
 pub mod task;
 pub mod template;
 #[cfg(feature = "full")]
