@@ -1,14 +1,16 @@
-// The top-level modules of each crate import one way.
+// The top-level modules of each crate import one way, in the order of docs/architecture.md.
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join, sep } from "node:path";
 import { test } from "node:test";
 
-/** No module imports one that comes after it here. Those that are not listed must only form no cycle. */
-const ORDER = {
-  src: ["language", "template", "flow", "reading", "rules", "questioner", "conversation", "transcript", "web"],
-  "server/src": ["store", "runs", "http", "commands"],
-};
+const page = readFileSync("docs/architecture.md", "utf8");
+
+/** The modules in the first column of a folder's table, in order. */
+function documentedIn(folder) {
+  const rows = page.split(`\n| In \`${folder}/\` |`)[1].split("\n\n")[0].split("\n").slice(2);
+  return rows.flatMap((row) => row.split("|")[1].match(/\w+/g));
+}
 
 const code = (path) => readFileSync(path, "utf8").replace(/^\s*\/\/.*$/gm, "");
 
@@ -45,25 +47,17 @@ function importsIn(folder) {
   return imports;
 }
 
-/** The files along a chain of imports from one module to another, if there is one. */
-function chain(imports, from, to, seen = new Set()) {
-  for (const [next, path] of imports.get(from)) {
-    if (seen.has(next)) continue;
-    const rest = next === to ? [to] : chain(imports, next, to, seen.add(next));
-    if (rest) return [path, ...rest];
-  }
-}
-
-for (const [folder, order] of Object.entries(ORDER)) {
+for (const folder of ["src", "server/src"]) {
   test(`the modules of ${folder} import one way`, () => {
-    const imports = importsIn(folder);
-    assert.ok(chain(imports, order.at(-1), order[0]), "the imports are found");
-    const cycles = [...imports.keys()].map((module) => chain(imports, module, module));
-    const backward = order.flatMap((module, at) =>
-      order.slice(at + 1).map((later) => chain(imports, module, later)),
+    const [imports, order] = [importsIn(folder), documentedIn(folder)];
+    const modules = [...imports.keys()].filter((module) => !["lib", "main"].includes(module));
+    assert.deepEqual(order.toSorted(), modules.toSorted(), "docs/architecture.md lists every module");
+    assert.ok(imports.get(order.at(-1)).size > 0, "the imports are found");
+    const backward = order.flatMap((module, place) =>
+      [...imports.get(module)].filter(([imported]) => order.indexOf(imported) > place),
     );
     assert.deepEqual(
-      [...cycles, ...backward].filter(Boolean).map((files) => files.join(" → ")),
+      backward.map(([imported, path]) => `${path} imports ${imported}`),
       [],
     );
   });
