@@ -36,7 +36,8 @@ test("a transport that rejects, or gives another shape, fails the task", async (
     () => cyclic,
     () => ({ values: { people: 1n } }),
   ]) {
-    const chat = await started({ transport: async () => result() });
+    const flow = { ...party, steps: [{ ...party.steps[0], onModelError: "end" }] };
+    const chat = await started({ flow, transport: async () => result() });
     assert.equal((await chat.reply(NAMED)).status, 201);
   }
 });
@@ -123,7 +124,7 @@ test("a corrupt snapshot, or another flow's, is refused", async () => {
     "[]",
     snapshot.slice(0, -9),
     snapshot.replaceAll("Kim", "Tim"),
-    snapshot.replace('"format":2', '"format":3'),
+    snapshot.replace(/"format":\d+/, '"format":99'),
   ]) {
     await assert.rejects(started({ snapshot: broken }), { code: "invalid_snapshot" });
   }

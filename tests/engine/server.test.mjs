@@ -23,11 +23,11 @@ test("only what the core cannot settle is relayed", async (t) => {
   assert.deepEqual([output.name, output.people, modelCalls, llm.requests.length], ["Kim", 3, 1, 1]);
 });
 
-test("a model that fails is STATUS 201; a server that is away loses nothing", async (t) => {
+test("a model that fails, or a server that is away, loses nothing", async (t) => {
   const server = await serve(t, [party], { llm: await scripted(t, fails(400)) });
   const [failing, stranded] = [await open(server), await open(server)];
   await Promise.all([failing.start(), stranded.start()]);
-  assert.equal((await failing.reply(NAMED)).status, 201);
+  assert.equal((await failing.reply(NAMED)).state, "asking");
   await assert.rejects(open(server, { flowId: "other" }), { code: "unknown_flow" });
   await server.stop();
   await assert.rejects(stranded.reply(NAMED), { code: "unavailable" });
