@@ -61,10 +61,10 @@ where
     }
 }
 
-/// Gets erased text off the disk within a second or so.
+/// Gets erased text off the disk within a second or so, and keeps room there for SQLite's log.
 pub async fn clear_log(store: Store) {
     loop {
-        if let Err(error) = store.clear_log().await {
+        if let Err(error) = store.leave_room_for_log().await.and(store.clear_log().await) {
             tracing::error!(%error, "cannot empty the store's log");
         }
         sleep(Duration::from_secs(1)).await;

@@ -2,8 +2,10 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { statSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { askback, assertRefused, BINARY, folderOf, serve, until } from "../support/server.mjs";
+import { postgresFolder } from "../../scripts/setup/postgres.mjs";
+import { askback, assertRefused, BINARY, folderOf, launch, serve, until } from "../support/server.mjs";
 import { form } from "./support/flows.mjs";
 import { startPostgres } from "./support/postgres.mjs";
 import { relayTo } from "./support/relay.mjs";
@@ -60,6 +62,51 @@ test(
     await until(async () => (await server.session("s19")).error?.code === "unknown_run");
   },
 );
+
+/** A launcher with a disk of its own at `folder`, which lasts as long as the test. Linux lends that to any user. */
+async function smallDisk(t, folder, megabytes) {
+  const mount = `mount -t tmpfs -o size=${megabytes}m disk "$0" && echo ready && exec sleep 600`;
+  const holder = launch("unshare", ["-rm", "sh", "-c", mount, folder], { env: process.env });
+  t.after(() => holder.stop());
+  await until(() => holder.stdout || holder.child.exitCode !== null);
+  const enter = ["nsenter", "--preserve-credentials", "-U", "-m", "-t", String(holder.child.pid)];
+  return holder.stdout ? [...enter, BINARY] : undefined;
+}
+
+test(
+  "SQLite: on a disk that it has filled, a delete works and makes room, after a restart too",
+  onLinux,
+  async (t) => {
+    const folder = folderOf(t);
+    const command = await smallDisk(t, folder, 6);
+    if (!command) return t.skip("this system lets no user mount a disk");
+    const server = await serve(t, [form()], { command, store: `sqlite:${folder}/store.db` });
+    const begin = (index) => server.execute(undefined, { session_id: `s${index}`, ...LONG });
+    let sessions = 0;
+    while ((await begin(sessions)).status === 200) assert.ok(++sessions < 1000);
+    assert.ok(sessions > 20);
+    await server.crash();
+    for (let index = 0; index < 20; index++) {
+      const erased = await server.call(`${server.base}/sessions/s${index}`, undefined, { method: "DELETE" });
+      assert.equal(erased.status, 204, erased.text);
+    }
+    assert.equal((await begin(sessions)).status, 200);
+    await until(async () => (await health(server)) === 200);
+  },
+);
+
+test("PostgreSQL: a start that waits for another's migration gives up, and says so", async (t) => {
+  const store = postgres.store();
+  const holding = `SELECT pg_advisory_lock(x'61736b6261636b'::bigint), pg_sleep(600)`;
+  const holder = launch(join(postgresFolder(), "psql"), ["-c", holding, store]);
+  t.after(() => holder.stop());
+  await until(() => psql(store, "SELECT 1 FROM pg_locks WHERE locktype = 'advisory'"));
+  const flags = ["--flows", "flows", "--listen", "127.0.0.1:0", "--store", store, "--store-timeout", "2s"];
+  const { code, stderr } = await askback(["serve", ...flags], {
+    cwd: folderOf(t, { "flows/form.json": form() }),
+  });
+  assert.match(`${code} ${stderr}`, /^1 .*has held a lock on its tables/s);
+});
 
 test("PostgreSQL: health fails while the database is read-only", async (t) => {
   const server = await serve(t, [form()], { store: postgres.store() });

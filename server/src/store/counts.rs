@@ -24,7 +24,7 @@ impl Store {
     /// Adds to all these counts, or to none. Every replica goes in the map's order, so no two can deadlock.
     pub async fn add_counts(&self, amounts: &BTreeMap<Counter, i64>) -> sqlx::Result<()> {
         self.timely(async {
-            let mut transaction = self.pool.begin().await?;
+            let mut transaction = self.begin().await?;
             for (counter, amount) in amounts {
                 add_count(&mut transaction, counter, *amount).await?;
             }

@@ -67,7 +67,7 @@ impl Store {
         );
         let keep = keep.bind(new.flow_id).bind(new.version).bind(new.source);
         self.timely(async {
-            let mut transaction = self.pool.begin().await?;
+            let mut transaction = self.begin().await?;
             if advance.execute(&mut *transaction).await?.rows_affected() == 0 {
                 return Ok(false);
             }
@@ -86,7 +86,7 @@ impl Store {
         );
         let withdraw = withdraw.bind(now()).bind(&before.flow_id).bind(before.revision);
         self.timely(async {
-            let mut transaction = self.pool.begin().await?;
+            let mut transaction = self.begin().await?;
             if withdraw.execute(&mut *transaction).await?.rows_affected() == 0 {
                 return Ok(false);
             }

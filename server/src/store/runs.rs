@@ -129,7 +129,7 @@ impl Store {
         write: Write<'_>,
     ) -> sqlx::Result<Option<String>> {
         let next = secret::random();
-        let mut transaction = self.pool.begin().await?;
+        let mut transaction = self.begin().await?;
         let swapped = sqlx::query(
             "UPDATE askback_runs SET state = COALESCE($1, state), record = $2, stamp = $3, leased_until = $4, \
              active_at = $5 WHERE flow_id = $6 AND session_id = $7 AND stamp = $8",

@@ -1,16 +1,20 @@
-//! Checking that the store can be written, and getting erased text off the disk.
+//! Checking that the store can be written, getting erased text off the disk, and keeping that from filling.
 
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use askback::limits;
-use sqlx::Executor;
+use sqlx::{AssertSqlSafe, Executor};
 
 use super::pool::Store;
 use crate::secret;
 
 /// Anyone may ask for the health check, so it writes no more often than this.
 const PROBED_EVERY: Duration = Duration::from_secs(1);
+
+/// The room on the disk that SQLite's file leaves for its log, or a quarter of a smaller disk.
+const LOG_ROOM: u64 = 64 * 1024 * 1024;
+const PAGE_BYTES: u64 = 4096;
 
 impl Store {
     /// Fails unless the store answers, and takes a write.
@@ -37,11 +41,36 @@ impl Store {
         let id = secret::random();
         // Random, since PostgreSQL would compress a repeated text to nothing.
         let filler: String = (0..bytes / id.len()).map(|_| secret::random()).collect();
-        let mut transaction = self.pool.begin().await?;
+        let mut transaction = self.begin().await?;
         let write = sqlx::query("INSERT INTO askback_probes (id, filler) VALUES ($1, $2)");
         write.bind(&id).bind(filler).execute(&mut *transaction).await?;
         sqlx::query("DELETE FROM askback_probes WHERE id = $1").bind(&id).execute(&mut *transaction).await?;
         transaction.commit().await
+    }
+
+    /// Keeps SQLite's file from growing into the last of its disk.
+    ///
+    /// The log is emptied by copying it into the file. If the disk filled first, that copy would fail, the log would
+    /// keep its space, and even a delete, which is written to the log, could not make room. So new pages are refused
+    /// while there is still room for the log, and deletes go on working.
+    pub async fn leave_room_for_log(&self) -> sqlx::Result<()> {
+        let disk = self.file.as_ref().and_then(|file| Some((file, fs4::statvfs(file).ok()?)));
+        // Some network file systems report no size.
+        let Some((file, disk)) = disk.filter(|(_, disk)| disk.total_space() > 0) else { return Ok(()) };
+        let size =
+            |suffix| std::fs::metadata(format!("{}{suffix}", file.display())).map_or(0, |file| file.len());
+        let room = LOG_ROOM.min(disk.total_space() / 4);
+        let most_bytes = (size("") + size("-wal") + disk.available_space()).saturating_sub(room);
+        // A limit below the file's size holds it at that size, but 0 would change nothing.
+        let most_pages = (most_bytes / PAGE_BYTES).clamp(1, i32::MAX as u64);
+        // 1,000 pages is SQLite's own length of a log.
+        let log_pages = (room / 4 / PAGE_BYTES).clamp(1, 1000);
+        let limits = format!("PRAGMA max_page_count = {most_pages}; PRAGMA wal_autocheckpoint = {log_pages}");
+        self.timely(self.pool.execute(AssertSqlSafe(limits))).await?;
+        if disk.available_space() < room {
+            self.timely(self.checkpoint()).await?;
+        }
+        Ok(())
     }
 
     /// Empties SQLite's log if something has been erased, since the log holds the pages as they were before.
