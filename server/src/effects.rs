@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::guards::Payer;
 use crate::metrics::wire_name;
-use crate::model::{self, Model};
+use crate::model::{self, CallError, Model};
 use crate::outbound;
 use crate::progress::{NOBODY, Watcher};
 use crate::refusal::{Code, Refusal};
@@ -81,7 +81,7 @@ impl Effects {
         request: &ModelRequest,
         payer: &Payer,
     ) -> Result<(AssistantMessage, u64), Refusal> {
-        Ok(self.model()?.converse(request, payer, &NOBODY).await??)
+        self.model()?.converse(request, payer, &NOBODY).await?.map_err(|error| error.refusal(payer))
     }
 
     fn model(&self) -> Result<&Model, Refusal> {
@@ -111,7 +111,7 @@ impl Effects {
                 let watcher = if conversation.may_stream() { watcher } else { &NOBODY };
                 let input = model.converse(request, payer, watcher).await.map(|reply| match reply {
                     Ok((message, tokens)) => Input::ModelReplied { message, tokens },
-                    Err(failure) if failure.is_retryable() => {
+                    Err(CallError { failure, .. }) if failure.is_retryable() => {
                         Input::Unavailable { reason: format!("the model call failed ({})", failure.name()) }
                     }
                     Err(_) => Input::ModelFailed,

@@ -22,6 +22,12 @@ pub struct Refusal {
     /// The place in a flow, for `invalid_flow` and `forbidden`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
+    /// Why the model failed, for `model_failed`. Visitors are not told.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<&'static str>,
+    /// The provider's HTTP status, beside `cause`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<u16>,
 }
 
 /// The kinds of refusal.
@@ -87,7 +93,15 @@ impl Code {
 impl Refusal {
     /// A refusal that the same request would meet again.
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), retryable: false, retry_after_ms: None, path: None }
+        Self {
+            code,
+            message: message.into(),
+            retryable: false,
+            retry_after_ms: None,
+            path: None,
+            cause: None,
+            status: None,
+        }
     }
 
     /// A refusal that passes with time.

@@ -34,10 +34,18 @@ for (const name of PROVIDERS) {
     await chat.start();
     assert.deepEqual((await chat.reply("Book a room", { onText })).messages, ["Which city?"]);
     assert.deepEqual((await chat.reply("Oslo", { onText })).messages, ["Booked."]);
-    assert.deepEqual([pieces.join(""), pieces.length > 1, llm.refusals], ["Booked.", true, []]);
+    assert.deepEqual([pieces.join(""), llm.refusals], ["Booked.", []]);
     assert.deepEqual(tool.requests[0].json, LOOKUP[1]);
     const [{ session_id }] = (await server.call(`${server.base}/sessions?state=COMPLETED`)).json.sessions;
     assert.deepEqual((await server.session(session_id)).usage, { turns: 2, tokens: 20 });
+
+    // That was the model's first answer, which is held back.
+    const next = await createConversation({ endpoint: server.url, flowId: flow.id });
+    pieces.length = 0;
+    await next.start();
+    await next.reply("Book a room");
+    await next.reply("Oslo", { onText });
+    assert.deepEqual([pieces.join(""), pieces.length > 1], ["Booked.", true]);
   });
 
   test(`${name}: an agent's own message goes back after a pause and a restart`, async (t) => {

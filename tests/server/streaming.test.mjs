@@ -18,6 +18,15 @@ function listening() {
   return { pieces, states, onText: (piece) => pieces.push(piece), onProgress: (state) => states.push(state) };
 }
 
+/** A server whose model has given its first answer, which is held back, and then gives these replies. */
+async function streamingServer(t, ...replies) {
+  const llm = await scripted(t, says("Hello."), ...replies);
+  const server = await serve(t, [helpdesk()], { llm });
+  await server.say("Hello");
+  llm.requests.length = 0;
+  return { llm, server };
+}
+
 /** What the listeners are told of one message to an agent, whose model gives these replies. */
 async function follow(t, step, ...replies) {
   const llm = await scripted(t, ...replies);
@@ -28,8 +37,8 @@ async function follow(t, step, ...replies) {
 
 test("the first words arrive while the model is still writing", async (t) => {
   const rest = gated();
-  const llm = await scripted(t, streams(words("Your room"), rest, words(" is ready."), STOP));
-  const [chat, heard] = [await open((await serve(t, [helpdesk()], { llm })).url), listening()];
+  const { server } = await streamingServer(t, streams(words("Your room"), rest, words(" is ready."), STOP));
+  const [chat, heard] = [await open(server.url), listening()];
   const turn = chat.start("Hello", heard);
   await until(() => heard.pieces.length);
   rest.open();
@@ -70,13 +79,17 @@ test("nothing held, silent or structured is streamed, beside a call or after it"
   }
 });
 
-test("reasoning whose opening tag was dropped is withdrawn, and that model streams no more", async (t) => {
-  const leaking = streams(words("Hm."), words("</th"), words("ink> Yes."), STOP);
-  const { chat, llm, states } = await follow(t, { conversation: true }, leaking, says("Hm.</think>No."));
-  assert.equal(states.at(-1).draft, "Yes.");
-  const next = listening();
-  await chat.reply("Again", next);
-  assert.deepEqual([next.pieces, llm.requests[1].json.stream], [["No."], undefined]);
+test("reasoning with no opening tag reaches no visitor, and the answer after it is streamed", async (t) => {
+  const thinking = streams(words("SECRET"), words("</th"), words("ink> Yes,"), words(" we do."), STOP);
+  const callOnly = completion({ tool_calls: toolCalls(LOOKUP) });
+  const replies = [callOnly, thinking, says("No."), thinking];
+  const { chat, pieces, states } = await follow(t, { conversation: true }, ...replies);
+  assert.deepEqual(pieces, ["Yes,", " we do."]);
+  const later = listening();
+  // An answer with no reasoning does not make that model trusted.
+  for (const reply of ["And on Sunday?", "And on Monday?"]) await chat.reply(reply, later);
+  assert.deepEqual(later.pieces, ["No.", "Yes,", " we do."]);
+  assert.doesNotMatch(JSON.stringify([states, later.states]), /SECRET/);
 });
 
 const BREAKS = {
@@ -88,7 +101,10 @@ const BREAKS = {
 for (const [name, fault] of Object.entries(BREAKS)) {
   test(`a provider's stream that ${name} is withdrawn and asked for again`, async (t) => {
     const whole = streams(words("Your"), words(" room is ready."), STOP);
-    const { turn, pieces, states } = await follow(t, {}, streams(words("Your room"), fault), whole);
+    const { server } = await streamingServer(t, streams(words("Your room"), fault), whole);
+    const heard = listening();
+    const turn = await (await open(server.url)).start("Hello", heard);
+    const { pieces, states } = heard;
     assert.deepEqual([turn.messages, pieces.join("")], [["Your room is ready."], "Your room is ready."]);
     assert.equal(states.at(-1).draft, "Your room is ready.");
   });
@@ -113,8 +129,11 @@ async function relayTo(t, url) {
 test("a stream that is cut, or left by a reload, ends with the whole answer, once", async (t) => {
   for (const reloads of [false, true]) {
     const rest = gated();
-    const llm = await scripted(t, streams(words("Your room"), rest, words(" is ready."), STOP));
-    const relay = await relayTo(t, (await serve(t, [helpdesk()], { llm })).url);
+    const { llm, server } = await streamingServer(
+      t,
+      streams(words("Your room"), rest, words(" is ready."), STOP),
+    );
+    const relay = await relayTo(t, server.url);
     const heard = listening();
     let chat = await open(relay.url);
     let turn = chat.start("Hello", heard);

@@ -40,6 +40,10 @@ impl Payer {
         Self::new(Arc::new(resources), None)
     }
 
+    pub fn is_operator(&self) -> bool {
+        self.client.is_none()
+    }
+
     /// A place for one model call, if there are tokens left for it.
     pub async fn admit_call(&self) -> Result<Place<'_>, Refusal> {
         self.admit_tokens()?;

@@ -8,13 +8,16 @@ use askback::json::{Map, Value};
 use serde::Serialize;
 use serde_json::json;
 
-use super::dialect::Dialect;
+use super::dialect::{Dialect, PastReasoning, REASONING_KEYS};
 use super::failure::Failure;
 use super::profile::{JsonMode, Profile};
 use super::protocol::Protocol;
 use super::query::{self, Query, Reply};
 use super::schema;
 use super::stream::{Assembler, append, take};
+
+/// What Gemini takes as the signature of a call that it did not make itself.
+const NO_SIGNATURE: &str = "skip_thought_signature_validator";
 
 /// The body borrows the prompt and the schema, which `json!` would copy at each level.
 #[derive(Serialize)]
@@ -67,13 +70,13 @@ pub fn request(query: &Query, profile: &Profile, dialect: Dialect) -> serde_json
         (JsonMode::Object, _) => Some(Format::JsonObject),
         _ => None,
     };
-    let mut system = Cow::Borrowed(query.system);
+    let mut system = query.reminding_system();
     // The providers refuse this mode unless the prompt has the word, and some look for it in lower case.
     if matches!(response_format, Some(Format::JsonObject)) && !system.contains("json") {
         system += "\n\nAnswer with one json object.";
     }
     let system = (!system.is_empty()).then(|| Message::System { content: &system });
-    let messages = system.into_iter().chain(messages(query.messages, dialect)).collect();
+    let messages = system.into_iter().chain(messages(query.messages, profile, dialect)).collect();
     serde_json::to_vec(&Body {
         model: query.model,
         messages,
@@ -108,7 +111,7 @@ fn settings(query: &Query, profile: &Profile, dialect: Dialect) -> Map {
 }
 
 /// The templates of Gemma and Mistral refuse two messages in a row from one side, so those are joined.
-fn messages(chat: &[ChatMessage], dialect: Dialect) -> Vec<Message<'_>> {
+fn messages<'a>(chat: &'a [ChatMessage], profile: &Profile, dialect: Dialect) -> Vec<Message<'a>> {
     let mut messages = Vec::new();
     for message in chat {
         match (message, messages.last_mut()) {
@@ -118,11 +121,11 @@ fn messages(chat: &[ChatMessage], dialect: Dialect) -> Vec<Message<'_>> {
             (ChatMessage::User { text }, _) => messages.push(Message::User { content: text.into() }),
             (ChatMessage::Assistant { message }, Some(Message::Assistant(earlier))) => {
                 let text = format!("{}\n\n{}", text_of(&earlier["content"]), message.text);
-                *earlier = assistant(message, dialect);
+                *earlier = assistant(message, profile, dialect);
                 earlier["content"] = text.into();
             }
             (ChatMessage::Assistant { message }, _) => {
-                messages.push(Message::Assistant(assistant(message, dialect)));
+                messages.push(Message::Assistant(assistant(message, profile, dialect)));
             }
             (ChatMessage::Tool { call_id, content, .. }, _) => {
                 messages.push(Message::Tool { tool_call_id: call_id, content });
@@ -132,30 +135,47 @@ fn messages(chat: &[ChatMessage], dialect: Dialect) -> Vec<Message<'_>> {
     messages
 }
 
-/// The provider's own message where there is one, since reasoning must go back as it came. The calls are
-/// written again over it, because `reply` may have mended them.
-fn assistant(message: &AssistantMessage, dialect: Dialect) -> Value {
+/// A message as it goes back: its content, its calls and its reasoning. Providers send other keys that they then
+/// refuse, such as Groq's `channel`.
+fn assistant(message: &AssistantMessage, profile: &Profile, dialect: Dialect) -> Value {
     let original = Protocol::ChatCompletions.original(message);
-    let mut said = original.cloned().unwrap_or_else(|| json!({ "content": message.text }));
+    let original = original.filter(|_| dialect.past_reasoning != PastReasoning::Dropped);
+    let mut said = reasoning_of(original.unwrap_or(&Value::Null));
     said["role"] = "assistant".into();
-    if dialect.needs_reasoning && said["reasoning_content"].as_str().is_none_or(str::is_empty) {
+    said["content"] =
+        original.map_or_else(|| message.text.as_str().into(), |original| original["content"].clone());
+    if dialect.past_reasoning == PastReasoning::Required
+        && said["reasoning_content"].as_str().is_none_or(str::is_empty)
+    {
         said["reasoning_content"] = " ".into();
     }
+    // The calls are written anew, because `reply` may have mended them.
     let calls = message.calls.iter().enumerate().map(|(index, call)| {
-        let own = said["tool_calls"].get(index).filter(|own| own.is_object());
-        let mut written = own.cloned().unwrap_or_else(|| json!({}));
+        let mut written =
+            reasoning_of(original.map_or(&Value::Null, |original| &original["tool_calls"][index]));
         written["id"] = call.id.as_str().into();
         written["type"] = "function".into();
         written["function"] = json!({ "name": call.name, "arguments": query::sound_arguments(call) });
         written
     });
-    let calls: Vec<Value> = calls.collect();
-    if !calls.is_empty() {
-        said["tool_calls"] = calls.into();
-    } else if let Some(said) = said.as_object_mut() {
-        said.shift_remove("tool_calls");
+    let mut calls: Vec<Value> = calls.collect();
+    let Some(first) = calls.first_mut() else { return said };
+    // A stream may give Gemini's signature beside the calls, but it is wanted on the first of them.
+    let stand_in =
+        || profile.needs_signature.then(|| json!({ "google": { "thought_signature": NO_SIGNATURE } }));
+    if first["extra_content"].is_null()
+        && let Some(signature) = said.get("extra_content").cloned().or_else(stand_in)
+    {
+        first["extra_content"] = signature;
     }
+    said["tool_calls"] = calls.into();
     said
+}
+
+/// The keys of a message, or of a tool call, that hold reasoning.
+fn reasoning_of(original: &Value) -> Value {
+    let keys = REASONING_KEYS.into_iter().filter(|key| !original[key].is_null());
+    keys.map(|key| (key, original[key].clone())).collect()
 }
 
 pub fn reply(body: &Value) -> Reply {
@@ -163,14 +183,15 @@ pub fn reply(body: &Value) -> Reply {
     let parts = usage["prompt_tokens"].as_u64().zip(usage["completion_tokens"].as_u64());
     let tokens =
         usage["total_tokens"].as_u64().or(parts.map(|(prompt, output)| prompt.saturating_add(output)));
-    Reply { message: choice(&body["choices"][0]), tokens }
+    Reply { message: choice(&body["choices"][0]), tokens, input_tokens: usage["prompt_tokens"].as_u64() }
 }
 
 fn choice(choice: &Value) -> Result<AssistantMessage, Failure> {
     let said = &choice["message"];
     match choice["finish_reason"].as_str() {
         Some("length" | "model_length") => return Err(Failure::Truncated),
-        Some("content_filter") => return Err(Failure::Refused),
+        // Gemini adds its reason, as in "content_filter: SAFETY".
+        Some(reason) if reason.starts_with("content_filter") => return Err(Failure::Refused),
         Some("error" | "abort" | "insufficient_system_resource") => return Err(Failure::Unavailable(None)),
         _ if !said.is_object() => return Err(Failure::Malformed),
         _ if said["refusal"].as_str().is_some_and(|refusal| !refusal.is_empty()) => {
@@ -216,10 +237,13 @@ impl Assembler for Chunks {
         let Value::Object(delta) = take(choice, "delta") else { return text };
         for (key, piece) in delta {
             match (key.as_str(), piece) {
-                ("role", _) | (_, Value::Null) => {}
+                (_, Value::Null) => {}
                 ("tool_calls", Value::Array(calls)) => calls.into_iter().for_each(|call| self.add_call(call)),
                 ("content", piece) => add_content(self.message.entry(key).or_insert(Value::Null), piece),
-                (_, piece) => append(self.message.entry(key).or_insert(Value::Null), piece),
+                (name, piece) if name == "refusal" || REASONING_KEYS.contains(&name) => {
+                    append(self.message.entry(key).or_insert(Value::Null), piece);
+                }
+                _ => {}
             }
         }
         text
@@ -233,30 +257,46 @@ impl Assembler for Chunks {
 }
 
 impl Chunks {
-    fn add_call(&mut self, piece: Value) {
-        let Value::Object(mut piece) = piece else { return };
-        let index = piece.shift_remove("index").and_then(|index| index.as_u64());
-        let mut piece = Value::Object(piece);
-        // Some servers give every call the same index, or none; a new id beside a name begins another call.
-        let is_named = piece["function"]["name"].as_str().is_some_and(|name| !name.is_empty());
-        let open = self.places.get(&index).and_then(|place| self.calls.get_mut(*place));
-        let begins = |open: &Value| is_named && piece["id"].is_string() && piece["id"] != open["id"];
-        match open.filter(|open| !begins(open)).and_then(|open| open["function"].as_object_mut()) {
-            Some(function) => {
-                let arguments = take(&mut piece["function"], "arguments");
-                append(function.entry("arguments").or_insert(Value::Null), arguments);
-                if is_named {
-                    function.insert("name".to_owned(), take(&mut piece["function"], "name"));
-                }
+    fn add_call(&mut self, mut piece: Value) {
+        let index = piece["index"].as_u64();
+        let name = piece["function"]["name"].as_str().filter(|name| !name.is_empty()).map(str::to_owned);
+        let open = self.places.get(&index).copied();
+        let continued = match name {
+            Some(_) => open.filter(|place| !begins_another(&self.calls[*place], &piece)),
+            // Such a piece may hold nothing but Gemini's signature, with no index, or with a new one.
+            None if piece["function"].is_null() && piece["id"].is_null() => {
+                open.or(self.calls.len().checked_sub(1))
             }
-            None => {
-                if !piece["function"].is_object() {
-                    piece["function"] = json!({});
-                }
-                self.places.insert(index, self.calls.len());
-                self.calls.push(piece);
+            None => open,
+        };
+        let place = continued.unwrap_or_else(|| {
+            self.places.insert(index, self.calls.len());
+            self.calls.push(json!({ "id": piece["id"], "function": {} }));
+            self.calls.len() - 1
+        });
+        let call = &mut self.calls[place];
+        if let Some(name) = name {
+            call["function"]["name"] = name.into();
+        }
+        append(&mut call["function"]["arguments"], take(&mut take(&mut piece, "function"), "arguments"));
+        for key in REASONING_KEYS {
+            if let Some(reasoning) = piece.get_mut(key) {
+                append(&mut call[key], reasoning.take());
             }
         }
+    }
+}
+
+/// Whether a piece that names a tool begins another call. Some servers give every call the same index, or none, and
+/// some no id either.
+fn begins_another(open: &Value, piece: &Value) -> bool {
+    match piece["id"].as_str().filter(|id| !id.is_empty()) {
+        Some(id) => open["id"] != id,
+        None => [open, piece].iter().all(|call| {
+            call["function"]["arguments"]
+                .as_str()
+                .is_some_and(|text| serde_json::from_str::<Map>(text).is_ok())
+        }),
     }
 }
 

@@ -12,12 +12,13 @@ use super::query::{Purpose, Query};
 pub struct Dialect {
     pub protocol: Protocol,
     pub json: JsonMode,
-    /// Whether `temperature` and `top_p` are sent.
-    pub sampling: bool,
+    /// Whether a step's `temperature` is sent.
+    pub temperature: bool,
+    /// Whether a step's `top_p` is sent.
+    pub top_p: bool,
     pub completion_tokens: bool,
     pub thinking: Thinking,
-    /// Whether every assistant message needs a `reasoning_content`.
-    pub needs_reasoning: bool,
+    pub past_reasoning: PastReasoning,
     pub streaming: Streaming,
     /// Whether a stream is asked to report its tokens.
     pub stream_usage: bool,
@@ -30,6 +31,16 @@ pub enum Thinking {
     Off(ThinkingSwitch),
     /// The model refused to have it turned off.
     Always,
+}
+
+/// What Chat Completions is sent of the reasoning in earlier assistant messages.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PastReasoning {
+    AsItCame,
+    /// Every assistant message needs a `reasoning_content`.
+    Required,
+    /// The model refused it, as it may when the run began at another provider.
+    Dropped,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,10 +60,15 @@ impl Dialect {
         Self {
             protocol,
             json: profile.json,
-            sampling: true,
+            temperature: true,
+            top_p: true,
             completion_tokens: profile.completion_tokens,
             thinking: switch.map_or(Thinking::Default, Thinking::Off),
-            needs_reasoning: profile.needs_reasoning,
+            past_reasoning: if profile.needs_reasoning {
+                PastReasoning::Required
+            } else {
+                PastReasoning::AsItCame
+            },
             streaming,
             stream_usage: true,
         }
@@ -68,12 +84,20 @@ impl Dialect {
     /// The settings that every protocol spells alike. Many models take no sampling but their default, so only
     /// what the flow or the profile sets is sent.
     pub fn settings(self, query: &Query, profile: &Profile) -> Map {
-        let sampling = query.sampling(profile).filter(|_| self.sampling);
+        let sampling = self.sampling(query, profile);
         let mut settings: Map = sampling.map(|(key, value)| (key.to_owned(), value.into())).collect();
         if self.streams(query) {
             settings.insert("stream".to_owned(), true.into());
         }
         settings
+    }
+
+    fn sampling(self, query: &Query, profile: &Profile) -> impl Iterator<Item = (&'static str, f64)> {
+        let for_task = profile.task_temperature.filter(|_| query.purpose == Purpose::Task);
+        let temperature = query.temperature.or(for_task).filter(|_| self.temperature);
+        [("temperature", temperature), ("top_p", query.top_p.filter(|_| self.top_p))]
+            .into_iter()
+            .filter_map(|(key, value)| Some((key, value?)))
     }
 
     /// The key and the value that turn thinking off.
@@ -96,6 +120,9 @@ impl Dialect {
         let may_switch_off = is_chat && self.thinking == Thinking::Default;
         let streams = self.streams(query);
         let may_change_streaming = self.streaming == Streaming::WhenWatched;
+        let refuses_sampling =
+            |key| names(&[key]) && self.sampling(query, profile).any(|(sent, _)| sent == key);
+        let refuses_past_reasoning = names(&["messages"]) && names(&UNWANTED_WORDS) && names(&REASONING_KEYS);
 
         Some(if may_switch_off && names(&["reasoning_effort"]) && names(&["none"]) {
             Self { thinking: Thinking::Off(ThinkingSwitch::Effort), ..self }
@@ -103,8 +130,10 @@ impl Dialect {
             Self { thinking: Thinking::Off(ThinkingSwitch::EnableThinking), ..self }
         } else if is_chat && names(&["v1/responses", "responses api"]) {
             Self { protocol: Protocol::Responses, thinking: Thinking::Always, ..self }
-        } else if is_chat && !self.needs_reasoning && names(&["reasoning_content"]) {
-            Self { needs_reasoning: true, ..self }
+        } else if is_chat && self.past_reasoning != PastReasoning::Dropped && refuses_past_reasoning {
+            Self { past_reasoning: PastReasoning::Dropped, ..self }
+        } else if is_chat && self.past_reasoning == PastReasoning::AsItCame && names(&["reasoning_content"]) {
+            Self { past_reasoning: PastReasoning::Required, ..self }
         } else if self.thinking_off().is_some() && names(&["think", "reasoning"]) {
             Self { thinking: Thinking::Always, ..self }
         } else if streams && self.stream_usage && names(&["stream_options", "include_usage"]) {
@@ -114,8 +143,11 @@ impl Dialect {
             Self { streaming: Streaming::Always, ..self }
         } else if may_change_streaming && streams && names(&["\"stream\"", "'stream'", "streaming"]) {
             Self { streaming: Streaming::Never, ..self }
-        } else if self.sampling && query.sampling(profile).count() > 0 && names(&["temperature", "top_p"]) {
-            Self { sampling: false, ..self }
+        } else if refuses_sampling("top_p") {
+            // Anthropic refuses the two together, and the temperature is the one to keep.
+            Self { top_p: false, ..self }
+        } else if refuses_sampling("temperature") {
+            Self { temperature: false, ..self }
         } else if !self.completion_tokens && names(&["max_completion_tokens"]) {
             Self { completion_tokens: true, ..self }
         } else if names(&JSON_WORDS) {
@@ -133,6 +165,19 @@ impl Dialect {
         }
     }
 }
+
+/// Where providers put the reasoning that they want back with a Chat Completions message. `extra_content` is
+/// Gemini's, `reasoning_details` OpenRouter's, and the last two are LiteLLM's.
+pub const REASONING_KEYS: [&str; 6] = [
+    "reasoning",
+    "reasoning_content",
+    "reasoning_details",
+    "extra_content",
+    "thinking_blocks",
+    "provider_specific_fields",
+];
+
+const UNWANTED_WORDS: [&str; 4] = ["unsupported", "not permitted", "unknown", "unrecognized"];
 
 const JSON_WORDS: [&str; 7] =
     ["response_format", "output_config", "text.format", "schema", "json_object", "json mode", "grammar"];

@@ -1,44 +1,65 @@
 //! The answer so far, as a visitor may see it: without the reasoning that some servers leave in the text.
 
+use askback::agent::AssistantMessage;
+
 use crate::progress::Watcher;
 
 const OPENING: &str = "<think>";
 const CLOSING: &str = "</think>";
 
+/// What a model's answers have shown of its reasoning.
+///
+/// Where the chat template writes the opening tag, reasoning looks like an answer until its closing tag. So text is
+/// streamed from its start only for a model that has given a whole answer without that.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ReasoningStyle {
+    #[default]
+    Unknown,
+    /// It is absent, apart from the text, or between both tags.
+    Marked,
+    /// It has ended with a closing tag alone.
+    Unmarked,
+}
+
+impl ReasoningStyle {
+    /// What one free-text answer shows.
+    pub fn of(message: &AssistantMessage) -> Self {
+        let written = message.original.as_ref().map(ToString::to_string).unwrap_or_default();
+        match (written.contains(OPENING), written.contains(CLOSING)) {
+            (false, true) => Self::Unmarked,
+            // A server may drop all the text beside a tool call.
+            _ if message.text.is_empty() => Self::Unknown,
+            _ => Self::Marked,
+        }
+    }
+}
+
 /// One attempt's text. Unless it is kept, what it has shown is withdrawn when it is dropped.
 pub struct Draft<'a> {
     watcher: &'a Watcher,
+    style: ReasoningStyle,
     /// The text since the start, or since the end of the reasoning.
     text: String,
     /// How much of `text` has been shown.
     shown: usize,
-    reasoning: Reasoning,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Reasoning {
-    Possible,
-    Ended,
-    /// It ended with no opening tag, so it could not be told from an answer until then.
-    EndedUnmarked,
+    has_reasoning_ended: bool,
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(watcher: &'a Watcher) -> Self {
-        Self { watcher, text: String::new(), shown: 0, reasoning: Reasoning::Possible }
+    pub fn new(watcher: &'a Watcher, style: ReasoningStyle) -> Self {
+        Self { watcher, style, text: String::new(), shown: 0, has_reasoning_ended: false }
     }
 
     pub fn push(&mut self, piece: &str) {
         let unsearched = self.text.floor_char_boundary(self.text.len().saturating_sub(CLOSING.len()));
         self.add(piece);
-        if self.reasoning == Reasoning::Possible {
-            let is_marked = self.text.starts_with(OPENING);
+        if !self.has_reasoning_ended {
             if let Some(at) = self.text[unsearched..].find(CLOSING) {
-                self.reasoning = if is_marked { Reasoning::Ended } else { Reasoning::EndedUnmarked };
+                self.has_reasoning_ended = true;
                 self.withdraw();
                 let text = std::mem::take(&mut self.text);
                 self.add(&text[unsearched + at + CLOSING.len()..]);
-            } else if is_marked || OPENING.starts_with(&self.text) {
+            } else if self.may_be_reasoning() {
                 return;
             }
         }
@@ -48,15 +69,21 @@ impl<'a> Draft<'a> {
         }
     }
 
-    pub fn had_unmarked_reasoning(&self) -> bool {
-        self.reasoning == Reasoning::EndedUnmarked
+    /// Ends an attempt that gave this text. Unless just that has been shown, it is shown now, in one piece.
+    pub fn keep(mut self, text: &str) {
+        if self.text[..self.shown].trim_end() != text {
+            self.withdraw();
+            if !text.is_empty() {
+                self.watcher.text(text);
+            }
+        }
+        self.shown = 0;
     }
 
-    /// Ends an attempt that gave this text. A reply that was not streamed is shown now, in one piece.
-    pub fn keep(mut self, text: &str) {
-        if std::mem::take(&mut self.shown) == 0 && !text.is_empty() {
-            self.watcher.text(text);
-        }
+    fn may_be_reasoning(&self) -> bool {
+        self.style != ReasoningStyle::Marked
+            || self.text.starts_with(OPENING)
+            || OPENING.starts_with(&self.text)
     }
 
     fn add(&mut self, piece: &str) {

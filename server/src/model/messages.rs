@@ -23,7 +23,7 @@ pub fn request(query: &Query, profile: &Profile, dialect: Dialect) -> serde_json
     if !query.system.is_empty() {
         body["system"] = query.system.into();
     }
-    body["messages"] = turns(query.messages);
+    body["messages"] = turns(query.messages, query.reminder);
     if !query.tools.is_empty() {
         let tools = query.tools.iter().map(|tool| {
             let input = schema::of_arguments(&tool.parameters);
@@ -40,7 +40,7 @@ pub fn request(query: &Query, profile: &Profile, dialect: Dialect) -> serde_json
 }
 
 /// Roles alternate, so all the results of one reply's calls go in one user turn.
-fn turns(messages: &[ChatMessage]) -> Value {
+fn turns(messages: &[ChatMessage], reminder: Option<&str>) -> Value {
     let mut turns: Vec<(&str, Vec<Value>)> = Vec::new();
     let asked_at = messages.iter().rposition(|message| matches!(message, ChatMessage::User { .. }));
     for (at, message) in messages.iter().enumerate() {
@@ -57,6 +57,10 @@ fn turns(messages: &[ChatMessage]) -> Value {
             _ if blocks.is_empty() => {}
             _ => turns.push((role, blocks)),
         }
+    }
+    // After an empty `end_turn`, Anthropic asks for a prompt from the user.
+    if let Some((_, blocks)) = turns.last_mut() {
+        blocks.extend(reminder.and_then(text_block));
     }
     turns.into_iter().map(|(role, content)| json!({ "role": role, "content": content })).collect()
 }
@@ -89,7 +93,8 @@ fn tool_use(call: &Call) -> Value {
 pub fn reply(body: &Value) -> Reply {
     let counts = ["input_tokens", "output_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
     let tokens = counts.iter().filter_map(|count| body["usage"][count].as_u64()).reduce(u64::saturating_add);
-    Reply { message: content(body), tokens }
+    let output_tokens = body["usage"]["output_tokens"].as_u64().unwrap_or(0);
+    Reply { message: content(body), tokens, input_tokens: tokens.map(|tokens| tokens - output_tokens) }
 }
 
 fn content(body: &Value) -> Result<AssistantMessage, Failure> {

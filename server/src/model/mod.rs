@@ -1,9 +1,11 @@
 //! The model: tasks and agents' requests go in, past the guards that bound what they cost.
 
 mod completions;
+mod context;
 mod dialect;
 mod draft;
 mod failure;
+mod learnt;
 mod messages;
 mod profile;
 mod protocol;
@@ -12,6 +14,7 @@ mod query;
 mod responses;
 mod schema;
 mod stream;
+mod trial;
 
 use std::time::Duration;
 
@@ -20,9 +23,11 @@ use askback::flow::{Flow, ModelSettings};
 use askback::task::{self, Prompt, PromptRole, Task, TaskOutput};
 use clap::{Args, value_parser};
 
-pub use self::failure::Failure;
+pub use self::failure::CallError;
+pub use self::profile::Profile;
 use self::provider::Provider;
 use self::query::{Purpose, Query};
+pub use self::trial::Finding;
 use crate::flags::duration;
 use crate::guards::Payer;
 use crate::progress::{NOBODY, Watcher};
@@ -87,6 +92,17 @@ impl Model {
         prompt: Prompt,
         payer: &Payer,
     ) -> Result<(TaskOutput, u64), Refusal> {
+        self.try_task(flow, task, prompt, payer).await?.map_err(|error| error.refusal(payer))
+    }
+
+    /// The outer error is a guard's, and the inner one the model's.
+    async fn try_task(
+        &self,
+        flow: &Flow,
+        task: &Task,
+        prompt: Prompt,
+        payer: &Payer,
+    ) -> Result<Result<(TaskOutput, u64), CallError>, Refusal> {
         let mut system = String::new();
         let mut messages = Vec::new();
         for message in prompt.messages {
@@ -100,11 +116,10 @@ impl Model {
             schema: Some(&prompt.schema),
             ..self.query(Purpose::Task, settings, &system, &messages)?
         };
-        self.ask(&query, payer, |reply| {
+        self.ask(query, payer, |reply| {
             Some(task::vet_output(flow, task, task::parse_output(task, &reply.text).ok()?))
         })
-        .await?
-        .map_err(Refusal::from)
+        .await
     }
 
     /// Takes one model turn of an agent. The outer error is a guard's, and the inner one the model's.
@@ -113,11 +128,11 @@ impl Model {
         request: &ModelRequest,
         payer: &Payer,
         watcher: &Watcher,
-    ) -> Result<Result<(AssistantMessage, u64), Failure>, Refusal> {
+    ) -> Result<Result<(AssistantMessage, u64), CallError>, Refusal> {
         let query =
             self.query(Purpose::Agent, Some(&request.settings), &request.system, &request.messages)?;
         self.ask(
-            &Query { tools: &request.tools, schema: request.schema.as_ref(), watcher, ..query },
+            Query { tools: &request.tools, schema: request.schema.as_ref(), watcher, ..query },
             payer,
             Some,
         )
@@ -142,6 +157,7 @@ impl Model {
             messages,
             tools: &[],
             schema: None,
+            reminder: None,
             watcher: &NOBODY,
         })
     }
@@ -159,10 +175,10 @@ impl Model {
 
     async fn ask<T>(
         &self,
-        query: &Query<'_>,
+        query: Query<'_>,
         payer: &Payer,
         accept: impl Fn(AssistantMessage) -> Option<T> + Sync,
-    ) -> Result<Result<(T, u64), Failure>, Refusal> {
+    ) -> Result<Result<(T, u64), CallError>, Refusal> {
         let _place = payer.admit_call().await?;
         let within = match query.purpose {
             Purpose::Task => self.options.task_timeout,
@@ -172,9 +188,13 @@ impl Model {
     }
 }
 
-impl From<Failure> for Refusal {
-    /// The cause is in the log. An empty account, for one, is not a visitor's business.
-    fn from(_: Failure) -> Self {
-        Self::new(Code::ModelFailed, "the model gave no usable answer")
+impl CallError {
+    /// Only the operator is told the cause. An empty account, for one, is not a visitor's business.
+    pub fn refusal(&self, payer: &Payer) -> Refusal {
+        let refusal = Refusal::new(Code::ModelFailed, "the model gave no usable answer");
+        if !payer.is_operator() {
+            return refusal;
+        }
+        Refusal { cause: Some(self.failure.name()), status: self.status, ..refusal }
     }
 }

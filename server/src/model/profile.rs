@@ -42,6 +42,8 @@ pub struct Profile {
     pub task_temperature: Option<f64>,
     /// Whether a 429 `insufficient_quota` is a rate limit that passes, rather than an empty account.
     pub quota_passes: bool,
+    /// Whether a reply's first tool call must go back with a thought signature.
+    pub needs_signature: bool,
 }
 
 /// Any server that speaks OpenAI's protocol.
@@ -57,9 +59,10 @@ pub const COMPATIBLE: Profile = Profile {
     needs_reasoning: false,
     task_temperature: None,
     quota_passes: false,
+    needs_signature: false,
 };
 
-static PROFILES: [Profile; 11] = [
+static PROFILES: [Profile; 12] = [
     COMPATIBLE,
     Profile {
         name: "openai",
@@ -99,6 +102,12 @@ static PROFILES: [Profile; 11] = [
         json_with_tools: true,
         ..COMPATIBLE
     },
+    Profile {
+        name: "gemini",
+        url: Some("https://generativelanguage.googleapis.com/v1beta/openai"),
+        needs_signature: true,
+        ..COMPATIBLE
+    },
     Profile { name: "mistral", url: Some("https://api.mistral.ai/v1"), ..COMPATIBLE },
     Profile { name: "groq", url: Some("https://api.groq.com/openai/v1"), ..COMPATIBLE },
     Profile {
@@ -118,12 +127,17 @@ impl Profile {
         let bare = |name: &str| name.to_lowercase().replace(['.', '-', '_', ' '], "");
         let wanted = match bare(name).as_str() {
             "dashscope" => "qwen".to_owned(),
+            "google" => "gemini".to_owned(),
             "azure" => "azureopenai".to_owned(),
             other => other.to_owned(),
         };
         PROFILES.iter().find(|profile| bare(profile.name) == wanted).ok_or_else(|| {
-            let names: Vec<_> = PROFILES.iter().map(|profile| profile.name).collect();
-            format!("ASKBACK_LLM_PROVIDER: {name:?} is not a provider; use one of {}", names.join(", "))
+            format!("ASKBACK_LLM_PROVIDER: {name:?} is not a provider; use one of {}", Self::names())
         })
+    }
+
+    /// The names of all providers, with commas between them.
+    pub fn names() -> String {
+        PROFILES.iter().map(|profile| profile.name).collect::<Vec<_>>().join(", ")
     }
 }

@@ -1,22 +1,22 @@
 //! The exchange with the provider that the environment names: one request, and its retries.
 
-use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::error::Error;
 use std::time::{Duration, Instant};
 
 use askback::agent::AssistantMessage;
 use askback::json::{self, Value};
 use askback::limits;
 use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
-use reqwest::{Client, StatusCode, Url};
+use reqwest::{Client, Url};
 
 use super::dialect::{Dialect, Streaming};
-use super::draft::Draft;
-use super::failure::Failure;
+use super::draft::{Draft, ReasoningStyle};
+use super::failure::{self, CallError, Failure};
+use super::learnt::Learnt;
 use super::profile::{self, Profile};
 use super::protocol::Protocol;
 use super::query::{Purpose, Query};
-use super::{messages, stream};
+use super::{context, messages, stream};
 use crate::guards::Payer;
 use crate::metrics::METRICS;
 use crate::outbound::{self, Attempts, Unread};
@@ -24,6 +24,10 @@ use crate::secret::variable;
 
 /// Far more than the cap on output tokens can fill.
 const REPLY_BYTES: usize = 2 * 1024 * 1024;
+
+const OLLAMA_PORT: u16 = 11434;
+/// A model that has said nothing says nothing again, unless the request changes.
+const REMINDER: &str = "Your last reply was empty. Continue: answer the user, and do not repeat a tool call that has its result.";
 
 pub struct Provider {
     profile: &'static Profile,
@@ -34,20 +38,7 @@ pub struct Provider {
     headers: HeaderMap,
     key: Option<String>,
     client: Client,
-    /// What has been learnt of each allowed model. An agent's unusual schema says nothing about tasks.
-    dialects: Mutex<HashMap<(String, Purpose), Dialect>>,
-}
-
-/// A failed attempt, with what the provider said of it.
-struct FailedAttempt {
-    failure: Failure,
-    said: Option<(StatusCode, String)>,
-}
-
-impl From<Failure> for FailedAttempt {
-    fn from(failure: Failure) -> Self {
-        Self { failure, said: None }
-    }
+    learnt: Learnt,
 }
 
 impl Provider {
@@ -72,78 +63,81 @@ impl Provider {
         };
         let key = variable("ASKBACK_LLM_KEY");
         let headers = headers(profile, protocol, key.as_deref())?;
-        Ok(Some(Self {
-            profile,
-            protocol,
-            streaming,
-            base,
-            headers,
-            key,
-            client,
-            dialects: Mutex::default(),
-        }))
+        Ok(Some(Self { profile, protocol, streaming, base, headers, key, client, learnt: Learnt::default() }))
     }
 
     pub fn name(&self) -> &'static str {
         self.profile.name
     }
 
+    pub fn may_stream(&self) -> bool {
+        self.streaming != Streaming::Never
+    }
+
+    pub fn style(&self, model: &str) -> ReasoningStyle {
+        self.learnt.style(model)
+    }
+
+    /// Ollama is often reached as `openai-compatible`.
+    pub fn is_ollama(&self) -> bool {
+        self.profile.name == "ollama" || self.base.port() == Some(OLLAMA_PORT)
+    }
+
     /// Asks until `accept` takes a reply, and gives its result with the tokens that the provider reported.
     pub async fn ask<T>(
         &self,
-        query: &Query<'_>,
+        mut query: Query<'_>,
         payer: &Payer,
         within: Duration,
         accept: impl Fn(AssistantMessage) -> Option<T> + Sync,
-    ) -> Result<(T, u64), Failure> {
-        let accept = &accept;
+    ) -> Result<(T, u64), CallError> {
         let mut attempts = Attempts::within(within);
-        let usage = (query.model.to_owned(), query.purpose);
         let first = Dialect::of(self.profile, query.purpose, self.protocol, self.streaming);
-        let known = self.dialects().get(&usage).copied().unwrap_or(first);
+        let known = self.learnt.dialect(&query).unwrap_or(first);
         let mut dialect = known;
         let mut tokens = 0;
         loop {
             let began = Instant::now();
-            let mut draft = Draft::new(query.watcher);
-            let attempt = self.attempt(query, payer, dialect, &mut draft, &mut tokens);
+            let mut draft = Draft::new(query.watcher, self.learnt.style(query.model));
+            let attempt = self.attempt(&query, payer, dialect, &mut draft, &mut tokens);
             let message = tokio::time::timeout_at(attempts.deadline, attempt).await;
-            // Its next reply would show its reasoning too, before the tag that ends it.
-            if draft.had_unmarked_reasoning() {
-                dialect.streaming = Streaming::Never;
-            }
-            let result = message.unwrap_or(Err(Failure::Timeout.into())).and_then(move |message| {
+            let result = message.unwrap_or(Err(Failure::Timeout.into())).and_then(|message| {
+                // A schema's grammar shuts reasoning out, so such an answer shows nothing of it.
+                if query.purpose == Purpose::Agent && query.schema.is_none() {
+                    self.learnt.note_style(query.model, ReasoningStyle::of(&message));
+                }
                 draft.keep(&message.text);
                 accept(message).ok_or(Failure::Malformed.into())
             });
             METRICS.model_call(
-                result.as_ref().map_or_else(|failed| failed.failure.name(), |_| "ok"),
+                result.as_ref().map_or_else(|error| error.failure.name(), |_| "ok"),
                 began.elapsed(),
             );
-            let failed = match result {
+            let error = match result {
                 Ok(result) => {
                     if dialect != known {
                         tracing::info!(
                             model = query.model,
                             ?dialect,
-                            "the model is asked in another way from now on"
+                            "such requests are made in another way from now on"
                         );
-                        self.dialects().insert(usage, dialect);
+                        self.learnt.set_dialect(&query, dialect);
                     }
                     return Ok((result, tokens));
                 }
-                Err(failed) => failed,
+                Err(error) => error,
             };
-            self.log(query, &failed);
-            let FailedAttempt { failure, said } = failed;
-            let objection = said.filter(|(status, _)| {
-                failure == Failure::Rejected && matches!(status.as_u16(), 400 | 404 | 422 | 501)
-            });
-            if let Some(adapted) = objection.and_then(|(_, body)| dialect.adapted(self.profile, query, &body))
-            {
+            self.log(&query, &error);
+            if error.failure == Failure::Blank && query.purpose == Purpose::Agent {
+                query.reminder = Some(REMINDER);
+            }
+            let is_objection =
+                error.failure == Failure::Rejected && matches!(error.status, Some(400 | 404 | 422 | 501));
+            let objection = error.detail.as_ref().filter(|_| is_objection);
+            if let Some(adapted) = objection.and_then(|body| dialect.adapted(self.profile, &query, body)) {
                 dialect = adapted;
-            } else if !failure.is_retryable() || !attempts.again(failure.retry_after()).await {
-                return Err(failure);
+            } else if !error.failure.is_retryable() || !attempts.again(error.failure.retry_after()).await {
+                return Err(error);
             }
         }
     }
@@ -155,7 +149,7 @@ impl Provider {
         dialect: Dialect,
         draft: &mut Draft<'_>,
         tokens: &mut u64,
-    ) -> Result<AssistantMessage, FailedAttempt> {
+    ) -> Result<AssistantMessage, CallError> {
         let protocol = dialect.protocol;
         let sent = protocol.request(query, self.profile, dialect).map_err(|_| Failure::Rejected)?;
         let mut charge = payer.charge(sent.len());
@@ -166,8 +160,8 @@ impl Provider {
             if error.is_connect() {
                 charge.settle(0);
             }
-            tracing::debug!(error = ?error.without_url(), "the model is out of reach");
-            Failure::Unreachable
+            let cause = std::iter::successors(error.source(), |&cause| cause.source()).last();
+            CallError { detail: cause.map(ToString::to_string), ..Failure::Unreachable.into() }
         })?;
         let (status, after) = (response.status(), outbound::retry_after(response.headers()));
         if !status.is_success() {
@@ -182,14 +176,14 @@ impl Provider {
             })?
         };
         let body = parse(&bytes);
+        // Gemini's error is a list of one.
+        let body = body.get(0).unwrap_or(&body);
         if !status.is_success() || !body["error"].is_null() {
-            let failure = Failure::of_error(self.profile, status, &body, after);
-            return Err(FailedAttempt {
-                failure,
-                said: Some((status, String::from_utf8_lossy(&bytes).into_owned())),
-            });
+            let status = failure::status_of(status, body);
+            let failure = Failure::of_error(self.profile, status, body, after);
+            return Err(CallError { failure, status: Some(status), detail: Some(self.without_key(&bytes)) });
         }
-        let reply = protocol.reply(&body);
+        let reply = protocol.reply(body);
         match reply.tokens.map(|reported| reported.min(u32::MAX.into())) {
             Some(reported) => {
                 *tokens += reported;
@@ -197,23 +191,30 @@ impl Provider {
             }
             None => charge.add(bytes.len()),
         }
+        let counted = reply.input_tokens.filter(|_| self.is_ollama());
+        if let Some(cut) = counted.and_then(|counted| context::cut_from(query, counted)) {
+            tracing::warn!(model = query.model, "{cut}; raise OLLAMA_CONTEXT_LENGTH, and restart Ollama");
+            return Err(CallError { detail: Some(cut), ..Failure::ContextExceeded.into() });
+        }
         Ok(reply.message?)
     }
 
-    /// An error body may quote the key or the visitor, so it is not for the default level.
-    fn log(&self, query: &Query, failed: &FailedAttempt) {
-        let status = failed.said.as_ref().map(|(status, _)| status.as_u16());
-        tracing::warn!(model = query.model, cause = failed.failure.name(), status, "a model call failed");
-        if let Some((_, body)) = &failed.said {
-            tracing::debug!(
-                body = self.key.as_ref().map_or(body.clone(), |key| body.replace(key, "…")),
-                "the provider's error"
-            );
+    /// An error body may quote the key. A local server's placeholder, such as "none", is no secret, and may be a word.
+    fn without_key(&self, body: &[u8]) -> String {
+        let body = String::from_utf8_lossy(body);
+        match self.key.as_ref().filter(|key| key.len() >= 8) {
+            Some(key) => body.replace(key, "…"),
+            None => body.into_owned(),
         }
     }
 
-    fn dialects(&self) -> std::sync::MutexGuard<'_, HashMap<(String, Purpose), Dialect>> {
-        self.dialects.lock().unwrap_or_else(PoisonError::into_inner)
+    /// The detail may quote the visitor, so it is not for the default level.
+    fn log(&self, query: &Query, error: &CallError) {
+        let CallError { failure, status, detail } = error;
+        tracing::warn!(model = query.model, cause = failure.name(), status, "a model call failed");
+        if let Some(body) = detail {
+            tracing::debug!(body, "the provider's error");
+        }
     }
 }
 

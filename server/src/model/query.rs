@@ -1,5 +1,6 @@
 //! One request to a model and its reply, whatever the protocol.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use askback::agent::{AssistantMessage, Call, ChatMessage, ToolSpec};
@@ -18,6 +19,7 @@ pub enum Purpose {
     Agent,
 }
 
+#[derive(Clone, Copy)]
 pub struct Query<'a> {
     pub purpose: Purpose,
     pub model: &'a str,
@@ -28,6 +30,8 @@ pub struct Query<'a> {
     pub messages: &'a [ChatMessage],
     pub tools: &'a [ToolSpec],
     pub schema: Option<&'a Value>,
+    /// Words to add to the request, after a blank answer to it.
+    pub reminder: Option<&'static str>,
     /// Who is shown the text as it is written.
     pub watcher: &'a Watcher,
 }
@@ -43,12 +47,12 @@ impl Query<'_> {
         self.purpose == Purpose::Task || self.schema.is_some_and(schema::is_strict)
     }
 
-    pub fn sampling(&self, profile: &Profile) -> impl Iterator<Item = (&'static str, f64)> {
-        let temperature =
-            self.temperature.or(profile.task_temperature.filter(|_| self.purpose == Purpose::Task));
-        [("temperature", temperature), ("top_p", self.top_p)]
-            .into_iter()
-            .filter_map(|(key, value)| Some((key, value?)))
+    /// The system prompt with the reminder. Mistral's templates take no user message after a tool's result.
+    pub fn reminding_system(&self) -> Cow<'_, str> {
+        match self.reminder {
+            Some(reminder) => format!("{}\n\n{reminder}", self.system).into(),
+            None => self.system.into(),
+        }
     }
 }
 
@@ -56,6 +60,8 @@ impl Query<'_> {
 pub struct Reply {
     pub message: Result<AssistantMessage, Failure>,
     pub tokens: Option<u64>,
+    /// How many of the tokens were the request's.
+    pub input_tokens: Option<u64>,
 }
 
 /// The message of a reply, without any reasoning in its text. It has text, or a tool call.

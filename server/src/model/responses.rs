@@ -22,8 +22,9 @@ pub fn request(query: &Query, profile: &Profile, dialect: Dialect) -> serde_json
     if let Some((key, value)) = dialect.thinking_off() {
         body[key] = value;
     }
-    if !query.system.is_empty() {
-        body["instructions"] = query.system.into();
+    let system = query.reminding_system();
+    if !system.is_empty() {
+        body["instructions"] = system.into();
     }
     body["input"] = query.messages.iter().flat_map(items).collect();
     if !query.tools.is_empty() {
@@ -87,7 +88,8 @@ fn assistant(message: &AssistantMessage) -> Vec<Value> {
 }
 
 pub fn reply(body: &Value) -> Reply {
-    Reply { message: output(body), tokens: body["usage"]["total_tokens"].as_u64() }
+    let count = |key: &str| body["usage"][key].as_u64();
+    Reply { message: output(body), tokens: count("total_tokens"), input_tokens: count("input_tokens") }
 }
 
 fn output(body: &Value) -> Result<AssistantMessage, Failure> {
@@ -99,13 +101,30 @@ fn output(body: &Value) -> Result<AssistantMessage, Failure> {
     }
     let items = body["output"].as_array().ok_or(Failure::Malformed)?;
     let of_type = |kind: &'static str| items.iter().filter(move |item| item["type"] == kind);
-    let parts = || of_type("message").flat_map(|item| json::items(&item["content"]));
-    if parts().any(|part| part["type"] == "refusal") {
+    if of_type("message").flat_map(|item| json::items(&item["content"])).any(|part| part["type"] == "refusal")
+    {
         return Err(Failure::Refused);
     }
-    let text: String = parts().filter_map(|part| part["text"].as_str()).collect();
+    let text = answer(of_type("message").collect());
     let calls = of_type("function_call").map(|call| [&call["call_id"], &call["name"], &call["arguments"]]);
     query::message(&text, query::calls(calls), json!({ "output": items }))
+}
+
+/// The text of a reply's messages. Commentary often repeats the answer, so it counts only where there is none.
+fn answer(mut messages: Vec<&Value>) -> String {
+    if !messages.iter().copied().all(is_commentary) {
+        messages.retain(|message| !is_commentary(message));
+    }
+    let text = |message: &Value| {
+        json::items(&message["content"]).iter().filter_map(|part| part["text"].as_str()).collect()
+    };
+    let mut texts: Vec<String> = messages.into_iter().map(text).collect();
+    texts.dedup();
+    texts.join("\n\n")
+}
+
+fn is_commentary(item: &Value) -> bool {
+    item["phase"] == "commentary"
 }
 
 /// A stream, whose last event holds the whole response.
@@ -114,12 +133,17 @@ pub struct Events {
     /// The finished items. Some gateways leave them out of the last event.
     items: Vec<Value>,
     body: Option<Value>,
+    /// Whether the open item is commentary, which is held back until it is known that no answer follows.
+    is_in_commentary: bool,
 }
 
 impl Assembler for Events {
     fn take(&mut self, mut event: Value) -> String {
         match event["type"].as_str().unwrap_or_default() {
-            "response.output_text.delta" => return event["delta"].as_str().unwrap_or_default().to_owned(),
+            "response.output_item.added" => self.is_in_commentary = is_commentary(&event["item"]),
+            "response.output_text.delta" if !self.is_in_commentary => {
+                return event["delta"].as_str().unwrap_or_default().to_owned();
+            }
             "response.output_item.done" => self.items.push(take(&mut event, "item")),
             "response.completed" | "response.incomplete" | "response.failed" => {
                 self.body = Some(take(&mut event, "response"));

@@ -48,7 +48,8 @@ pub async fn read(
                 _ => {}
             }
             let parsed: Value = serde_json::from_str(&event.data).map_err(|_| Failure::Malformed)?;
-            if !parsed["error"].is_null() {
+            // Gemini's error is a list of one.
+            if !parsed.get(0).unwrap_or(&parsed)["error"].is_null() {
                 return Ok(event.data.into_bytes());
             }
             if parsed.is_object() {

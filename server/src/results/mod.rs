@@ -29,4 +29,5 @@ pub use self::posted::Posted;
 pub use self::record::{ResultId, ResultRecord};
 pub use self::run_turn::Counted;
 pub use self::service::{Options, Results, keeps_none};
+pub use self::smtp::Smtp;
 pub use self::spreadsheet::Spreadsheet;

@@ -82,6 +82,14 @@ impl Smtp {
         sent
     }
 
+    /// Connects, signs in and names the sender, as for a mail, but sends none.
+    pub async fn try_sender(&self) -> Result<(), Undelivered> {
+        let mut connection = self.relay.connect().await?;
+        let named = self.name_sender(&mut connection, &[]).await;
+        connection.abort().await;
+        named
+    }
+
     async fn submit(
         &self,
         connection: &mut AsyncSmtpConnection,
@@ -169,7 +177,9 @@ impl Relay {
             None,
         )
         .await
-        .map_err(failed)?;
+        .map_err(|error| {
+            Undelivered::for_now(format!("the mail server is out of reach; check the host, the port and the scheme of ASKBACK_SMTP_URL ({error})"))
+        })?;
         match (self.encryption, connection.can_starttls()) {
             (Encryption::StartTls | Encryption::StartTlsIfOffered, true) => {
                 connection.starttls(tls()?, &self.hello_name).await.map_err(failed)?;

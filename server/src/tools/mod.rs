@@ -23,13 +23,14 @@ impl Tools {
         Self { client, timeout }
     }
 
-    /// Warns of the tools that cannot be called. Their flow is still served: it may not need them.
-    pub fn review(flow: &Flow) {
-        for tool in &flow.tools {
-            if let Err(reason) = Target::review(tool) {
-                tracing::warn!(flow = flow.id, tool = tool.name, "calls to this tool will fail: {reason}");
-            }
-        }
+    /// Warns of the tools that cannot be called, in the log and as sentences. Their flow is still served: it may not need them.
+    pub fn review(flow: &Flow) -> Vec<String> {
+        let warning = |tool: &Tool| {
+            let reason = Target::review(tool).err()?;
+            tracing::warn!(flow = flow.id, tool = tool.name, "calls to this tool will fail: {reason}");
+            Some(format!("calls to the tool {:?} will fail: {reason}", tool.name))
+        };
+        flow.tools.iter().filter_map(warning).collect()
     }
 
     /// Makes a call for a user whom the site's backend has named, or for nobody.

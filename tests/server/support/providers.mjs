@@ -76,18 +76,36 @@ const RULES = {
       "the thinking part is missing",
     ],
   ],
-  groq: local,
+  groq: (body) => [
+    ...local(body),
+    ...body.messages.map((said) => [
+      only(said, "role content reasoning tool_calls tool_call_id"),
+      `'messages' : property '${Object.keys(said)}' is unsupported`,
+    ]),
+  ],
+  gemini: (body) => [
+    ...local(body),
+    [
+      body.messages.every(({ tool_calls: calls }) => !calls || SIGNATURES.includes(signatureOf(calls[0]))),
+      "Function call is missing a thought_signature in functionCall parts.",
+    ],
+  ],
   ollama: (body) => local(body, "reasoning_effort"),
   "llama.cpp": local,
   vllm: local,
   "openai-compatible": local,
 };
 
+const SIGNATURES = ["signed", "skip_thought_signature_validator"];
+export const signatureOf = (call) => call.extra_content?.google.thought_signature;
+
 const thoughtIn = (content) => content?.[0]?.thinking?.map(({ text }) => text).join("");
 
 /** How each provider gives its reasoning, where that is not as `reasoning`. */
 const THINKING = {
   deepseek: { reasoning_content: THOUGHT },
+  groq: { reasoning: THOUGHT, channel: "analysis" },
+  gemini: {},
   mistral: { content: [{ type: "thinking", thinking: [{ type: "text", text: THOUGHT }] }] },
 };
 
@@ -110,6 +128,9 @@ function chatCompletions(name, { url, headers, json: body }) {
     : called.length
       ? { content: `${name === "ollama" ? `<think>${THOUGHT}</think>` : ""}Booked.` }
       : { ...thinking, tool_calls: toolCalls(LOOKUP, ASK_CITY) };
+  if (name === "gemini" && message.tool_calls) {
+    message.tool_calls[0].extra_content = { google: { thought_signature: "signed" } };
+  }
   return { rules, reply: completion(message) };
 }
 
@@ -133,6 +154,11 @@ function messages({ url, headers, json: body }) {
       body.messages.every(({ role }, index) => role === ["user", "assistant"][index % 2]),
       "roles must alternate",
     ],
+    [
+      !("temperature" in body && "top_p" in body),
+      "`temperature` and `top_p` cannot both be specified for this model. Please use only one.",
+    ],
+    [!(body.temperature > 1), "temperature: range: 0..1"],
     [(body.tools ?? []).every((tool) => tool.input_schema?.type === "object"), "a tool needs its input"],
     [isClosed(schema) && !subschemas(schema).some((each) => "minimum" in each), "output_config: unsupported"],
     [
@@ -184,8 +210,14 @@ function responses({ url, headers, json: body }) {
     ...call,
   }));
   const content = [{ type: "output_text", text: body.tools ? "Booked." : RESULT }];
-  const output =
-    body.tools && !called.length ? [reasoning, ...calls] : [{ type: "message", role: "assistant", content }];
+  // Some of OpenAI's models give their answer as commentary first.
+  const said = ["commentary", "final_answer"].map((phase) => ({
+    type: "message",
+    role: "assistant",
+    phase,
+    content,
+  }));
+  const output = body.tools && !called.length ? [reasoning, ...calls] : said;
   return {
     rules,
     reply: { body: { status: "completed", error: null, output, usage: { total_tokens: 10 } } },
@@ -214,6 +246,8 @@ export async function provider(t, name) {
   const server = await mock(t, (request, response) => {
     const { refusal, reply } = judge(name, request);
     if (refusal) refusals.push(refusal);
+    if (refusal && name === "gemini")
+      return { status: 400, body: [{ error: { code: 400, message: refusal } }] };
     if (refusal) return fails(400, { message: refusal });
     return request.json.stream ? sendInPieces(response, eventsOf(reply.body, request.json), random) : reply;
   });

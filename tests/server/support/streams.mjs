@@ -16,14 +16,18 @@ function contentDeltas(content) {
 }
 
 function chatCompletions({ choices: [{ message, finish_reason }], usage }, request) {
-  const { role, content, tool_calls = [], ...reasoning } = message;
+  const { role, content, tool_calls = [], channel, ...reasoning } = message;
   const deltas = [
     { role, content: "" },
-    ...Object.entries(reasoning).flatMap(([key, text]) => pieces(text).map((piece) => ({ [key]: piece }))),
+    ...Object.entries(reasoning).flatMap(([key, text]) =>
+      pieces(text).map((piece) => ({ [key]: piece, channel })),
+    ),
     ...contentDeltas(content),
-    ...tool_calls.flatMap(({ function: { name, arguments: text }, ...call }, index) => [
+    ...tool_calls.flatMap(({ function: { name, arguments: text }, extra_content, ...call }, index) => [
       { tool_calls: [{ index, ...call, function: { name, arguments: "" } }] },
       ...pieces(text).map((piece) => ({ tool_calls: [{ index, function: { arguments: piece } }] })),
+      // Gemini's signature may come after its call.
+      ...(extra_content ? [{ tool_calls: [{ index, extra_content }] }] : []),
     ]),
   ];
   return [
@@ -64,7 +68,7 @@ function responses(response) {
   return [
     { type: "response.created", response: { status: "in_progress", error: null, output: [] } },
     ...response.output.flatMap((item) => [
-      { type: "response.output_item.added", item: { type: item.type } },
+      { type: "response.output_item.added", item: { type: item.type, phase: item.phase } },
       ...deltas("reasoning_summary_text", item.summary?.[0].text),
       ...deltas("output_text", item.content?.[0].text),
       ...deltas("function_call_arguments", item.arguments),
