@@ -15,7 +15,7 @@ pub struct Error {
     pub code: ErrorCode,
     /// What is wrong and, where that is known, what to do about it.
     pub message: String,
-    /// The place in a flow, as in `steps[0].fields[1].type`.
+    /// The place in a flow, as in `steps[0].fields[1].type`, or the property of a schema.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
 }
@@ -30,6 +30,8 @@ pub enum ErrorCode {
     NeedsFull,
     /// An input, option or argument is not what the flow or the call takes.
     InvalidInput,
+    /// A request's schema has something that cannot be asked for.
+    InvalidSchema,
     /// The snapshot is corrupt, or belongs to another version of the flow.
     InvalidSnapshot,
     /// The step cannot produce this task.

@@ -39,7 +39,7 @@ mod conversation;
 mod error;
 pub mod flow;
 mod history;
-#[cfg(feature = "full")]
+#[cfg(feature = "ask")]
 pub mod import;
 pub mod json;
 pub mod language;

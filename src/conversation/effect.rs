@@ -52,6 +52,16 @@ pub enum Input {
     },
     /// A task failed for good.
     TaskFailed,
+    /// The host refuses an answer. The turn that it has yet to show gives way to one that asks for the answer again.
+    HostRefused {
+        /// Which answer, and why.
+        refusal: HostRefusal,
+    },
+    /// The host answers the visitor's side question, in place of the message that says there is no answer.
+    HostAnswered {
+        /// The answer, as plain text.
+        text: String,
+    },
     /// An agent's model replied.
     #[cfg(feature = "full")]
     ModelReplied {
@@ -94,6 +104,19 @@ pub enum Input {
         /// Whether it was released.
         approved: bool,
     },
+}
+
+/// An answer that the host does not take.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct HostRefusal {
+    /// The id of its step.
+    pub step: String,
+    /// Which time that step ran, from 0.
+    pub pass: usize,
+    /// Its field. With none, the visitor chooses which of the step's answers to change.
+    pub field: Option<String>,
+    /// What the visitor is told. With none, the field is only asked for.
+    pub message: Option<String>,
 }
 
 /// What a visitor may do in place of answering.

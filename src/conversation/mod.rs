@@ -5,6 +5,7 @@
 
 mod answer_log;
 mod effect;
+mod host;
 #[cfg_attr(not(feature = "jinja"), path = "no_inspection.rs")]
 mod inspection;
 mod migration;
@@ -24,7 +25,8 @@ use std::sync::Arc;
 pub use self::inspection::{EndedQuestioner, InspectedValue, Inspection, RunState, StepRecord};
 pub use self::{
     answer_log::{AnswerLog, EndedStep},
-    effect::{Action, Effect, Input},
+    effect::{Action, Effect, HostRefusal, Input},
+    host::StepAnswers,
     state::{Channel, Failure, FailureCode, Remark, Setup, Usage},
     turn::{
         FieldView, Outcome, PromptKind, Refused, Suggestion, Summary, Turn, TurnError, TurnState, screen,
@@ -38,7 +40,7 @@ pub use self::{
 };
 use self::{
     inspection::Trace,
-    runner::{Runner, server_steps},
+    runner::{Runner, StepResult, server_steps},
     state::{Activity, State},
 };
 use crate::{
@@ -114,9 +116,15 @@ impl Conversation {
             self.state.secrets.add_matches(&flow, text, open.map_or(&[], |fields| fields));
         }
         let limit = self.model_calls_per_turn;
+        if let Input::HostAnswered { text } = &input {
+            let place = self.unanswered_message().expect("the answer was admitted");
+            self.state.reword(place, text);
+        }
         let mut runner = self.runner(&flow, now.into());
         let result = match input {
             Input::Start { message } => Ok(runner.start(message)),
+            Input::HostRefused { refusal } => Ok(runner.go_back_to_refused(refusal)),
+            Input::HostAnswered { .. } => Ok(StepResult::Waiting),
             input if matches!(runner.state.activity, Activity::Questioning) => {
                 runner.answer_questioner(input)
             }
@@ -226,6 +234,9 @@ impl Conversation {
     fn admit(&self, input: &Input) -> Result<()> {
         let relaying = self.state.questioner.as_ref().is_some_and(|progress| progress.relay.is_some());
         let expected = match (&self.state.activity, input) {
+            (_, Input::HostRefused { .. } | Input::HostAnswered { .. }) => {
+                return self.admit_from_host(input);
+            }
             (Activity::Done(_) | Activity::Failed(_), _) if server_steps::expects(&self.state, input) => true,
             (Activity::Done(_) | Activity::Failed(_), _) => {
                 return Err(Error::new(ErrorCode::Finished, "the conversation is over"));

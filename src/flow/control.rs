@@ -82,8 +82,8 @@ impl Repeat {
             Extent::Over(Reference::parse(&over, scope)?)
         };
         let collects = keys.outputs().is_given();
-        scope
-            .add_step(id, Some(if collects { &["item", "index", "results"] } else { &["item", "index"] }))?;
+        let outputs = ["item", "index", "number", "results"];
+        scope.add_step(id, Some(if collects { &outputs } else { &outputs[..3] }))?;
         keys.steps().require_items()?;
         scope.repeating(|scope| {
             Ok(Self {

@@ -16,6 +16,26 @@ pub type Proposal = Vec<(&'static str, Value)>;
 /// The place and the phrase of each note.
 pub type Notes = Vec<(String, Phrase)>;
 
+/// What stands for `{` in a question, so that another program's text is never run as a template.
+const BRACE: &str = "{{ brace }}";
+
+/// A template that gives this very text.
+pub fn as_text(text: &str) -> String {
+    text.replace('{', BRACE)
+}
+
+/// A questioner over these fields, with the input that [`as_text`] needs if any of their questions does.
+pub fn questioner_over(id: &str, fields: Vec<Value>) -> Value {
+    let mut step = json!({ "id": id, "type": "questioner" });
+    if fields.iter().filter_map(|field| field["question"].as_str()).any(|text| text.contains(BRACE)) {
+        step["inputs"] = json!({ "brace": { "value": "{" } });
+    }
+    if !fields.is_empty() {
+        step["fields"] = fields.into();
+    }
+    step
+}
+
 /// The flow so far, and the notes on it.
 pub struct Draft {
     flow: Map,
@@ -48,6 +68,24 @@ impl Draft {
         }
     }
 
+    /// Sets the flow's language, which is otherwise judged from its texts.
+    pub fn set_locale(&mut self, tag: &str) {
+        self.flow.insert("locale".into(), tag.into());
+    }
+
+    /// Whether a step of this id was added.
+    pub fn has_step(&self, id: &str) -> bool {
+        self.steps.iter().any(|step| step["id"] == id)
+    }
+
+    /// Takes out the notes so far.
+    pub fn take_notes(&mut self) -> Notes {
+        if self.unlisted_notes > 0 {
+            self.notes.push(("…".into(), Remark::MoreNotes.with([std::mem::take(&mut self.unlisted_notes)])));
+        }
+        std::mem::take(&mut self.notes)
+    }
+
     /// Declares a name among the flow's `inputs` or `memory`.
     pub fn declare(&mut self, section: &str, name: &str) {
         self.flow.entry(section).or_insert_with(|| json!({}))[name] = json!({});
@@ -55,15 +93,23 @@ impl Draft {
 
     /// A field with as many of `rules` as the loader accepts, or none if it refuses the field itself.
     pub fn field(&mut self, place: &str, name: &str, label: &str, rules: Proposal) -> Option<Value> {
-        let alone = |field: &Value| json!({ "id": "probe", "steps": [{ "id": "probe", "type": "questioner", "fields": [field] }] });
+        let field = self.try_field(place, name, label, rules);
+        field.map_err(|error| self.note(place, Remark::Refused.with([error]))).ok()
+    }
+
+    /// The same, with the loader's refusal as the error.
+    pub fn try_field(&mut self, place: &str, name: &str, label: &str, rules: Proposal) -> Result<Value> {
+        let alone = |field: &Value| json!({ "id": "probe", "steps": [questioner_over("probe", vec![field.clone()])] });
         self.admit(place, json!({ "name": name, "label": label }), rules, alone)
     }
 
     /// Adds a questioner with as many of `settings` as the loader accepts, and says whether it was added.
-    pub fn questioner(&mut self, place: &str, id: &str, fields: Vec<Value>, settings: Proposal) -> bool {
-        let mut step = json!({ "id": id, "type": "questioner" });
-        if !fields.is_empty() {
-            step["fields"] = fields.into();
+    pub fn questioner(&mut self, place: &str, id: &str, fields: Vec<Value>, mut settings: Proposal) -> bool {
+        let step = questioner_over(id, fields);
+        for (_, inputs) in settings.iter_mut().filter(|(key, _)| *key == "inputs") {
+            for (name, binding) in step["inputs"].as_object().into_iter().flatten() {
+                inputs[name] = binding.clone();
+            }
         }
         self.add(place, step, settings)
     }
@@ -81,7 +127,9 @@ impl Draft {
         let (flow, steps) = (self.flow.clone(), self.steps.clone());
         let appended = |step: &Value| with_steps(flow.clone(), steps.iter().chain([step]).cloned().collect());
         let step = self.admit(place, step, settings, appended);
-        let Some(mut step) = step else { return false };
+        let Ok(mut step) = step.map_err(|error| self.note(place, Remark::Refused.with([error]))) else {
+            return false;
+        };
         // The fields are long, so a reader finds the settings sooner above them.
         if let Some(fields) = step.as_object_mut().and_then(|step| step.shift_remove("fields")) {
             step["fields"] = fields;
@@ -97,18 +145,17 @@ impl Draft {
         mut base: Value,
         proposal: Proposal,
         around: impl Fn(&Value) -> Value,
-    ) -> Option<Value> {
+    ) -> Result<Value> {
         let fault = |candidate: &Value| check(&around(candidate)).err();
         let mut whole = base.clone();
         for (key, value) in &proposal {
             whole[key] = value.clone();
         }
         if fault(&whole).is_none() {
-            return Some(whole);
+            return Ok(whole);
         }
         if let Some(error) = fault(&base) {
-            self.note(place, Remark::Refused.with([error]));
-            return None;
+            return Err(error);
         }
         for (key, value) in proposal {
             let mut candidate = base.clone();
@@ -118,7 +165,7 @@ impl Draft {
                 Some(error) => self.note(place, Remark::KeyRefused.with([key.into(), error])),
             }
         }
-        Some(base)
+        Ok(base)
     }
 
     /// The flow and its notes.
@@ -131,15 +178,13 @@ impl Draft {
                 .flat_map(|(place, phrase)| [" ".into(), Remark::Noted.with([place.into(), phrase])]);
             return Err(Remark::NothingToAsk.with([Phrase::Pieces(causes.collect())]));
         }
-        if self.steps.iter().any(speaks_chinese) {
+        if !self.flow.contains_key("locale") && self.steps.iter().any(speaks_chinese) {
             self.flow.insert("locale".into(), "zh".into());
         }
-        if self.unlisted_notes > 0 {
-            self.notes.push(("…".into(), Remark::MoreNotes.with([self.unlisted_notes])));
-        }
+        let notes = self.take_notes();
         let flow = with_steps(self.flow, self.steps);
         check(&flow)?;
-        Ok((flow, self.notes))
+        Ok((flow, notes))
     }
 }
 

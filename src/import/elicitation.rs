@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::draft::{Draft, Proposal};
-use super::fields::Fields;
+use super::fields::{Fields, Purpose};
 use super::form::Asked;
 use super::{ImportFormat, Part, Remark, document, items, phrase, rules, text_at};
 use crate::json::{Map, Value};
@@ -137,8 +137,7 @@ fn write(params: &Value, draft: &mut Draft) -> phrase::Result<Vec<Asked>> {
         return Ok(Vec::new());
     }
     settings.push(("confirm", true.into()));
-    let mut fields = Fields::new(schema, draft);
-    fields.takes_lists = false;
+    let mut fields = Fields::new(schema, draft, Purpose::Elicitation);
     fields.add_object(PLACE, schema);
     for Asked { path, field, .. } in &mut fields.form.asked {
         if field.as_object_mut().and_then(|field| field.shift_remove("default")).is_some() {

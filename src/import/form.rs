@@ -3,12 +3,15 @@
 use serde_json::json;
 
 use super::conditions::Condition;
-use super::draft::{Draft, Proposal};
+use super::draft::{Draft, Proposal, questioner_over};
 use super::names;
 use crate::json::{Map, Value};
 
 /// The id of the questioner for the outermost object.
-const DETAILS: &str = "details";
+pub const DETAILS: &str = "details";
+/// The ids of the steps before and after those that ask.
+pub const OPENING: &str = "message";
+pub const CLOSING: &str = "done";
 
 /// A field, and the property that it stands for.
 pub struct Asked {
@@ -30,7 +33,7 @@ impl Asked {
     }
 }
 
-/// An array of objects. The visitor says how many there are, and is then asked for each.
+/// An array. The visitor says how many there are, and is then asked for each.
 pub struct List {
     /// Its name in the output.
     pub name: String,
@@ -38,8 +41,18 @@ pub struct List {
     pub label: String,
     /// The name of the field that counts its items.
     pub count: String,
+    pub steps: ListSteps,
     /// What is asked for each item.
     pub item: Form,
+}
+
+/// The ids of a list's steps.
+pub struct ListSteps {
+    pub repeat: String,
+    /// The `say` step that numbers an item.
+    pub heading: String,
+    /// The questioner for an item.
+    pub item: String,
 }
 
 /// What is asked for one object.
@@ -59,21 +72,51 @@ impl Default for Form {
 }
 
 impl Form {
-    /// Adds its steps, with `settings` for its questioner. With lists, an `end` puts the output together.
-    pub fn write(&self, place: &str, mut settings: Proposal, draft: &mut Draft) {
+    /// The ids that no list's step may have.
+    pub fn step_ids() -> names::Taken {
+        names::Taken::but(&["inputs", "memory", "sys", OPENING, DETAILS, CLOSING])
+    }
+
+    /// Whether the visitor would be asked for none of its fields by name.
+    pub fn asks_nothing(&self) -> bool {
+        self.unconditional().all(|asked| asked.field["required"] == false)
+    }
+
+    /// If it would ask nothing, has each field asked for, though the visitor may skip it.
+    pub fn offer_if_all_optional(&mut self) {
+        if self.asks_nothing() {
+            self.asked
+                .iter_mut()
+                .filter(|asked| asked.field.get("when").is_none())
+                .for_each(Asked::make_skippable);
+        }
+    }
+
+    fn unconditional(&self) -> impl Iterator<Item = &Asked> {
+        self.asked.iter().filter(|asked| asked.field.get("when").is_none())
+    }
+
+    /// Adds the steps that ask, with `settings` for its questioner, and says whether that was added.
+    pub fn write(&self, place: &str, mut settings: Proposal, draft: &mut Draft) -> bool {
         settings.extend(self.shows_choices().then(|| ("showEnums", true.into())));
-        if !draft.questioner(place, DETAILS, self.fields(), settings) || self.lists.is_empty() {
-            return;
+        let can_exit = settings.iter().any(|(key, _)| *key == "allowExit");
+        let is_added = draft.questioner(place, DETAILS, self.fields(), settings);
+        for list in self.lists.iter().filter(|_| is_added) {
+            draft.step(&list.name, list.repeat(DETAILS, can_exit));
         }
-        let mut ids = names::Taken::but(&["inputs", "memory", "sys", DETAILS, "done"]);
-        let (repeats, mut outputs) = self.repeats(DETAILS, &mut ids);
-        for (list, repeat) in self.lists.iter().zip(repeats) {
-            if !draft.step(&list.name, repeat) {
-                outputs.shift_remove(&list.name);
-            }
+        is_added
+    }
+
+    /// With lists, adds an `end` step that puts the output together.
+    pub fn write_output(&self, place: &str, draft: &mut Draft) {
+        if !self.lists.is_empty() {
+            let mut outputs = self.outputs(DETAILS);
+            outputs.retain(|name, _| {
+                self.lists.iter().all(|list| list.name != *name || draft.has_step(&list.steps.repeat))
+            });
+            outputs.insert("STATUS".into(), json!({ "ref": format!("{DETAILS}.STATUS") }));
+            draft.step(place, json!({ "id": CLOSING, "type": "end", "outputs": outputs }));
         }
-        outputs.insert("STATUS".into(), json!({ "ref": format!("{DETAILS}.STATUS") }));
-        draft.step(place, json!({ "id": "done", "type": "end", "outputs": outputs }));
     }
 
     /// Gives a field its `when`, and puts it after the field that it tests. `object` is the path of their
@@ -114,36 +157,32 @@ impl Form {
         self.asked.iter().any(|asked| asked.field.get("enum").is_some())
     }
 
-    /// The `repeat` of each list, and the bindings that make the object of what `questioner` and those gave.
-    fn repeats(&self, questioner: &str, ids: &mut names::Taken) -> (Vec<Value>, Map) {
-        let mut repeats = Vec::new();
-        let mut outputs = Map::new();
-        for name in self.asked.iter().filter_map(|asked| asked.field["name"].as_str()) {
-            let answer = json!({ "ref": format!("{questioner}.{name}") });
-            let Some(list) = self.lists.iter().find(|list| list.count == name) else {
-                outputs.insert(name.to_owned(), answer);
-                continue;
-            };
-            let [id, heading, item] = ["", "_heading", "_item"]
-                .map(|end| ids.claim(&format!("{}{end}", names::shortened(&list.name))));
-            let (inner, item_outputs) = list.item.repeats(&item, ids);
-            let inputs = json!({
-                "list": { "value": list.label }, "index": { "ref": format!("{id}.index") }, "count": answer,
-            });
-            let text = "{{ list }} ({{ index + 1 }}/{{ count }})";
-            let mut steps = vec![
-                json!({ "id": heading, "type": "say", "inputs": inputs, "text": text }),
-                json!({ "id": item, "type": "questioner", "fields": list.item.fields() }),
-            ];
-            if list.item.shows_choices() {
-                steps[1]["showEnums"] = true.into();
+    /// The bindings that make an object of what `questioner` and the lists gave.
+    fn outputs(&self, questioner: &str) -> Map {
+        let output = |name: &str| match self.lists.iter().find(|list| list.count == name) {
+            Some(list) => (list.name.clone(), json!({ "ref": format!("{}.results", list.steps.repeat) })),
+            None => (name.to_owned(), json!({ "ref": format!("{questioner}.{name}") })),
+        };
+        self.asked.iter().filter_map(|asked| asked.field["name"].as_str()).map(output).collect()
+    }
+}
+
+impl List {
+    /// Its `repeat` step. `questioner` is the one that asks for its count.
+    fn repeat(&self, questioner: &str, can_exit: bool) -> Value {
+        let ListSteps { repeat, heading, item } = &self.steps;
+        let count = json!({ "ref": format!("{questioner}.{}", self.count) });
+        let number = json!({ "ref": format!("{repeat}.number") });
+        let inputs = json!({ "list": { "value": self.label }, "number": number, "count": count });
+        let text = "{{ list }} ({{ number }}/{{ count }})";
+        let mut asking = questioner_over(item, self.item.fields());
+        for (key, is_on) in [("showEnums", self.item.shows_choices()), ("allowExit", can_exit)] {
+            if is_on {
+                asking[key] = true.into();
             }
-            steps.extend(inner);
-            outputs.insert(list.name.clone(), json!({ "ref": format!("{id}.results") }));
-            repeats.push(
-                json!({ "id": id, "type": "repeat", "times": answer, "steps": steps, "outputs": item_outputs }),
-            );
         }
-        (repeats, outputs)
+        let mut steps = vec![json!({ "id": heading, "type": "say", "inputs": inputs, "text": text }), asking];
+        steps.extend(self.item.lists.iter().map(|inner| inner.repeat(item, can_exit)));
+        json!({ "id": repeat, "type": "repeat", "times": count, "steps": steps, "outputs": self.item.outputs(item) })
     }
 }

@@ -1,7 +1,7 @@
 //! An OpenAPI 3 or Swagger 2 operation: its parameters and its request body.
 
 use super::draft::Draft;
-use super::fields::Fields;
+use super::fields::{Fields, Purpose};
 use super::{ImportFormat, Part, Remark, items, text_at};
 use crate::json::Value;
 
@@ -48,7 +48,7 @@ impl<'a> Operation<'a> {
         let name = self.name.clone();
         let write = move |draft: &mut Draft| {
             draft.describe(text_at(self.own, "summary"), text_at(self.own, "description"));
-            let mut fields = Fields::new(self.document, draft);
+            let mut fields = Fields::new(self.document, draft, Purpose::Flow);
             self.add_parameters(&mut fields);
             if let Some(body) = self.own.get("requestBody") {
                 add_body(body, &mut fields);
@@ -79,7 +79,7 @@ impl<'a> Operation<'a> {
                 ("header" | "cookie", _) => {
                     fields.draft.note(name, Remark::LeftOut.with([Remark::NotForVisitors.with([location])]));
                 }
-                ("body", Some(schema)) => fields.add_object(name, schema),
+                ("body", Some(schema)) => drop(fields.add_object(name, schema)),
                 _ => {
                     let required =
                         location == "path" || parameter.get("required").is_some_and(|is| is == true);
@@ -95,7 +95,7 @@ impl<'a> Operation<'a> {
 fn add_body<'a>(body: &'a Value, fields: &mut Fields<'a, '_>) {
     let place = "requestBody";
     match fields.resolver.resolve(&[body]).map(|body| body.get("content").and_then(content_schema)) {
-        Ok(Some(schema)) => fields.add_object(place, schema),
+        Ok(Some(schema)) => drop(fields.add_object(place, schema)),
         Ok(None) => fields.draft.note(place, Remark::LeftOut.with([Remark::NoSchema])),
         Err(cause) => fields.draft.note(place, Remark::LeftOut.with([cause])),
     }

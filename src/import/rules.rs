@@ -6,8 +6,11 @@ use serde_json::json;
 
 use super::draft::Proposal;
 use super::schema::{Resolver, Schema};
+use super::shape::Leaf;
 use super::{Phrase, Remark, items, names, pattern, phrase::Result};
+use crate::flow::Pattern;
 use crate::json::{self, Value};
+use crate::limits;
 
 /// Keywords that restrict a value in a way that no field rule does.
 const UNCHECKED: [&str; 5] = ["multipleOf", "not", "if", "contains", "contentEncoding"];
@@ -16,13 +19,12 @@ const NUMERIC: [&str; 6] =
     ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minLength", "maxLength"];
 
 /// The loader refuses a list of choices past its limit, and one more than that is enough to make it.
-const LISTED: usize = crate::limits::CHOICES + 1;
+const LISTED: usize = limits::CHOICES + 1;
 
-/// The keys to propose for a property and remarks on what they miss, or why no field can hold it.
-pub fn of<'a>(name: &str, schema: &Schema<'a>, resolver: &Resolver<'a>) -> Result<(Proposal, Vec<Phrase>)> {
-    let mut rules = Rules { name: names::squeezed(name), ..Rules::default() };
+/// The rules of a property, or why no field can hold it.
+pub fn of<'a>(name: &str, schema: &Schema<'a>, resolver: &Resolver<'a>) -> Result<Rules> {
+    let (mut rules, name) = (Rules::default(), names::squeezed(name));
     rules.propose("description", schema.text("description"));
-    rules.propose("question", schema.question());
     for keyword in NUMERIC {
         if schema.all(keyword).any(|limit| size(limit).is_none() && !limit.is_boolean()) {
             rules.remarks.push(Remark::NotANumber.with([keyword]));
@@ -32,10 +34,10 @@ pub fn of<'a>(name: &str, schema: &Schema<'a>, resolver: &Resolver<'a>) -> Resul
         let item = resolver.resolve(schema.get("items").as_slice())?;
         let choices = choices(&item, resolver)?.ok_or(Remark::OpenList)?;
         rules.count(schema, choices.len());
-        rules.scalar(&item, Some(choices))?;
+        rules.scalar(&name, &item, Some(choices))?;
         rules.propose("multiple", Some(true));
     } else {
-        rules.scalar(schema, choices(schema, resolver)?)?;
+        rules.scalar(&name, schema, choices(schema, resolver)?)?;
     }
     for keyword in UNCHECKED.into_iter().filter(|keyword| schema.get(keyword).is_some()) {
         rules.remarks.push(Remark::Unchecked.with([keyword]));
@@ -45,15 +47,24 @@ pub fn of<'a>(name: &str, schema: &Schema<'a>, resolver: &Resolver<'a>) -> Resul
         "default",
         schema.get("default").filter(|value| *value != "" && **value != json!([])).cloned(),
     );
-    Ok((rules.proposal, rules.remarks))
+    Ok(rules)
+}
+
+/// The keys of a field that takes one of these choices.
+pub fn choosing(choices: Vec<Value>) -> Proposal {
+    let mut rules = Rules::default();
+    rules.choose(type_of(&choices), with_readable_labels(choices));
+    rules.proposal
 }
 
 #[derive(Default)]
-struct Rules {
-    /// The property's name, squeezed.
-    name: String,
-    proposal: Proposal,
-    remarks: Vec<Phrase>,
+pub struct Rules {
+    /// The keys to propose for the field.
+    pub proposal: Proposal,
+    /// What those keys miss.
+    pub remarks: Vec<Phrase>,
+    /// The missed rules that a request checks itself.
+    pub leaf: Leaf,
 }
 
 impl Rules {
@@ -61,7 +72,13 @@ impl Rules {
         self.proposal.extend(value.map(|value| (key, value.into())));
     }
 
-    fn scalar(&mut self, schema: &Schema, choices: Option<Vec<Value>>) -> Result<()> {
+    fn choose(&mut self, kind: &str, choices: Vec<Value>) {
+        self.propose("type", Some(kind).filter(|kind| *kind != "string"));
+        self.propose("enum", Some(choices));
+    }
+
+    /// `name` is the property's, squeezed.
+    fn scalar(&mut self, name: &str, schema: &Schema, choices: Option<Vec<Value>>) -> Result<()> {
         let types = schema.types();
         let kind = match (types.as_slice(), &choices) {
             ([only], _) => only.as_str(),
@@ -77,15 +94,17 @@ impl Rules {
         };
         match kind {
             "string" | "integer" | "number" | "boolean" if choices.is_some() => {
-                self.propose("type", Some(kind).filter(|kind| *kind != "string"));
-                self.propose("enum", choices);
+                self.choose(kind, choices.unwrap_or_default());
                 return Ok(());
             }
-            "string" => self.text(schema)?,
+            "string" => self.text(name, schema)?,
             "integer" | "number" => {
                 self.propose("type", Some(kind));
-                self.bound(schema, kind == "integer", "min", ["minimum", "exclusiveMinimum"], 1.0);
-                self.bound(schema, kind == "integer", "max", ["maximum", "exclusiveMaximum"], -1.0);
+                let whole = kind == "integer";
+                self.leaf.above = self.bound(schema, whole, "min", ["minimum", "exclusiveMinimum"], 1.0);
+                self.leaf.below = self.bound(schema, whole, "max", ["maximum", "exclusiveMaximum"], -1.0);
+                self.leaf.multiples_of =
+                    schema.all("multipleOf").filter_map(size).filter(|step| *step > 0.0).collect();
             }
             "boolean" => self.propose("type", Some(kind)),
             "object" => return Err(Remark::BareObject.into()),
@@ -97,18 +116,32 @@ impl Rules {
         Ok(())
     }
 
-    fn text(&mut self, schema: &Schema) -> Result<()> {
-        let implied = match self.name.as_str() {
-            _ if schema.get("pattern").is_some() => None,
+    fn text(&mut self, name: &str, schema: &Schema) -> Result<()> {
+        let mut patterns = schema.all("pattern").filter_map(Value::as_str).map(pattern::for_field);
+        let mut pattern = patterns.next();
+        self.remarks.extend(patterns.next().map(|_| Remark::Unchecked.with(["pattern"])));
+        let implied = match name {
+            _ if pattern.is_some() => None,
             "firstname" | "givenname" | "middlename" | "lastname" | "familyname" | "surname" => Some("name"),
             "iban" => Some("iban"),
             _ => None,
         };
-        match schema.text("format").or(implied) {
+        let format = schema.text("format").or(implied);
+        // Generators write out such a format as a pattern too, at times with look-ahead.
+        if matches!(format, Some("email" | "uuid" | "date" | "time" | "date-time"))
+            && pattern.take_if(|pattern| Pattern::new(pattern).is_err()).is_some()
+        {
+            self.remarks.push(Remark::PatternLeftToFormat.into());
+        }
+        match format {
             None => {}
             Some("binary" | "byte") => return Err(Remark::File.into()),
-            Some(moment @ ("date" | "time")) => self.propose("type", Some(moment)),
-            Some("date-time") => self.propose("type", Some("datetime")),
+            Some(moment @ ("date" | "time" | "date-time")) => {
+                self.propose("type", Some(moment.replace('-', "")));
+                self.remarks.extend(pattern.is_some().then(|| Remark::PatternLeftToFormat.into()));
+                self.leaf.pattern = pattern;
+                return Ok(());
+            }
             Some(same @ ("email" | "uuid" | "name" | "iban")) => self.propose("format", Some(same)),
             Some("idn-email") => {
                 self.remarks.push(Remark::LatinAddress.into());
@@ -128,13 +161,22 @@ impl Rules {
             "minLength",
             length("minLength").reduce(f64::max).filter(|least| *least > 0.0).map(json::number),
         );
-        self.propose("maxLength", length("maxLength").reduce(f64::min).map(json::number));
-        self.propose("pattern", schema.get("pattern").and_then(Value::as_str).map(pattern::for_field));
+        let longest = length("maxLength").reduce(f64::min).filter(|most| *most < limits::REPLY_CHARS as f64);
+        self.propose("maxLength", longest.map(json::number));
+        self.propose("pattern", pattern);
         Ok(())
     }
 
-    /// The tightest inclusive bound on one side. `inwards` is 1 for a minimum and -1 for a maximum.
-    fn bound(&mut self, schema: &Schema, whole: bool, key: &'static str, keywords: [&str; 2], inwards: f64) {
+    /// Proposes the tightest inclusive bound on one side, and returns it if the schema excludes that very value.
+    /// `inwards` is 1 for a minimum and -1 for a maximum.
+    fn bound(
+        &mut self,
+        schema: &Schema,
+        whole: bool,
+        key: &'static str,
+        keywords: [&str; 2],
+        inwards: f64,
+    ) -> Option<f64> {
         let [inclusive, exclusive] = keywords;
         // Before draft 6, as in OpenAPI 3.0, the exclusive keyword is a flag on the other.
         let flagged = schema.get(exclusive).is_some_and(|flag| flag == true);
@@ -143,21 +185,25 @@ impl Rules {
         let tightest = limits(inclusive, flagged)
             .chain(limits(exclusive, true))
             .reduce(|best, other| if other > best { other } else { best });
-        let Some((limit, open)) = tightest else { return };
+        // Generators give an integer the bounds that every integer field has.
+        let (limit, open) = tightest.filter(|(limit, _)| !whole || *limit > -limits::INTEGER as f64)?;
         let limit = match (whole, open) {
             (true, true) => limit.floor() + 1.0,
             (true, false) => limit.ceil(),
             (false, _) => limit,
         };
+        let excluded = (open && !whole).then_some(limit * inwards);
         let limit = json::number(limit * inwards);
-        if open && !whole {
+        if excluded.is_some() {
             self.remarks.push(Remark::InclusiveBound.with([exclusive, key, &limit.to_string()]));
         }
         self.propose(key, Some(limit));
+        excluded
     }
 
     fn count(&mut self, schema: &Schema, choices: usize) {
         let limit = |keyword| schema.get(keyword).and_then(whole_size);
+        (self.leaf.min_items, self.leaf.max_items) = (limit("minItems").unwrap_or(0), limit("maxItems"));
         if let Some(least) = limit("minItems").filter(|least| *least > 1) {
             self.remarks.push(Remark::CountUnchecked.with(["minItems", &least.to_string()]));
         }
@@ -178,7 +224,7 @@ pub fn whole_size(value: &Value) -> Option<u64> {
 }
 
 /// The choices that a schema lists: in `enum` or `const`, or in alternatives that all do.
-fn choices<'a>(schema: &Schema<'a>, resolver: &Resolver<'a>) -> Result<Option<Vec<Value>>> {
+pub fn choices<'a>(schema: &Schema<'a>, resolver: &Resolver<'a>) -> Result<Option<Vec<Value>>> {
     let own = listed(schema, None);
     let alternatives = if own.is_some() { &[][..] } else { &schema.alternatives };
     let mut all = own.unwrap_or_default();

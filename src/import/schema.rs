@@ -10,10 +10,15 @@ const VISITS: usize = 20_000;
 /// How many references and compositions may lead to one schema. A cycle of them ends here.
 const HOPS: usize = 16;
 
+/// The keyword for a question that need not end in a question mark.
+const QUESTION: &str = "x-question";
+
 /// What one schema says, with what it takes from others merged in.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Schema<'a> {
     layers: Vec<&'a Value>,
+    /// Schemas that give it a title and a description where it has none, and no rule.
+    wording: Vec<&'a Value>,
     /// The alternatives of a `oneOf` or `anyOf` that has several besides `null`.
     pub alternatives: Vec<&'a Value>,
     /// Whether `null` is allowed, which is how strict tools mark a parameter as optional.
@@ -33,7 +38,8 @@ impl<'a> Schema<'a> {
 
     /// The text of a keyword, unless it is blank.
     pub fn text(&self, keyword: &str) -> Option<&'a str> {
-        self.layers.iter().find_map(|layer| super::text_at(layer, keyword))
+        let wording = self.wording.iter().filter(|_| matches!(keyword, "title" | "description" | QUESTION));
+        self.layers.iter().chain(wording).find_map(|layer| super::text_at(layer, keyword))
     }
 
     /// The title of a property of this name, unless that is a question or only names the property's type.
@@ -43,12 +49,29 @@ impl<'a> Schema<'a> {
             let title = names::squeezed(title);
             title != names::squeezed(name) && types.map(names::squeezed).any(|name| name == title)
         };
-        self.text("title").filter(|title| self.question().is_none() && !names_type(title))
+        self.text("title").filter(|title| !is_question(title) && !names_type(title))
     }
 
-    /// The title, if it is a question.
+    /// How to ask for it: by its title or its description, if that is a question.
     pub fn question(&self) -> Option<&'a str> {
-        self.text("title").filter(|title| title.ends_with(['?', '？']) && !title.contains('{'))
+        let asking = |keyword| self.text(keyword).filter(|text| is_question(text));
+        self.text(QUESTION).or_else(|| asking("title")).or_else(|| asking("description"))
+    }
+
+    /// The only value that it allows. A `true` or a `false` does not count: that is the visitor's consent.
+    pub fn constant(&self) -> Option<&'a Value> {
+        let is_null = self.get("type").is_some_and(|name| name == "null");
+        self.get("const").filter(|value| !value.is_boolean()).or(is_null.then_some(&Value::Null))
+    }
+
+    /// This schema of an item, which falls back on its array's title and description.
+    pub fn worded_as(&self, array: &Self) -> Self {
+        Self { wording: [&array.layers[..], &array.wording].concat(), ..self.clone() }
+    }
+
+    /// This alternative, with the keywords that stand beside the alternatives of `union`.
+    pub fn within(self, union: &Self) -> Self {
+        Self { layers: [&union.layers[..], &self.layers].concat(), ..self }
     }
 
     /// The schemas that apply, the outermost first.
@@ -132,6 +155,11 @@ impl<'a> Resolver<'a> {
         };
         (self.root.pointer(&percent_decoded(pointer))).ok_or_else(|| Remark::MissingTarget.with([reference]))
     }
+}
+
+/// Whether a text has a sentence that ends in a question mark.
+fn is_question(text: &str) -> bool {
+    text.contains('？') || text.split_whitespace().any(|word| word.ends_with('?'))
 }
 
 fn one_or_many(value: &Value) -> &[Value] {

@@ -1,6 +1,6 @@
 //! A tool's parameters, from its definition or from their JSON Schema alone.
 
-use super::fields::Fields;
+use super::fields::{Fields, Purpose};
 use super::{ImportFormat, Part, items, text_at};
 use crate::json::Value;
 
@@ -33,7 +33,7 @@ pub fn bare_schema(document: &Value) -> Vec<Part<'_>> {
 fn part<'a>(name: &'a str, format: ImportFormat, about: &'a Value, schema: &'a Value) -> Part<'a> {
     let write = move |draft: &mut super::Draft| {
         draft.describe(text_at(about, "title"), text_at(about, "description"));
-        let mut fields = Fields::new(schema, draft);
+        let mut fields = Fields::new(schema, draft, Purpose::Flow);
         fields.add_object(name, schema);
         fields.finish_for_tool(name);
         Ok(())

@@ -11,6 +11,7 @@
 
 mod dialogue;
 mod form;
+mod host_refusal;
 mod lists;
 mod migration;
 mod next;

@@ -34,6 +34,8 @@ pub(crate) enum Revisit {
     Change(Map),
     /// The user wants to give this field's answer again, or else its last.
     Reopen(Option<String>),
+    /// The host has refused this field's answer, or with no field the step's answers together.
+    Refused { field: Option<String>, message: Option<String> },
 }
 
 impl Dialogue<'_> {
@@ -127,6 +129,9 @@ impl Dialogue<'_> {
             && !self.form.step.review;
         let last_field = || self.progress.applicable(self.form).last().map(|(id, _)| id);
         let wish = match (revisit, before.status()) {
+            (Revisit::Refused { field, message }, _) => {
+                return self.ask_after_refusal(field.as_deref(), message);
+            }
             (Revisit::Reopen(name), _) => {
                 let named = name.and_then(|name| self.form.find(&name));
                 named

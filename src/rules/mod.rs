@@ -51,6 +51,8 @@ pub enum Rule {
     Format,
     /// The rules are known. `verify` cannot know those that refer to a step's output or to memory.
     Unverifiable,
+    /// The host takes it. The violation's `limit` is the host's message.
+    Host,
 }
 
 impl Violation {
@@ -76,6 +78,7 @@ impl Violation {
             Rule::MaxLength => format!("must have at most {limit} characters"),
             Rule::Pattern => "must match the pattern".to_owned(),
             Rule::Format => "must have the format".to_owned(),
+            Rule::Host => format!("was refused: {limit}"),
             Rule::Unverifiable => format!("has a rule that depends on {limit}, which only a run knows"),
         }
     }

@@ -1,11 +1,10 @@
 //! What people with their own backend, and the preview, need from the full build.
 
-use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 use super::{
     conversation::load,
-    convert::{Thrown, from_js, invalid, map_from_js, to_js, wall_clock},
+    convert::{Thrown, from_js, invalid, map_from_js, to_js, typed, wall_clock},
 };
 use crate::{Error, ErrorCode, Result, flow::Flow, task};
 
@@ -46,8 +45,4 @@ pub fn parse_result(task: &JsValue, text: &str) -> Result<String, Thrown> {
 
 fn read_task(task: &JsValue) -> Result<task::Task> {
     typed(task, "the task").map_err(|error| Error { code: ErrorCode::InvalidTask, ..error })
-}
-
-pub(super) fn typed<T: DeserializeOwned>(value: &JsValue, name: &str) -> Result<T> {
-    serde_json::from_value(from_js(value)?).map_err(|error| invalid(&format!("{name} is malformed: {error}")))
 }

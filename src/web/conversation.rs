@@ -6,7 +6,7 @@ use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
 use super::{
-    convert::{Thrown, from_js, invalid, map_from_js, to_js, wall_clock},
+    convert::{Thrown, from_js, invalid, map_from_js, to_js, typed, wall_clock},
     rollback::Revertible,
 };
 use crate::{
@@ -131,6 +131,28 @@ impl PageConversation {
         self.feed(Input::TaskDone { result: from_js(result).unwrap_or_default(), tokens: 0 }, now)
     }
 
+    /// The answers of each questioner so far, for the host to check.
+    #[wasm_bindgen(js_name = stepAnswers)]
+    pub fn step_answers(&self) -> Result<JsValue, Thrown> {
+        to_js(&self.current().step_answers())
+    }
+
+    /// Takes the host's refusal of one of them.
+    pub fn refuse(&mut self, refusal: &JsValue, now: &str) -> Result<JsValue, Thrown> {
+        self.feed(Input::HostRefused { refusal: typed(refusal, "the refusal")? }, now)
+    }
+
+    /// The visitor's question that the flow has no answer to, if this turn has one.
+    #[wasm_bindgen(js_name = sideQuestion)]
+    pub fn side_question(&self) -> Option<String> {
+        self.current().side_question().map(str::to_owned)
+    }
+
+    /// Takes the host's answer to it.
+    pub fn answer(&mut self, text: String, now: &str) -> Result<JsValue, Thrown> {
+        self.feed(Input::HostAnswered { text }, now)
+    }
+
     /// Whether the task under way is given up after this error. Otherwise the turn is to be abandoned.
     #[wasm_bindgen(js_name = givesUpTask)]
     pub fn gives_up_task(&self, code: Option<String>, retryable: bool) -> bool {
@@ -214,7 +236,7 @@ impl PageConversation {
 impl PageConversation {
     /// Takes any input.
     pub fn handle(&mut self, input: &JsValue, now: &str) -> Result<JsValue, Thrown> {
-        self.feed(super::authoring::typed(input, "the input")?, now)
+        self.feed(typed(input, "the input")?, now)
     }
 }
 

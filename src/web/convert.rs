@@ -2,7 +2,7 @@
 
 use chrono::NaiveDateTime;
 use js_sys::{Array, Object, Reflect};
-use serde::Serialize;
+use serde::{Serialize, de::DeserializeOwned};
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 
@@ -53,6 +53,20 @@ pub fn map_from_js(value: &JsValue, name: &str) -> Result<Map> {
         Value::Object(entries) => Ok(entries),
         Value::Null => Ok(Map::new()),
         _ => Err(invalid(&format!("{name} must be an object"))),
+    }
+}
+
+/// A value of one of the core's types. `name` says what it is, in the error.
+pub fn typed<T: DeserializeOwned>(value: &JsValue, name: &str) -> Result<T> {
+    serde_json::from_value(from_js(value)?).map_err(|error| invalid(&format!("{name} is malformed: {error}")))
+}
+
+/// Calls a function that takes a wall-clock time, and gives its minutes ahead of UTC.
+#[cfg(feature = "ask")]
+pub fn minutes_ahead(offset: &js_sys::Function) -> impl Fn(NaiveDateTime) -> i32 {
+    |moment| {
+        let minutes = offset.call1(&JsValue::NULL, &Moment::from(moment).text().into());
+        minutes.ok().and_then(|minutes| minutes.as_f64()).unwrap_or_default() as i32
     }
 }
 

@@ -4,8 +4,7 @@ use js_sys::{Function, Uint8Array};
 use wasm_bindgen::prelude::*;
 
 use super::conversation::load;
-use super::convert::{Thrown, from_js, invalid, to_js};
-use crate::moment::Moment;
+use super::convert::{Thrown, from_js, invalid, minutes_ahead, to_js};
 use crate::transcript::{self, Transcript};
 use crate::{Result, flow, import};
 
@@ -41,10 +40,7 @@ pub fn elicitation_result(
     output: &JsValue,
     offset: &Function,
 ) -> Result<JsValue, Thrown> {
-    let minutes = |moment| {
-        let minutes = offset.call1(&JsValue::NULL, &Moment::from(moment).text().into());
-        minutes.ok().and_then(|minutes| minutes.as_f64()).unwrap_or_default() as i32
-    };
+    let minutes = minutes_ahead(offset);
     to_js(&import::elicitation_result(&file_text(request)?, part.as_deref(), &from_js(output)?, minutes)?)
 }
 

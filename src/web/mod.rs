@@ -7,6 +7,8 @@ mod convert;
 #[cfg(feature = "full")]
 mod importing;
 mod relay;
+#[cfg(feature = "ask")]
+mod request;
 mod rollback;
 
 use wasm_bindgen::prelude::*;

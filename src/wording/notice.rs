@@ -139,8 +139,9 @@ fn type_key(kind: FieldType) -> &'static str {
 
 /// Why a value was refused.
 pub(crate) fn reason(messages: &Messages, field: &Field, violation: &Violation) -> String {
-    if let Some(message) = &field.invalid_message {
-        return message.clone();
+    let hosts = violation.limit.as_str().filter(|_| violation.rule == Rule::Host);
+    if let Some(message) = hosts.or(field.invalid_message.as_deref()) {
+        return message.to_owned();
     }
     let key = match (violation.rule, field.format) {
         (Rule::Enum, _) => "invalidChoice",

@@ -1,4 +1,5 @@
-//! Going back to an earlier step: because the visitor wants to change an answer, or because time has overtaken one.
+//! Going back to an earlier step: because the visitor wants to change an answer, the host has refused one, or time
+//! has overtaken one.
 
 use std::collections::BTreeMap;
 
@@ -6,6 +7,7 @@ use chrono::{NaiveDateTime, TimeDelta};
 
 use super::{Runner, StepResult};
 use crate::{
+    conversation::{HostRefusal, state::Activity},
     flow::Field,
     json::Map,
     moment::Moment,
@@ -43,6 +45,28 @@ impl Runner<'_> {
         let progress = self.dialogue().progress.clone();
         self.state.journal.keep(self.state.position.visit(self.flow), progress);
         self.state.go_back_to(target, changes);
+        StepResult::Moved
+    }
+
+    /// Goes to the step whose answer the host has refused, and withdraws all that was said after that answer.
+    pub fn go_back_to_refused(
+        &mut self,
+        HostRefusal { step, pass, field, message }: HostRefusal,
+    ) -> StepResult {
+        let state = &mut *self.state;
+        let entry = state.journal.visits(&step).get(pass).copied();
+        let said = entry.map_or(state.step_start, |index| state.journal.entries()[index].reached.messages);
+        let withdrawn = state.withdraw_messages(said);
+        if let Some(progress) =
+            state.questioner.clone().filter(|_| matches!(state.activity, Activity::Questioning))
+        {
+            state.journal.keep(state.position.visit(self.flow), progress);
+        }
+        if let Some(index) = entry {
+            state.go_back_to(index, BTreeMap::new());
+        }
+        withdrawn.iter().for_each(|message| state.journal.forget_message(&message.text));
+        self.reopened = Some(Revisit::Refused { field, message });
         StepResult::Moved
     }
 

@@ -158,6 +158,12 @@ impl Journal {
         is_new
     }
 
+    /// Lets the `say` steps speak again whose message was withdrawn before the visitor read it.
+    pub fn forget_message(&mut self, text: &str) {
+        let fingerprint = json::fingerprint(&text.into());
+        self.kept_messages.retain(|said| said.fingerprint != fingerprint);
+    }
+
     /// Where a write is noted, unless no answer is open.
     pub(super) fn undo(&mut self) -> Option<&mut Undo> {
         self.entries.last_mut()?.undo.as_mut()

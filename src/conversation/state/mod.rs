@@ -269,6 +269,23 @@ impl State {
         }
     }
 
+    /// Gives one of this turn's messages another text.
+    pub fn reword(&mut self, place: usize, text: &str) {
+        let before = std::mem::replace(&mut self.transcript[place].text, text.to_owned());
+        self.text_bytes = self.text_bytes.saturating_sub(before.len()) + text.len();
+    }
+
+    /// Takes back those of this turn's messages that come after the transcript's first `kept`.
+    pub fn withdraw_messages(&mut self, kept: usize) -> Vec<Message> {
+        let turn_start = self.transcript.len() - self.turn_messages().len();
+        let withdrawn = self.transcript.split_off(kept.clamp(turn_start, self.transcript.len()));
+        self.counts.turn_messages -= withdrawn.len() as u32;
+        self.counts.turn_notices = self.counts.turn_notices.min(self.counts.turn_messages);
+        self.text_bytes =
+            self.text_bytes.saturating_sub(withdrawn.iter().map(|message| message.text.len()).sum());
+        withdrawn
+    }
+
     /// Refuses the visitor's last message, and puts the open question again in these words.
     pub fn refuse(&mut self, question: &str) {
         history::refuse(&mut self.transcript, question);

@@ -72,9 +72,9 @@ impl State {
         }
     }
 
-    /// Sets the `item` and the `index` in a running repeat's output.
+    /// Sets the `item`, the `index` and the `number` in a running repeat's output.
     pub fn write_item(&mut self, step: &str, item: Value, index: usize) {
-        self.repeat_output(step).extend([("item".to_owned(), item), ("index".to_owned(), index.into())]);
+        self.repeat_output(step).extend(pass_outputs(item, index.into()));
     }
 
     /// Adds to the `results` in a running repeat's output.
@@ -122,9 +122,14 @@ impl State {
             if let Some(Value::Array(results)) = output.get_mut("results") {
                 results.truncate(pass.results);
             }
-            output.extend([("item".to_owned(), pass.item), ("index".to_owned(), pass.index)]);
+            output.extend(pass_outputs(pass.item, pass.index));
         }
         self.memory.extend(undo.memory);
         self.position.return_to(undo.position, undo.left_lists);
     }
+}
+
+fn pass_outputs(item: Value, index: Value) -> [(String, Value); 3] {
+    let number = index.as_u64().map(|index| index + 1).into();
+    [("item".to_owned(), item), ("index".to_owned(), index), ("number".to_owned(), number)]
 }

@@ -188,7 +188,7 @@ pub struct FieldView {
     pub max: Option<Value>,
     /// The most characters that it takes.
     pub max_length: Option<u32>,
-    /// At confirmation, what it can be changed to.
+    /// While its step is open, the values to pick from: its `enum`, or yes and no.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub choices: Vec<Suggestion>,
 }

@@ -130,7 +130,7 @@ impl View<'_> {
                     .map(|value| wording::display(messages, field, value)),
                 min,
                 max,
-                choices: if progress.is_confirming() { self.choices(field) } else { Vec::new() },
+                choices: if progress.status().is_none() { self.choices(field) } else { Vec::new() },
                 ..FieldView::new(messages, step, field, value)
             }
         };

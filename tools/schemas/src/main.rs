@@ -20,6 +20,9 @@ struct Outputs {
     prompt: task::Prompt,
     explained: askback::import::Explained,
     elicitation_result: askback::import::ElicitationResult,
+    request_options: askback::import::request::RequestOptions,
+    content: askback::import::request::Content,
+    step_answers: askback::StepAnswers,
     mismatch: askback::transcript::Mismatch,
 }
 
