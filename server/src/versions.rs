@@ -10,6 +10,9 @@ use crate::catalog::Served;
 use crate::refusal::Refusal;
 use crate::store::Store;
 
+/// The most versions that stay parsed. Each publication adds one, and a server may run for years.
+const MOST_PARSED: usize = 256;
+
 pub struct Versions {
     store: Store,
     /// How long a browser may go on with a version that has been replaced.
@@ -45,7 +48,11 @@ impl Versions {
         let served = Flow::from_json(&source)
             .and_then(|flow| Served::new(flow.with_version(key.1.clone())))
             .map_err(|cause| Refusal::internal("a stored version of the flow cannot be read", cause))?;
-        parsed().insert(key, served.clone());
+        let mut parsed = parsed();
+        if parsed.len() >= MOST_PARSED {
+            parsed.clear();
+        }
+        parsed.insert(key, served.clone());
         Ok(served)
     }
 }

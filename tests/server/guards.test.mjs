@@ -133,7 +133,7 @@ test("past the cap on model calls, a task and a turn are refused, and neither fa
 
 test("the day's budget holds across a restart", async (t) => {
   const llm = await scripted(t, SAM);
-  const server = await serve(t, [form()], { llm, flags: ["--tokens-per-day", "20"] });
+  const server = await serve(t, [form({ onModelError: "end" })], { llm, flags: ["--tokens-per-day", "20"] });
   assert.deepEqual([(await server.task()).status, (await server.task()).status], [200, 200]);
   assertRefused(await server.task(), 503, "budget_exhausted", true);
   await server.stop("SIGTERM");
@@ -144,7 +144,7 @@ test("the day's budget holds across a restart", async (t) => {
 
 test("a call is charged even if the provider reports no usage, or the client hangs up", async (t) => {
   const flags = ["--tokens-per-day", "20"];
-  const silent = await serve(t, [form()], {
+  const silent = await serve(t, [form({ onModelError: "end" })], {
     llm: await scripted(t, { body: { choices: SAM.body.choices } }),
     flags,
   });
@@ -152,7 +152,7 @@ test("a call is charged even if the provider reports no usage, or the client han
   assertRefused(await silent.task(), 503, "budget_exhausted", true);
 
   const [llm, client] = [await scripted(t, hangs), new AbortController()];
-  const server = await serve(t, [form()], { llm, flags });
+  const server = await serve(t, [form({ onModelError: "end" })], { llm, flags });
   const task = server.task({}, { signal: client.signal });
   await until(() => llm.requests.length);
   client.abort();

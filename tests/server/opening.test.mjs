@@ -14,7 +14,7 @@ test("the opening is the turn that the browser's own core gives", async (t) => {
   for (const given of [undefined, { inputs: { who: "Sam" }, values: { age: 30 } }]) {
     const chat = await createConversation({ endpoint: server.url, flowId: "form", ...given });
     const { json } = await server.visit("/v1/flows/form/opening", given);
-    assert.deepEqual(json, { build: "lean", locale: "en", turn: await chat.start() });
+    assert.deepEqual(json, { runs: "browser", build: "lean", locale: "en", turn: await chat.start() });
   }
 });
 
@@ -32,7 +32,7 @@ test("the opening has no turn that needs a model or a tool, or that would not la
   for (const { id } of flows) {
     assert.deepEqual(
       (await server.visit(`/v1/flows/${id}/opening`)).json,
-      { build: "lean", locale: "en" },
+      { runs: id === "survey" ? "server" : "browser", build: "lean", locale: "en" },
       id,
     );
   }

@@ -36,7 +36,6 @@ fn secrets_of(flow: &Value) -> Vec<(String, &'static str)> {
     for (index, tool) in flow["tools"].as_array().into_iter().flatten().enumerate() {
         secrets.push((format!("/tools/{index}/url"), HIDDEN_URL));
         for (name, _) in tool["headers"].as_object().into_iter().flatten() {
-            let name = name.replace('~', "~0").replace('/', "~1");
             secrets.push((format!("/tools/{index}/headers/{name}"), HIDDEN));
         }
     }

@@ -52,7 +52,7 @@ pub async fn show(
     };
 
     let has_model = app.effects.has_model();
-    let setup = Setup { inputs: inputs.clone(), has_model, ..Setup::default() };
+    let setup = Setup { inputs: inputs.clone(), visitor_inputs: true, has_model, ..Setup::default() };
     let zone = entry.served.zone.map_or(VisitorZone::Unknown, VisitorZone::Known);
     // Past the rate, the page is still served, and the widget words the question itself.
     let opening = app.guards.openings.admit(client).ok().map(|()| OpeningReply::new(&flow, &setup, zone));

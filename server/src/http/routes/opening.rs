@@ -33,6 +33,9 @@ pub struct Visitor {
 pub struct OpeningRequest {
     /// The flow's inputs.
     inputs: Option<Map>,
+    /// Whether the inputs come from a link that anyone could write. No address in them can then be clicked.
+    #[serde(default)]
+    visitor_inputs: bool,
     /// The values already known.
     values: Option<Map>,
 }
@@ -59,6 +62,7 @@ pub async fn with_inputs(
     let flow = &flow.in_locale(&visitor.locale.unwrap_or_default());
     let setup = Setup {
         inputs: sent.inputs.unwrap_or_default(),
+        visitor_inputs: sent.visitor_inputs,
         values: sent.values.unwrap_or_default(),
         has_model: app.effects.has_model(),
         ..Setup::default()

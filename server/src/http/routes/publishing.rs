@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::catalog::{Entry, Status, unknown_flow};
 use crate::credentials::Access;
+use crate::guards::Client;
 use crate::http::app::App;
 use crate::http::body::{Asked, At, SentBytes, invalid};
 use crate::http::validators::entity_tags;
@@ -165,12 +166,17 @@ pub async fn publish(
     State(app): State<Arc<App>>,
     At(id): At<String>,
     Extension(access): Extension<Access>,
+    Extension(client): Extension<Client>,
     headers: HeaderMap,
     SentBytes(body): SentBytes<BODY_BYTES>,
 ) -> Result<impl IntoResponse, Refusal> {
     let author = if access.is_owner() { Author::Owner } else { Author::FlowKey };
+    // Every version is kept, so a flow's key could otherwise fill the store.
+    let payer = app.guards.payer((author == Author::FlowKey).then_some(client));
+    payer.admit_write()?;
     let text = askback::flow::decode(&body)?;
     let published = app.publisher.publish(&id, &text, author, &precondition(&headers)?).await?;
+    payer.wrote(text.len());
     let tag = [(ETAG, format!("\"{}\"", published.version))];
     let published_at = rfc3339(published.published_at);
     Ok((
