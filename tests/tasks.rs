@@ -124,7 +124,8 @@ fn only_known_and_grounded_keys_come_back() {
     let task = extract(&json!({}), "Kim, pro, in a poem");
     let result = json!({ "values": { "name": "Kim", "plan": "pro", "room": "R1", "poem": "Kim" }, "quotes": { "name": "a long poem" }, "question": "A poem" });
     let vetted = task::vet_output(&flow(), &task, TaskOutput::read(task.kind, &result).unwrap());
-    assert_eq!(json!(vetted), json!({ "values": { "name": "Kim" } }));
+    assert_eq!(json!(vetted.values), json!({ "name": "Kim" }));
+    assert_eq!((vetted.quotes, vetted.question), (None, None));
 }
 
 #[test]

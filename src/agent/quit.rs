@@ -5,15 +5,17 @@ use chrono::NaiveDateTime;
 use crate::{
     language::Locale,
     moment::Clock,
-    reading::{self, Command, Context},
+    reading::{self, Check, Command, Context},
 };
 
 /// Whether a message does nothing but quit. After "Shall I keep it or cancel?", "cancel" is an answer.
 pub(crate) fn is_quit(message: &str, last_said: &str, locale: &Locale, now: NaiveDateTime) -> bool {
     let context = Context { clock: now.into(), question: last_said, ..Context::default() };
     let words = reading::fold(message.trim_matches(|letter: char| !letter.is_alphanumeric()));
-    reading::lone_command(message, locale, &context) == Some(Command::Exit)
-        && !closing_question(last_said).is_some_and(|question| reading::fold(question).contains(&words))
+    matches!(
+        reading::lone_command(message, locale, &context),
+        Some(Command::Exit | Command::Check(Check::Exit))
+    ) && !closing_question(last_said).is_some_and(|question| reading::fold(question).contains(&words))
 }
 
 /// Whether a message does nothing but ask for a person.

@@ -58,6 +58,10 @@ pub struct Field {
     pub format: Option<Format>,
     /// Which way an incomplete date is resolved.
     pub prefer: Prefer,
+    /// Whether a date needs its year. By default, a date of birth does.
+    pub require_year: Option<bool>,
+    /// What free text keeps of a reply. By default, that follows from the field's own words.
+    pub keep: Option<Keep>,
     /// How to ask for it, in Jinja over the step's `inputs`.
     pub question: Option<Template>,
     /// The answer to "why do you need that?".
@@ -81,6 +85,16 @@ keywords! {
         Future = "future",
         /// The last one; today counts.
         Past = "past",
+    }
+}
+
+keywords! {
+    /// What a free-text field keeps of a reply.
+    pub enum Keep {
+        /// The name of a person, a place or a thing, without the sentence around it.
+        Name = "name",
+        /// All of the sentence.
+        Sentence = "sentence",
     }
 }
 
@@ -238,6 +252,8 @@ impl Field {
             })?,
             format,
             prefer: keys.prefer().keyword_or_default()?,
+            require_year: keys.require_year().optional(|node| node.flag(false))?,
+            keep: keys.keep().optional(Node::keyword)?,
             verbatim: keys.verbatim().flag(false)?,
             sensitive: keys.sensitive().flag(format == Some(Format::Iban))?,
         };
@@ -266,6 +282,12 @@ impl Field {
         }
         if self.verbatim && (self.kind != FieldType::String || self.has_enum()) {
             return Err(keys.verbatim().refuse(Kind::OnlyForFreeText, &[]));
+        }
+        if self.keep.is_some() && (!self.is_free_text() || self.verbatim) {
+            return Err(keys.keep().refuse(Kind::OnlyForOpenText, &[]));
+        }
+        if self.require_year.is_some() && !matches!(self.kind, FieldType::Date | FieldType::Datetime) {
+            return Err(keys.require_year().refuse(Kind::OnlyForDates, &[]));
         }
         if let (Some(min), Some(max)) = self.bounds(&Map::new(), None)
             && json::order(&min, &max).is_some_and(|order| order.is_gt())

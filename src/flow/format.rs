@@ -39,9 +39,14 @@ impl Format {
         }
     }
 
-    /// The form in which a value is output: an IBAN is in capitals with no spaces, and the rest is as typed.
+    /// The form in which a value is output: an IBAN is in capitals with no spaces, a telephone number has no
+    /// space after its plus, and the rest is as typed.
     pub fn normalise(self, text: &str) -> String {
-        if self == Self::Iban { iban::normalise(text) } else { text.to_owned() }
+        match (self, text.strip_prefix("+ ")) {
+            (Self::Iban, _) => iban::normalise(text),
+            (Self::Phone, Some(number)) => format!("+{number}"),
+            _ => text.to_owned(),
+        }
     }
 }
 
@@ -81,7 +86,7 @@ fn is_phone(text: &str) -> bool {
     (7..=15).contains(&number.bytes().filter(u8::is_ascii_digit).count())
         && number.starts_with(|letter: char| letter.is_ascii_digit() || letter == '(')
         && number.ends_with(|letter: char| letter.is_ascii_digit())
-        && number.bytes().all(|byte| byte.is_ascii_digit() || b" .-()".contains(&byte))
+        && number.bytes().all(|byte| byte.is_ascii_digit() || b" .-()/".contains(&byte))
 }
 
 fn is_url(text: &str) -> bool {

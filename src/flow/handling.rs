@@ -1,7 +1,7 @@
 //! How a field is handled in a conversation. Several keys may have the same effect, so the rest of the core
 //! asks for the effect.
 
-use super::{Field, Format};
+use super::{Field, Format, Keep};
 
 impl Field {
     /// Whether no question asks for it together with another field.
@@ -45,6 +45,11 @@ impl Field {
             Some(Format::Iban | Format::Email | Format::Phone | Format::Uuid) => true,
             _ => self.is_shaped() && !beginnings.chain(phrases).any(|text| self.fits_shape(text)),
         }
+    }
+
+    /// Whether it may take a name out of a sentence, so that a page needs the tagger's weights for it.
+    pub fn may_keep_name(&self) -> bool {
+        self.is_free_text() && !self.verbatim && self.keep != Some(Keep::Sentence)
     }
 
     /// Whether the reader has no way to tell its value from other words.

@@ -43,7 +43,7 @@ pub use self::{
     condition::Condition,
     control::{Branch, Case, Extent, Repeat},
     description::{Build, Description, Place},
-    field::{Field, Prefer},
+    field::{Field, Keep, Prefer},
     field_type::FieldType,
     format::Format,
     keys::schema,

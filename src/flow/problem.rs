@@ -121,6 +121,8 @@ kinds! {
     NeedsEnum "needs an \"enum\"",
     OnlyForStrings "is only for the type \"string\"",
     OnlyForFreeText "is only for the type \"string\", with no \"enum\"",
+    OnlyForOpenText "is only for text with no \"enum\", \"pattern\" or \"verbatim\", and no format but \"name\"",
+    OnlyForDates "is only for the types \"date\" and \"datetime\"",
     OnlyForOrderedTypes "is for numbers, dates and times; set \"type\", or use minLength and maxLength",
     BelowMinimum "must not be below \"{0}\"",
     InvalidPattern "is no valid pattern: {0}",

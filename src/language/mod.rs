@@ -43,11 +43,12 @@ pub struct Language {
 
 /// The order of a date in digits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[expect(clippy::enum_variant_names, reason = "a bare `Day` or `Month` would not read as an order")]
 pub(crate) enum DateOrder {
     DayFirst,
     MonthFirst,
     YearFirst,
+    /// The language's regions differ, and the locale names none.
+    Unknown,
 }
 
 /// A language, with an optional region.
@@ -95,6 +96,7 @@ impl Locale {
             (Some(region), Some(kept)) if !kept.iter().any(|kept| kept.eq_ignore_ascii_case(region)) => {
                 DateOrder::DayFirst
             }
+            (None, Some(_)) => DateOrder::Unknown,
             _ => self.language.date_order,
         }
     }

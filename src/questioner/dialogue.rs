@@ -28,15 +28,21 @@ impl Dialogue<'_> {
             return self.apply(commands, Sender::Reader(Coverage::Whole));
         }
         let insisted_on = self.insisted_on(text);
+        let lacked_year = self.progress.notices.iter().any(|notice| matches!(notice, Notice::NeedsYear(_)));
         let previous = self.progress.reply.take().unwrap_or_default().text;
         self.receive(text);
         if text.trim().is_empty() {
             return self.ask_again();
         }
-        if let Some(field) = insisted_on {
+        if let Some(field) = insisted_on.or_else(|| self.offered_text(text)) {
             return self.apply(vec![Command::Set(field, text.into())], Sender::Reader(Coverage::Whole));
         }
-        let analysis = self.form.reader.analyse(text, &Context { previous: &previous, ..self.context() });
+        let analyse =
+            |text: &str| self.form.reader.analyse(text, &Context { previous: &previous, ..self.context() });
+        // The year that was asked for may come by itself.
+        let with_day = lacked_year.then(|| analyse(&format!("{previous} {text}")));
+        let analysis =
+            with_day.filter(|analysis| analysis.certain().is_some()).unwrap_or_else(|| analyse(text));
         let is_sensitive = |id: FieldId| self.form.field(id).is_some_and(|field| field.sensitive);
         let holds_sensitive = analysis.fields().any(is_sensitive);
         if let Some(reply) = &mut self.progress.reply {
@@ -112,12 +118,26 @@ impl Dialogue<'_> {
         self.has_meaning(command).then(|| vec![command.clone()])
     }
 
+    /// The free-text field for which exactly this text is on offer.
+    fn offered_text(&self, text: &str) -> Option<FieldId> {
+        let Stage::AskingBack(id, offered) = &self.progress.stage else { return None };
+        (offered.iter().any(|value| value == text.trim()) && self.could_be_text(*id, text)).then_some(*id)
+    }
+
     /// The field that declined this very text a moment ago, and now takes it.
     fn insisted_on(&self, text: &str) -> Option<FieldId> {
         self.progress.reply.as_ref().filter(|reply| reply.text.trim() == text.trim())?;
         self.progress.notices.iter().find_map(|notice| match notice {
-            Notice::SendAgain(field) => Some(*field),
+            Notice::SendAgain(field) | Notice::NeedsDetails(field) => Some(*field),
             _ => None,
+        })
+    }
+
+    /// Whether a field could take a text as it was typed.
+    pub(super) fn could_be_text(&self, id: FieldId, text: &str) -> bool {
+        self.form.field(id).is_some_and(|field| {
+            let suits = field.takes_any_text() || (field.is_name() && self.form.reader.could_be_name(text));
+            suits && rules::normalise(field, &text.into()).is_ok()
         })
     }
 
@@ -134,6 +154,7 @@ impl Dialogue<'_> {
         let range = |(min, max)| Range { min, max };
         let held = progress.held(form);
         let earlier_count = form.surroundings.earlier.len() as u32;
+        let own_item = form.own_item(&progress.step);
         let own = form.own().map(|(id, field)| FieldContext {
             answered: progress
                 .slots
@@ -141,13 +162,16 @@ impl Dialogue<'_> {
                 .and_then(|slot| Some(slot.reply?.saturating_add(earlier_count))),
             held: held.get(&field.name).cloned(),
             range: range(self.rules().bounds(field, &held)),
-            is_earlier: false,
+            item: own_item,
+            ..FieldContext::default()
         });
         let earlier = (0..).zip(&form.surroundings.earlier).map(|(place, earlier)| FieldContext {
             answered: earlier.was_answered().then_some(place),
             held: Some(earlier.value.clone()).filter(|value| !value.is_null()),
             range: range(earlier.field.bounds(&form.earlier_values(&earlier.step), Some(clock.now))),
             is_earlier: true,
+            is_closed: !earlier.is_open,
+            item: form.item_of(earlier).filter(|_| earlier.is_open),
         });
         // The step's own question may ask for several things, although a follow-up would ask for one.
         let asks_several = progress.stage == Stage::FirstQuestion
@@ -162,6 +186,7 @@ impl Dialogue<'_> {
             },
             question: &progress.question,
             previous: "",
+            has_model: self.may_relay(),
             fields: own.chain(earlier).collect(),
             asked: if asks_several { progress.answerable(form) } else { progress.asked(form) },
             offered: if let Stage::AskingBack(_, values) = &progress.stage { values } else { &[] },

@@ -90,6 +90,12 @@ impl Form {
         let fields = step.resolve(refs)?;
         let earlier = surroundings.earlier.iter().map(|earlier| &earlier.field);
         let all = fields.iter().chain(earlier).cloned().collect();
+        // While a list's second item is asked for, the first needs its number too.
+        for earlier in &mut surroundings.earlier {
+            let is_asked_again = fields.iter().any(|field| field.label == earlier.field.label);
+            let pass = earlier.step.split_once('.').and_then(|(_, pass)| pass.parse().ok());
+            earlier.pass = earlier.pass.or(pass.filter(|_| is_asked_again && earlier.is_open));
+        }
         // The reader has the plain labels, since a number in one would be taken for a value.
         surroundings.earlier.iter_mut().for_each(|earlier| earlier.field = earlier.numbered_field());
         Ok(Self {

@@ -7,7 +7,7 @@ use super::{Amendment, Earlier, Form};
 use crate::{
     flow::{Extent, FieldType, Flow, StepKind},
     json::{Map, Value},
-    reading::FieldId,
+    reading::{FieldId, Item},
     rules,
 };
 
@@ -59,24 +59,24 @@ impl Form {
         self.lists.iter().position(|list| list.steps.iter().any(|inner| inner == step))
     }
 
-    /// The list that an earlier answer is in, and its item's place there, from 1.
-    pub(super) fn item_of(&self, earlier: &Earlier) -> Option<(usize, usize)> {
-        let (step, pass) = earlier.step_and_pass();
-        Some((self.list_of(step)?, pass))
+    /// The item that an earlier answer belongs to.
+    pub(super) fn item_of(&self, earlier: &Earlier) -> Option<Item> {
+        let (step, place) = earlier.step_and_pass();
+        Some(Item { list: self.list_of(step)?, place })
     }
 
     /// The same for the step itself, whose id is `step`.
-    pub(super) fn own_item(&self, step: &str) -> Option<(usize, usize)> {
+    pub(super) fn own_item(&self, step: &str) -> Option<Item> {
         let passes = self.all_earlier().map(|(_, earlier)| earlier.step_and_pass());
         let last = passes.filter(|(id, _)| *id == step).map(|(_, pass)| pass).max();
-        Some((self.list_of(step)?, last.unwrap_or(0) + 1))
+        Some(Item { list: self.list_of(step)?, place: last.unwrap_or(0) + 1 })
     }
 
     /// The open answers of the list that a field is in, with their places.
     fn answers_in_list(&self, field: FieldId) -> Option<(&List, Vec<(usize, &Earlier)>)> {
-        let (list, _) = self.item_of(self.earlier(field)?)?;
+        let list = self.item_of(self.earlier(field)?)?.list;
         let answers = self.all_earlier().filter_map(|(_, earlier)| {
-            let (other, place) = self.item_of(earlier)?;
+            let Item { list: other, place } = self.item_of(earlier)?;
             (other == list && earlier.is_open).then_some((place, earlier))
         });
         Some((&self.lists[list], answers.collect()))
@@ -112,7 +112,7 @@ impl Form {
 
     /// The changes that remove the item that a field belongs to, if the list can do without it.
     pub(super) fn removing_item(&self, field: FieldId) -> Option<Vec<Amendment>> {
-        let (_, removed) = self.item_of(self.earlier(field)?)?;
+        let removed = self.item_of(self.earlier(field)?)?.place;
         let (list, answers) = self.answers_in_list(field)?;
         let count = answers.last()?.0;
         let mut changes = Vec::new();

@@ -140,7 +140,9 @@ impl Dialogue<'_> {
             return self.end(status);
         }
         // The reply is read against the question as it was asked, which was before the model was dropped.
-        let analysis = self.progress.reply.as_ref().map(|reply| self.analyse(&reply.text));
+        let context = Context { has_model: false, ..self.context() };
+        let analysis =
+            self.progress.reply.as_ref().map(|reply| self.form.reader.analyse(&reply.text, &context));
         self.progress.readers = Readers::ReaderAlone;
         let Some(analysis) = analysis else { return self.choose_next(Wish::GoOn) };
         // The failure is not the user's, so it costs no round.
@@ -160,7 +162,7 @@ impl Dialogue<'_> {
             let Some(value) = values.get_mut(&field.name) else { continue };
             let Value::String(phrase) = &*value else { continue };
             if field.is_name() {
-                *value = self.form.reader.name_in(phrase).into();
+                *value = self.form.reader.name_in(field, phrase).into();
                 continue;
             }
             // A choice is left alone: "2" from a model is no position.

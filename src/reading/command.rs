@@ -68,6 +68,11 @@ pub enum Check {
 }
 
 impl Command {
+    /// Whether it asks for something other than to go on with the form.
+    pub(super) fn is_request(&self) -> bool {
+        matches!(self, Self::Question(_) | Self::Help | Self::Check(Check::Handoff))
+    }
+
     /// The field whose value it sets or removes.
     pub fn changes(&self) -> Option<FieldId> {
         match self {

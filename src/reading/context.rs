@@ -26,6 +26,8 @@ pub struct Context<'a> {
     pub asked: Vec<FieldId>,
     /// If the question was asked back, the values that it offers for the field in focus.
     pub offered: &'a [Value],
+    /// Whether a model reads the reply if the reader cannot.
+    pub has_model: bool,
 }
 
 /// How one field stands.
@@ -39,6 +41,19 @@ pub struct FieldContext {
     pub answered: Option<u32>,
     /// Whether it belongs to an earlier step, so that only a correction changes it.
     pub is_earlier: bool,
+    /// Whether it has been acted on, as by a booking, and can no longer be changed.
+    pub is_closed: bool,
+    /// The item of a list that it belongs to.
+    pub item: Option<Item>,
+}
+
+/// One pass of a `repeat`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Item {
+    /// Which of the flow's lists it is in.
+    pub list: usize,
+    /// Its place there, from 1.
+    pub place: usize,
 }
 
 /// Inclusive bounds: numbers, or moments in their normal form.

@@ -21,6 +21,15 @@ impl Analysis {
     /// What the reply does, if all of it is accounted for. A request or a question that the flow answers
     /// accounts for its own words.
     pub fn certain(&self) -> Option<Vec<Command>> {
+        if self.whole.is_some() {
+            return self.whole.clone();
+        }
+        // A model could only guess the order of a date's digits.
+        if self.vetoes.iter().any(|fired| fired.veto == Veto::DateOrder)
+            && self.unread_spans().next().is_none()
+        {
+            return Some(self.asking_back()).filter(|commands| !commands.is_empty());
+        }
         if self.vetoes.is_empty() {
             let acts = self.acts.iter().filter(|(command, _)| !matches!(command, Command::Question(_)));
             return Some(
@@ -32,9 +41,9 @@ impl Analysis {
             );
         }
         let answered = || {
-            self.acts.iter().filter(|(command, _)| {
-                matches!(command, Command::Question(Some(_)) | Command::Help | Command::Handoff)
-            })
+            self.acts
+                .iter()
+                .filter(|(command, _)| matches!(command, Command::Question(Some(_)) | Command::Help))
         };
         let is_explained = |fired: &Fired| {
             matches!(fired.veto, Veto::UnclearChange | Veto::NoAnswer)
@@ -61,7 +70,7 @@ impl Analysis {
         let Some(open) =
             self.candidates.iter().filter(is_open).find(|candidate| self.trust(candidate) == Trust::Ask)
         else {
-            return Vec::new();
+            return self.asking_for_year().into_iter().collect();
         };
         let others =
             self.candidates.iter().filter(|candidate| is_all && self.trust(candidate) == Trust::Take);
@@ -70,6 +79,9 @@ impl Analysis {
 
     /// What may be made of the reply when there is no model.
     pub fn without_model(&self) -> Vec<Command> {
+        if let Some(commands) = &self.instead_of_text {
+            return commands.clone();
+        }
         let is_typed = |span: Span| self.fallbacks.iter().any(|fallback| fallback.span.overlaps(span));
         let is_apart = |candidate: &&Candidate| !candidate.spans.iter().copied().any(is_typed);
         let with = |trust| {
@@ -81,6 +93,7 @@ impl Analysis {
         );
         let open = with(Trust::Ask).min_by_key(|candidate| candidate.standing != Standing::Asked);
         commands.extend(open.map(|candidate| Command::AskBack(candidate.field, candidate.readings.clone())));
+        commands.extend(self.asking_for_year());
         for (command, span) in &self.acts {
             // "Could we do Friday?" is no question that needs an answer.
             let asks_more = self
@@ -94,7 +107,7 @@ impl Analysis {
                 Command::Question(None) => {
                     !gives_value && !commands.iter().any(|other| matches!(other, Command::Question(_)))
                 }
-                Command::Question(Some(_)) | Command::Help | Command::Handoff => true,
+                Command::Question(Some(_)) | Command::Help | Command::Check(_) => true,
                 Command::Confirm => {
                     let note = Command::Check(Check::Note);
                     commands.extend((commands.is_empty() && self.only_adds_to_yes()).then_some(note));
@@ -114,6 +127,10 @@ impl Analysis {
             Command::NotUnderstood
         }));
         commands
+    }
+
+    fn asking_for_year(&self) -> Option<Command> {
+        self.vetoes.iter().find(|fired| fired.veto == Veto::NoYear)?.field.map(Command::AskYear)
     }
 
     /// Whether a yes to the summary is followed by more than the reader knows, and is not itself in doubt.

@@ -17,16 +17,12 @@ pub struct Topic {
 impl Topic {
     pub fn new(entry: &FaqEntry, lexicon: &'static Lexicon) -> Self {
         let phrase = |keyword: &String| lexicon.words(keyword).iter().map(|word| word.root.clone()).collect();
-        let is_telling = |word: &&Word| {
-            !word.is_slight()
-                && !word.is_any(&[QuestionMark, QuestionVerb, QuestionWord, Request, Propose, Have, Want])
-        };
         Self {
             keywords: entry.keywords.iter().map(phrase).collect(),
             question: lexicon
                 .words(&entry.question)
                 .iter()
-                .filter(is_telling)
+                .filter(|word| is_telling(word))
                 .map(|word| word.root.clone())
                 .collect(),
         }
@@ -41,6 +37,20 @@ impl Topic {
         self.keywords.iter().filter(occurs).map(Vec::len).sum::<usize>()
             + if is_own_question { self.question.len() } else { 0 }
     }
+}
+
+fn is_telling(word: &Word) -> bool {
+    !word.is_slight()
+        && !word.is_any(&[QuestionMark, QuestionVerb, QuestionWord, Request, Propose, Have, Want])
+}
+
+/// Whether a question has nothing but the words of an entry.
+pub fn is_only_about(topic: &Topic, question: &[Word]) -> bool {
+    let mut telling =
+        question.iter().filter(|word| is_telling(word) && !word.is_any(&[And, But, Yes, Good, Filler]));
+    telling.all(|word| {
+        topic.question.iter().chain(topic.keywords.iter().flatten()).any(|root| *root == word.root)
+    })
 }
 
 /// The index of the one entry that suits a question best.

@@ -5,7 +5,8 @@
 //! | Stage | Gives |
 //! |---|---|
 //! | `text` | Words, each with its classes. |
-//! | `mentions` | The runs of words that could be values, by the grammar in `values`, `names` and `grammars`. |
+//! | `mentions` | The runs of words that could be values, by the grammar in `values` and `grammars`. |
+//! | `names`, `items` | The names that the tagger finds, and the item of a list that the reply points at. |
 //! | `placing` | The field that each mention is for. |
 //! | `clauses` | What the other words do: agree, refuse, ask, doubt, or nothing that is known. |
 //! | `analysis` | All of that in one value, with every [`Veto`] that fired. |
@@ -20,6 +21,7 @@ mod faq;
 mod found;
 mod grammars;
 mod hint;
+mod items;
 mod measures;
 mod mentions;
 mod names;
@@ -35,7 +37,7 @@ use std::sync::Arc;
 pub use self::{
     analysis::Analysis,
     command::{Check, Command},
-    context::{Context, FieldContext, FieldId, Phase, Range},
+    context::{Context, FieldContext, FieldId, Item, Phase, Range},
     hint::{Hint, HintKind},
     veto::{Objection, Reason, Veto},
 };
@@ -71,12 +73,12 @@ impl Reader {
     /// Reads one reply. An exit is reported whether or not the step allows it.
     pub fn analyse(&self, reply: &str, context: &Context<'_>) -> Analysis {
         let reply = Reply::new(self, reply.trim(), context);
-        Analysis::of(&Reply { mentions: mentions::find(&reply), ..reply })
+        Analysis::of_whole(&reply).unwrap_or_else(|| Analysis::of(&reply.with_names()))
     }
 
-    /// The name in a text that a model gave as one, without the words around it.
-    pub(crate) fn name_in(&self, text: &str) -> Option<String> {
-        names::in_proposal(self.parsers.lexicon, text.trim()).map(str::to_owned)
+    /// The name in a text that a model gave as a person's, without the words around it.
+    pub(crate) fn name_in(&self, field: &Field, text: &str) -> Option<String> {
+        names::in_proposal(self.parsers.lexicon, field, text.trim()).map(str::to_owned)
     }
 
     /// Whether a text is short and plain enough to be a name, if the user insists.

@@ -10,8 +10,10 @@ use super::{
     },
 };
 use crate::{
-    flow::{Field, FieldType, Format},
+    flow::{Field, FieldType, Format, Keep},
+    json::Map,
     moment::Moment,
+    template::Style,
 };
 
 #[derive(Debug, Default)]
@@ -28,6 +30,24 @@ pub struct Profile {
     /// Those, and the ones that it has by contrast with the other fields.
     pub roles: Roles,
     pub choices: Choices,
+    /// What it keeps of a reply, if any text could be its value.
+    pub keeps: Option<Keeps>,
+    /// Whether a day without its year is no answer.
+    pub needs_year: bool,
+    /// What its numbers are counted in, if its label says: 1,000 for "salary (k€)".
+    pub scale: Option<u32>,
+}
+
+/// What a free-text field keeps of a reply.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Keeps {
+    /// A person's name, out of its sentence.
+    Person,
+    /// Any other name, out of its sentence.
+    Name,
+    Sentence,
+    /// The field's words do not say. The sentence is kept, but if it holds a name, the visitor is asked which.
+    NameOrSentence,
 }
 
 impl Profile {
@@ -70,7 +90,23 @@ impl Profile {
             Some(roles_in(&label)).filter(|roles| !roles.is_empty()).unwrap_or(Roles::in_words(&description));
         let roles = if measures.intersects(Measures::MOMENT) { roles } else { roles.as_places() };
         let choices = Choices::new(field, &label, lexicon);
-        Self { label, description, counted, takes_number, measures, stated_roles: roles, roles, choices }
+        let question = field.question.as_ref().filter(|question| question.is_plain());
+        let question = question.and_then(|question| question.render(&Map::new(), Style::Text("")).ok());
+        let question = lexicon.words(&question.unwrap_or_default());
+        let is_birth = label.has(&[Birth]) || description.has(&[Birth]) || question.has(&[Birth]);
+        Self {
+            keeps: keeps(field, &label, &description, &question),
+            needs_year: field.require_year.unwrap_or(is_birth),
+            scale: scale_in(&label).or_else(|| scale_in(&description)),
+            label,
+            description,
+            counted,
+            takes_number,
+            measures,
+            stated_roles: roles,
+            roles,
+            choices,
+        }
     }
 
     /// Whether the word at `at` is one that sets this field's label apart from others of its kind.
@@ -81,15 +117,46 @@ impl Profile {
             && echoes(&self.label, words, at)
     }
 
-    /// Whether its label asks for the name of somebody, somewhere or something: "city", "hotel".
+    /// Whether it takes a name out of its sentence, or may.
     pub fn holds_a_name(&self) -> bool {
-        self.label.has(&[Proper]) || matches!(self.label.as_slice(), [thing] if thing.is(Noun))
+        self.keeps.is_some_and(|keeps| keeps != Keeps::Sentence)
     }
 
     /// Whether what it counts is a word with this sense.
     pub fn counts(&self, sense: Sense) -> bool {
         self.counted.iter().any(|word| word.senses.contains(&sense))
     }
+}
+
+/// What a free-text field keeps: as its `keep` says, or else the first of its label, its description and its
+/// question that tells.
+fn keeps(field: &Field, label: &[Word], description: &[Word], question: &[Word]) -> Option<Keeps> {
+    let is_person = label.has(&[NameWord]) && label.is_only(&[NameWord, Neutral, Break]);
+    let name = if field.is_name() || is_person { Keeps::Person } else { Keeps::Name };
+    let told_by = |words: &[Word]| match words {
+        _ if words.has(&[Describes]) && !words.has(&[NameWord]) => Some(Keeps::Sentence),
+        _ if words.has(&[Proper, Kind, NameWord, Who]) => Some(name),
+        [thing] if thing.is_any(&[Noun, Start, End, Depart, Arrive, From, To]) => Some(name),
+        _ => None,
+    };
+    field.is_free_text().then(|| match field.keep {
+        _ if field.verbatim => Keeps::Sentence,
+        Some(Keep::Name) => name,
+        Some(Keep::Sentence) => Keeps::Sentence,
+        None if field.is_name() => name,
+        None if field.sensitive => Keeps::Sentence,
+        None => [label, description, question].into_iter().find_map(told_by).unwrap_or(Keeps::NameOrSentence),
+    })
+}
+
+/// The scale that stands with a unit or after "in", and multiplies no number: "万元", "in thousands".
+fn scale_in(words: &[Word]) -> Option<u32> {
+    (0..words.len()).find_map(|at| {
+        let (before, word) = (words.before(at), words.at(at));
+        let is_money = words.at(words.skip(at + 1, &[Of])).is_currency() || before.is_currency();
+        let scale = word.scale().or(word.times()).or(word.magnitude().filter(|_| is_money))?;
+        (scale >= 1000 && !before.is_numeral() && (is_money || before.is(Link))).then_some(scale)
+    })
 }
 
 /// What a field that holds no number holds. Choices that are moments make it hold those.
@@ -150,7 +217,9 @@ pub fn counted_in(words: &[Word]) -> Vec<Word> {
     for (at, word) in words.iter().enumerate() {
         let thing = word.is_countable() && (!word.is(Counter) || word.is_any(&[Person, Noun]));
         // "Which day?" and "quelle heure ?" count nothing, but "in days" does.
-        let is_measure = word.is_unit() && (!word.is_any(&[Date, Time]) || words.before(at).is(Link));
+        // Nor does "the second child" count seconds.
+        let is_measure =
+            word.is_unit() && !word.is(Ordinal) && (!word.is_any(&[Date, Time]) || words.before(at).is(Link));
         if thing && (counting || is_measure) {
             counted.push(word.clone());
         }

@@ -3,11 +3,12 @@
 use std::cell::OnceCell;
 
 use super::{
-    Context, FieldId, Phase, Range, Reader,
+    Context, FieldId, Item, Phase, Range, Reader, items,
     measures::Measures,
-    mentions::Mention,
-    profile::{Profile, roles_in},
-    text::{Class, Run, Span, Strength, Word},
+    mentions::{self, Mention},
+    names::{self, Names},
+    profile::{Keeps, Profile, roles_in},
+    text::{Block, Class, Run, Sense, Senses, Span, Strength, Word},
     values::{Cursor, slots},
 };
 use crate::{
@@ -30,7 +31,10 @@ pub struct Reply<'a> {
     pub context: &'a Context<'a>,
     /// How surely it changes an earlier answer, if there is any sign of that.
     pub corrects: Option<Strength>,
-    pub question: OnceCell<Vec<Word>>,
+    /// The item of a list that it names, to whose fields all its values go.
+    pub item: Option<Item>,
+    pub names: Names,
+    question: OnceCell<Vec<Word>>,
 }
 
 /// A field, as it stands for this reply.
@@ -45,6 +49,7 @@ pub struct Target<'a> {
     pub answered: Option<u32>,
     /// Whether it belongs to an earlier step.
     pub is_earlier: bool,
+    pub item: Option<Item>,
     /// Whether the open question asks for it.
     pub asked: bool,
     pub in_focus: bool,
@@ -52,10 +57,10 @@ pub struct Target<'a> {
 }
 
 impl<'a> Reply<'a> {
-    /// A reply whose mentions have yet to be found.
+    /// A reply with its mentions, as its single words give them.
     pub fn new(reader: &'a Reader, text: &'a str, context: &'a Context<'a>) -> Self {
         let mut words = Vec::with_capacity(24);
-        let complete = reader.parsers.lexicon.cut(text, MOST_TOKENS, &mut words);
+        let complete = reader.parsers.lexicon.cut_around(text, &star_in(text), MOST_TOKENS, &mut words);
         let asked = if context.phase == Phase::Asking { context.asked.as_slice() } else { &[] };
         let fields = reader.fields.iter().zip(&reader.profiles).zip(&context.fields);
         let targets: Vec<Target<'a>> = (fields.enumerate())
@@ -67,6 +72,7 @@ impl<'a> Reply<'a> {
                 held: standing.held.as_ref(),
                 answered: standing.answered,
                 is_earlier: standing.is_earlier,
+                item: standing.item,
                 asked: asked.contains(&FieldId(index)),
                 slots: OnceCell::new(),
                 in_focus: asked.first() == Some(&FieldId(index)),
@@ -78,7 +84,7 @@ impl<'a> Reply<'a> {
             // Every reply to the summary may correct. Only "I meant" is about the last answer.
             Phase::Confirming => *strength == Strength::Certainly,
         });
-        Self {
+        let reply = Self {
             text,
             words,
             complete,
@@ -87,8 +93,70 @@ impl<'a> Reply<'a> {
             reader,
             context,
             corrects,
+            item: None,
+            names: Names::default(),
             question: OnceCell::new(),
+        };
+        reply.with_mentions()
+    }
+
+    /// The reply once the words of each name, and those that point at an item of a list, count as one.
+    pub fn with_names(mut self) -> Self {
+        static NAME: Senses = Senses::only(&Sense::Name);
+        static NEUTRAL: Senses = Senses::only(&Sense::Neutral);
+        let mut blocks = star_in(self.text);
+        if let Some((item, span)) = items::named(&self) {
+            self.item = Some(item);
+            blocks.push(Block { bytes: self.bytes(span), senses: &NEUTRAL });
         }
+        self.names = names::find(&self, &blocks);
+        if self.item.is_none() && self.names.found.is_empty() {
+            return self;
+        }
+        blocks
+            .extend(self.names.found.iter().map(|name| Block { bytes: name.start..name.end, senses: &NAME }));
+        self.reader.parsers.lexicon.cut_around(self.text, &blocks, MOST_TOKENS, &mut self.words);
+        self.with_mentions()
+    }
+
+    fn with_mentions(mut self) -> Self {
+        self.mentions.clear();
+        self.mentions = mentions::find(&self);
+        mentions::lend_month(&mut self);
+        // "Not 2, 3" corrects the answer that is 2.
+        let withdraws =
+            |target| self.mentions.iter().any(|mention| mentions::replaces(&self, mention, target));
+        if self.targets.iter().any(withdraws) {
+            self.corrects = self.corrects.max(Some(Strength::Likely));
+        }
+        self
+    }
+
+    /// The bytes of the text that a run of words covers.
+    pub fn bytes(&self, span: Span) -> std::ops::Range<usize> {
+        self.word(span.start).start..self.before(span.end).end
+    }
+
+    /// The words that lie, in whole or in part, within some bytes of the text.
+    pub fn span_of(&self, bytes: std::ops::Range<usize>) -> Span {
+        let start = self.words.partition_point(|word| word.end <= bytes.start);
+        Span::new(start, self.words.partition_point(|word| word.start < bytes.end))
+    }
+
+    /// Whether a field may take its values: any may, unless it names an item of a list.
+    pub fn admits(&self, target: &Target<'_>) -> bool {
+        self.item.is_none() || target.item == self.item
+    }
+
+    /// Whether it says that it changes something.
+    pub fn is_marked_as_change(&self) -> bool {
+        self.corrects.is_some() || self.has(&[Class::Change])
+    }
+
+    /// Whether the field in focus may keep all of a sentence.
+    pub fn awaits_sentence(&self) -> bool {
+        self.focus()
+            .is_some_and(|focus| matches!(focus.profile.keeps, Some(Keeps::Sentence | Keeps::NameOrSentence)))
     }
 
     pub fn word(&self, at: usize) -> &Word {
@@ -110,7 +178,7 @@ impl<'a> Reply<'a> {
 
     /// The user's own text for a run of words.
     pub fn written(&self, span: Span) -> &'a str {
-        self.text.get(self.word(span.start).start..self.before(span.end).end).unwrap_or_default()
+        self.text.get(self.bytes(span)).unwrap_or_default()
     }
 
     pub fn cursor(&self, at: usize) -> Cursor<'_> {
@@ -153,7 +221,7 @@ impl<'a> Reply<'a> {
 
     /// Whether the reply may be changing this field's answer.
     pub fn may_correct(&self, target: &Target<'_>) -> bool {
-        self.corrects.is_some() && target.answered.is_some()
+        (self.corrects.is_some() || self.item.is_some()) && target.answered.is_some()
     }
 
     /// Whether a field holds all of these measures.
@@ -172,6 +240,13 @@ impl<'a> Reply<'a> {
         roles_in(question).intersects(target.profile.roles)
             || (0..question.len()).any(|at| target.profile.is_named_by(question, at))
     }
+}
+
+/// A reply that opens with its one asterisk corrects the one before it: "*Novak".
+fn star_in(text: &str) -> Vec<Block> {
+    static CORRECTS: Senses = Senses::only(&Sense::Corrects(Strength::Certainly));
+    let is_starred = text.strip_prefix('*').is_some_and(|rest| !rest.contains('*') && !rest.is_empty());
+    is_starred.then_some(Block { bytes: 0..1, senses: &CORRECTS }).into_iter().collect()
 }
 
 /// The field that the user answered, or tried to, most recently.

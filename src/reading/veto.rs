@@ -88,7 +88,8 @@ vetoes! {
     OtherPeople UnknownWords Loose "More people are named beside the number of people."
     EverydayChoice UnknownWords Loose "This everyday word is also a choice."
     Slip UnknownWords AsksBack "This is nearly the name of a choice."
-    NameInSentence UnknownWords AsksBack "This may be the name, in a sentence that is not understood."
+    UnsureName FreeText AsksBack "This may be the name, or only a part of it."
+    PartOfMore UnknownWords AsksBack "Something that was not read touches this value, or may belong to it."
 
     // Doubts and questions.
     Hedged Doubt Hedges "It is unsure, or sets a condition."
@@ -112,6 +113,7 @@ vetoes! {
     TwoFields Ambiguous Loose "This value fits more than one field."
     TwoValues Ambiguous AsksBack "It gives one field more than one value."
     CorrectionOrAnswer Ambiguous Loose "This may change an earlier answer, or answer the question."
+    UnmarkedChange Ambiguous AsksBack "This would change an answer that the reply neither names nor corrects."
     OldAndNew Ambiguous Clause "These may be one field's old and new values, or two fields' values."
     ListChange Ambiguous Loose "It may add to a list, or replace it."
 
@@ -120,11 +122,14 @@ vetoes! {
     NotACount Ambiguous Loose "This number names, bounds or thanks, and may count nothing."
     Estimate Ambiguous Clause "Two numbers in a row are an estimate, or one number that was cut in two."
     SpeakerLeftOut Ambiguous Loose "This number of people may leave the speaker out."
+    UnclearScale Ambiguous Loose "This number may or may not be in the thousands that its field counts in."
     GroupedDigits Ambiguous Loose "This may be a thousand, or one with decimals."
 
     // Dates and times.
     OpenHour Ambiguous AsksBack "This hour may be in the morning or in the evening."
     TwoDays Ambiguous AsksBack "People mean either of two days by this."
+    DateOrder Ambiguous AsksBack "Either of these numbers may be the month, and the locale names no region."
+    NoYear Ambiguous Loose "This date needs its year."
     VagueMoment Ambiguous Loose "This names no one day or time."
     NoSuchMoment Contradiction Loose "This day or time does not exist, or its parts disagree."
     UnclearStart Ambiguous Loose "It is unclear which moment this counts from."

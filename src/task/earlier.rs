@@ -9,9 +9,11 @@ use crate::{
 /// The most earlier answers in a task. Each costs tokens, and a correction is seldom about an old one.
 pub(super) const MOST: usize = 20;
 
-/// The latest of the earlier answers that a model may change, each with its field under its name in a task.
+/// The latest of the earlier answers that a model may change or fill, each with its field under its name in a task.
 pub(crate) fn answers(form: &Form) -> Vec<(FieldId, &Earlier, Field)> {
-    let is_sent = |earlier: &Earlier| !earlier.field.is_hidden_from_model() && !earlier.value.is_null();
+    let is_sent = |earlier: &Earlier| {
+        !earlier.field.is_hidden_from_model() && (earlier.is_open || !earlier.value.is_null())
+    };
     let mut answers = Vec::new();
     for (id, earlier) in form.all_earlier().rev().filter(|(_, earlier)| is_sent(earlier)).take(MOST) {
         let mut field = earlier.field.clone();

@@ -7,6 +7,7 @@
 //! locale en-GB                   by default, the folder's name
 //! Lyon please => site=Lyon       a reply and its reading; "; " parts several values
 //! not Lyon | no Lyon => veto negated      several replies with one reading; this one names the first veto
+//! 4 or so ~> ask n=4                      what is done with no model
 //! ```
 //!
 //! The other readings are commands, such as `confirm`, `skip` and `revise FIELD`, and `nothing`. With no
@@ -65,9 +66,15 @@ impl Scene {
         Reader::new(&Locale::parse(&self.locale).unwrap(), fields).analyse(reply, &context)
     }
 
-    pub fn describe(&self, analysis: &Analysis) -> String {
-        let Some(mut commands) = analysis.certain() else {
-            return format!("veto {}", analysis.objections()[0].name);
+    /// What is done with a reply: for certain, or else with no model if `is_alone`.
+    pub fn commands(&self, reply: &str, is_alone: bool) -> Option<Vec<Command>> {
+        let analysis = self.read(reply);
+        analysis.certain().or_else(|| is_alone.then(|| analysis.without_model()))
+    }
+
+    fn describe(&self, reply: &str, is_alone: bool) -> String {
+        let Some(mut commands) = self.commands(reply, is_alone) else {
+            return format!("veto {}", self.read(reply).objections()[0].name);
         };
         commands.sort_by_key(Command::changes);
         let name = |field: &FieldId| self.fields[field.0]["name"].as_str().unwrap();
@@ -78,6 +85,10 @@ impl Scene {
             Command::AskBack(field, values) => {
                 format!("ask {}={}", name(field), json::text(&json!(values), " or "))
             }
+            Command::AskYear(_) => "ask for the year".into(),
+            Command::AskWhich(_) => "ask which".into(),
+            Command::IfDenied(_) => "or else".into(),
+            Command::Check(check) => format!("check {}", json::text(&json!(check), "")),
             command => json::text(&json!(command), ",").replace(": ", ""),
         });
         if commands.is_empty() { "nothing".into() } else { described.collect::<Vec<_>>().join("; ") }
@@ -92,16 +103,16 @@ fn play(language: &str) {
         let path = entry.unwrap().path();
         let mut scene = Scene::default();
         for (index, line) in fs::read_to_string(&path).unwrap().lines().enumerate() {
-            if let Some((replies, expected)) = line.rsplit_once(" => ") {
+            if let Some((replies, expected)) = line.rsplit_once(" => ").or(line.rsplit_once(" ~> ")) {
                 for reply in replies.split(" | ") {
-                    let reading = scene.read(reply);
+                    let reading = scene.describe(reply, line.contains(" ~> "));
                     played += 1;
-                    if scene.describe(&reading) != expected {
+                    if reading != expected {
                         let file = path.file_name().unwrap().display();
                         failures.push(format!(
                             "{file}:{}: {reply} => {}, not {expected}",
                             index + 1,
-                            scene.describe(&reading)
+                            reading
                         ));
                     }
                 }

@@ -6,3 +6,4 @@ mod interface;
 mod robustness;
 #[cfg(feature = "full")]
 mod vetoes;
+mod wholeness;

@@ -12,7 +12,7 @@ use super::{
     },
 };
 use crate::{
-    flow::{self, Ending, FieldType, Format, Method, Mode, OnModelError, Prefer, Reference},
+    flow::{self, Ending, FieldType, Format, Keep, Method, Mode, OnModelError, Prefer, Reference},
     flow::{condition::Operator, node::Node, questioner::FollowUpMode},
     json::{Map, Value},
     limits,
@@ -197,6 +197,10 @@ objects! {
         /// Which way an incomplete date is resolved.
         #[serde(default)]
         browser prefer: Prefer,
+        /// Whether a date needs its year. By default, a date of birth does.
+        browser require_year as "requireYear": Option<bool>,
+        /// What free text keeps of a reply. By default, that follows from its label, description and question.
+        browser keep: Option<Keep>,
         /// Whether it is asked alone, and the reply is its value, exactly.
         #[serde(default)]
         browser verbatim: bool,

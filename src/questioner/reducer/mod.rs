@@ -8,7 +8,6 @@ use super::{Departure, Dialogue, Next, Notice, Stage, next::Wish, rounds::Cost};
 use crate::{
     flow::Field,
     reading::{Check, Command, FieldId},
-    rules,
 };
 
 /// Who gave some commands.
@@ -56,7 +55,8 @@ impl<'a> Dialogue<'a> {
         commands.retain(|command| self.has_meaning(command));
         let if_denied = std::mem::take(&mut self.progress.if_denied);
         if commands == [Command::Deny] && !if_denied.is_empty() {
-            self.progress.stage = Stage::Asking;
+            self.progress.stage =
+                if self.form.fields.len() == 1 { Stage::FirstQuestion } else { Stage::Asking };
             commands = if_denied;
         }
         let before = self.before();
@@ -192,13 +192,15 @@ impl<'a> Dialogue<'a> {
     /// What looked like a greeting, a command or an everyday word may be the very text that the field wants.
     fn offer_as_typed(&mut self, id: FieldId, field: &Field, commands: &[Command], sender: Sender) {
         let text = self.progress.reply.as_ref().map_or("", |reply| &reply.text);
-        let could_be_it = field.takes_any_text()
-            || (field.is_name()
-                && self.form.reader.could_be_name(text)
-                && !commands.contains(&Command::Skip));
+        let could_be_it =
+            self.could_be_text(id, text) && !(field.is_name() && commands.contains(&Command::Skip));
         let is_declined = commands.iter().all(|command| command.changes().is_none());
-        let is_alone = !self.may_relay() && matches!(sender, Sender::Reader(_));
-        if could_be_it && is_declined && is_alone && rules::normalise(field, &text.into()).is_ok() {
+        let is_last_word = match sender {
+            Sender::Reader(_) => !self.may_relay() || field.is_name(),
+            Sender::Model(_) => field.is_name(),
+            Sender::Picker => false,
+        };
+        if could_be_it && is_declined && is_last_word {
             self.progress.notices.push(Notice::SendAgain(id));
         }
     }

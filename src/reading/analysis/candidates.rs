@@ -9,6 +9,7 @@ use crate::{
         FieldId, Veto,
         found::{Found, covers},
         measures::Measures,
+        names::is_all,
         placing::Placed,
         reply::{Reply, Target},
         text::Span,
@@ -67,6 +68,12 @@ pub fn combine(reply: &Reply<'_>, values: &[Placed<'_>]) -> (Vec<Candidate>, Vec
             } else {
                 singles(reply, target, &found)
             };
+        if let Some(name) = reply.names.found.iter().find(|name| name.field == target.id && !name.is_sure) {
+            let longer = name.longer_end.and_then(|end| reply.text.get(name.start..end));
+            let as_typed = Some(reply.text).filter(|_| target.in_focus && !is_all(reply, *span));
+            readings =
+                distinct(readings.into_iter().chain(longer.into_iter().chain(as_typed).map(Value::from)));
+        }
         if readings.len() > MOST_READINGS {
             readings.clear();
         }
@@ -123,7 +130,10 @@ fn moments(reply: &Reply<'_>, target: &Target<'_>, found: &[Found]) -> (Vec<Valu
     for found in found {
         let parts = match *found {
             Found::Either(parts) => {
-                veto = veto.or(Some(if parts[0].time.is_some() { Veto::OpenHour } else { Veto::TwoDays }));
+                let is_swappable =
+                    reply.mentions.iter().any(|mention| mention.when.is_some_and(|when| when.day.may_swap));
+                let two_days = if is_swappable { Veto::DateOrder } else { Veto::TwoDays };
+                veto = veto.or(Some(if parts[0].time.is_some() { Veto::OpenHour } else { two_days }));
                 parts.to_vec()
             }
             Found::Moment(moment) => vec![moment],

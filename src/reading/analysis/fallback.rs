@@ -1,13 +1,13 @@
 //! What a text field is given when there is no model to find its value.
 
-use super::{Analysis, candidates::Standing, proper_names};
+use super::Analysis;
 use crate::{
     flow::{FieldType, Format},
     reading::{
-        Command, FieldId, Veto,
-        profile::echoes,
+        FieldId, Veto, names,
+        profile::{Keeps, echoes},
         reply::{Reply, Target},
-        text::{Class::*, Run, Shape, Span, Strength},
+        text::{Class::*, Run, Shape, Span},
         values::shape,
     },
 };
@@ -24,13 +24,13 @@ pub struct Fallback {
 
 pub fn find(reply: &Reply<'_>, analysis: &Analysis) -> Vec<Fallback> {
     let found = match reply.focus() {
-        _ if reply.is_opening() => Vec::new(),
-        Some(focus) if focus.field.takes_any_text() => match as_typed(reply, focus, analysis) {
-            Some(span) if focus.profile.holds_a_name() => proper_names::find(reply, focus, span, analysis),
-            span => span.map(|span| (focus, span)).into_iter().collect(),
-        },
-        _ => labelled(reply, analysis).or_else(|| attempt(reply, analysis)).into_iter().collect(),
+        _ if reply.is_opening() => None,
+        Some(focus) if focus.field.is_free_text() => {
+            in_focus(reply, focus, analysis).map(|span| (focus, span))
+        }
+        _ => labelled(reply).or_else(|| attempt(reply, analysis)),
     };
+    let found = found.or_else(|| unlisted_code(reply, analysis));
     let fallback = |(target, span): (&Target<'_>, Span)| {
         // Only the start of a long reply is cut into words.
         let goes_on = span.end == reply.words.len() && !reply.complete;
@@ -44,38 +44,31 @@ pub fn find(reply: &Reply<'_>, analysis: &Analysis) -> Vec<Fallback> {
     found.into_iter().map(fallback).collect()
 }
 
-/// The reply as typed, less its lead-in and other fields' values, unless it is no answer at all.
-fn as_typed(reply: &Reply<'_>, focus: &Target<'_>, analysis: &Analysis) -> Option<Span> {
-    let is_proper = focus.profile.holds_a_name();
+/// The words that the free-text field in focus keeps.
+fn in_focus(reply: &Reply<'_>, focus: &Target<'_>, analysis: &Analysis) -> Option<Span> {
+    match analysis.candidates.iter().find(|candidate| candidate.field == focus.id) {
+        // A name that the tagger is unsure of is taken only if it is all of the reply.
+        Some(name) => name.spans.first().copied().filter(|span| names::is_all(reply, *span)),
+        None => reply.awaits_sentence().then(|| sentence(reply, focus, analysis))?,
+    }
+}
+
+/// The reply as typed, less its label and the clauses at its ends that only give an address or a code to
+/// another field. A question is no answer.
+fn sentence(reply: &Reply<'_>, focus: &Target<'_>, analysis: &Analysis) -> Option<Span> {
     let gives_other_value = |clause: &Span| {
-        let is_clean =
-            analysis.vetoes.iter().all(|fired| !fired.span.overlaps(*clause) || fired.veto == Veto::NoAnswer);
-        is_clean && analysis.candidates.iter().any(|candidate| candidate.overlaps(*clause))
+        let is_clean = analysis.unread_spans().all(|unread| !unread.overlaps(*clause));
+        let is_shaped = |field| reply.target(field).is_some_and(|target| target.field.is_shaped());
+        is_clean && analysis.candidates.iter().any(|other| other.overlaps(*clause) && is_shaped(other.field))
     };
-    let is_empty = |clause: &Span| reply.words.of(*clause).is_only(&[Break, Polite]) && is_proper;
-    let mut own = analysis.clauses.iter().filter(|clause| !gives_other_value(clause) && !is_empty(clause));
+    let mut own = analysis.clauses.iter().filter(|clause| !gives_other_value(clause));
     let first = *own.next()?;
     let span = own.next_back().map_or(first, |last| first.through(*last));
-    // A description keeps its last full stop.
-    let span = if reply.words.part(span.end, reply.words.len()).is_only(&[Break]) && !is_proper {
-        Span::new(span.start, reply.words.len())
-    } else {
-        span
-    };
     let start = if span.start == 0 { 0 } else { reply.words.skip(span.start, &[Break, And]) };
-    let is_question = analysis.acts.iter().any(|(command, act)| {
-        matches!(command, Command::Question(_) | Command::Help | Command::Handoff)
-            && act.contains(reply.words.skip(start, &[Polite, Break, Yes]))
-    });
-    let corrects = reply.corrects >= Some(Strength::Likely)
-        && focus.answered.is_none()
-        && (reply.corrects == Some(Strength::Certainly)
-            || analysis.candidates.iter().any(|candidate| candidate.standing == Standing::Changed));
-    if is_question || corrects {
-        return None;
-    }
+    let opening = reply.words.skip(start, &[Polite, Break, Yes]);
+    let is_request = analysis.acts.iter().any(|(command, act)| command.is_request() && act.contains(opening));
     let span = Span::new(after_label(reply, focus, start).unwrap_or(start), span.end);
-    Some(span).filter(|span| span.len() > 0)
+    Some(span).filter(|span| span.len() > 0 && !is_request)
 }
 
 /// Where the value starts after "my name is", "note:" or "change the city to".
@@ -90,24 +83,43 @@ fn after_label(reply: &Reply<'_>, target: &Target<'_>, start: usize) -> Option<u
     (link..reply.words.len()).find(|at| !is_link(*at))
 }
 
-/// A free-text field's new value, given with its label: "no, the name is Durand".
-fn labelled<'a>(reply: &'a Reply<'a>, analysis: &Analysis) -> Option<(&'a Target<'a>, Span)> {
+/// A sentence's new value, given with its label: "no, the address is 4 Mill Lane".
+fn labelled<'a>(reply: &'a Reply<'a>) -> Option<(&'a Target<'a>, Span)> {
     let value = |target: &'a Target<'a>| {
         let span = Span::new(after_label(reply, target, 0)?, reply.words.len());
         let is_remark = reply.words.of(span).is_only(&[Neutral, Break, Not, Good, Bad, Content, Yes])
             || reply.has(&[QuestionMark]);
-        let span = if target.profile.holds_a_name() {
-            proper_names::trimmed(reply, target, span, analysis)?
-        } else {
-            span
-        };
         (!is_remark).then_some((target, span))
     };
-    reply
-        .targets
-        .iter()
-        .filter(|target| target.field.takes_any_text() && !target.field.is_hidden_from_model())
-        .find_map(value)
+    let keeps_sentence = |target: &&Target<'_>| {
+        matches!(target.profile.keeps, Some(Keeps::Sentence | Keeps::NameOrSentence))
+            && !target.field.is_hidden_from_model()
+            && reply.admits(target)
+    };
+    reply.targets.iter().filter(keeps_sentence).find_map(value)
+}
+
+/// A code that is written like a field's choices and is none of them, such as A104 among A101 and A102, so
+/// that the rule can refuse it.
+fn unlisted_code<'a>(reply: &'a Reply<'a>, analysis: &Analysis) -> Option<(&'a Target<'a>, Span)> {
+    let pattern = |code: &str| -> Vec<_> {
+        code.chars().map(|sign| (sign.is_ascii_digit(), sign.is_ascii_alphabetic())).collect()
+    };
+    let is_code = |at: &usize| {
+        let is_read = reply.mention_at(at + 1).is_some() || reply.has(&[Not, QuestionWord]);
+        reply.word(*at).shape == Shape::Letters
+            && reply.word(at + 1).is_digits()
+            && reply.word(at + 1).glued
+            && !is_read
+    };
+    let span = reply.whole().places().find(is_code).map(|at| Span::new(at, at + 2))?;
+    let written = pattern(reply.written(span));
+    let lists_such = |target: &&Target<'_>| {
+        analysis.candidates.iter().all(|candidate| candidate.field != target.id)
+            && !target.field.multiple
+            && target.field.choices().iter().any(|choice| pattern(&choice.label) == written)
+    };
+    Some((reply.targets.iter().find(lists_such)?, span))
 }
 
 /// Words that are plainly meant as the value in focus and are not one, so that its rule can say why.

@@ -3,7 +3,7 @@
 mod candidates;
 mod fallback;
 mod offered;
-mod proper_names;
+mod open_text;
 mod slip;
 
 pub(super) use self::{
@@ -13,10 +13,10 @@ pub(super) use self::{
 use super::{
     Command, FieldId, Hint, Objection, Reason, Veto,
     clauses::{self, Clauses},
-    mentions,
+    items, mentions, names,
     placing::Placing,
     reply::Reply,
-    text::Span,
+    text::{Span, Word},
     veto::Fired,
 };
 use crate::{
@@ -27,6 +27,10 @@ use crate::{
 /// All that the reader found in a reply.
 #[derive(Debug, Default)]
 pub struct Analysis {
+    /// What it does, if that is certain for the reply as a whole, whatever its single words would mean.
+    pub(super) whole: Option<Vec<Command>>,
+    /// What it does with no model, if it may be something other than the sentence that is asked for.
+    pub(super) instead_of_text: Option<Vec<Command>>,
     /// At most one for each field.
     pub(super) candidates: Vec<Candidate>,
     /// What it does besides giving values, and with which words.
@@ -42,16 +46,44 @@ pub struct Analysis {
     unread: Vec<String>,
     /// The fields that it gives a value to or names.
     concerns: Vec<FieldId>,
+    /// Whether it is all grammar and politeness.
+    is_slight: bool,
     objections: Vec<Objection>,
     hints: Vec<Hint>,
 }
 
 impl Analysis {
+    /// The analysis of a reply that is one value or one request.
+    pub(super) fn of_whole(reply: &Reply<'_>) -> Option<Self> {
+        let exact = || mentions::whole_reply(reply).map(|(field, value)| Command::Set(field, value));
+        let value = offered::answer(reply).or_else(exact).map(|command| vec![command]);
+        value.or_else(|| clauses::whole_request(reply)).map(Self::doing)
+    }
+
+    fn doing(commands: Vec<Command>) -> Self {
+        let concerns = commands.iter().filter_map(Command::changes).collect();
+        Self { whole: Some(commands), concerns, ..Self::default() }
+    }
+
     pub(super) fn of(reply: &Reply<'_>) -> Self {
-        if let Some(command) = whole_command(reply) {
-            let concerns = command.changes().into_iter().collect();
-            return Self { acts: vec![(command, reply.whole())], concerns, ..Self::default() };
+        if let Some(command) = items::request(reply) {
+            return Self::doing(vec![command]);
         }
+        let analysis = Self::of_words(reply);
+        let Some(focus) = reply.focus().filter(|_| reply.awaits_sentence()) else {
+            return analysis.finished(reply);
+        };
+        match open_text::instead(reply, focus, &analysis) {
+            // No model reads a verbatim text, so nothing more could be learned.
+            instead if focus.field.verbatim => {
+                Self::doing(instead.unwrap_or_else(|| vec![Command::Set(focus.id, reply.text.into())]))
+            }
+            Some(commands) if matches!(commands[..], [Command::AskWhich(_)]) => Self::doing(commands),
+            instead_of_text => Self { instead_of_text, ..analysis }.finished(reply),
+        }
+    }
+
+    fn of_words(reply: &Reply<'_>) -> Self {
         let placing = Placing::of(reply);
         let clauses = Clauses::of(&placing);
         let (mut candidates, conflicts) =
@@ -64,11 +96,12 @@ impl Analysis {
             vetoes.extend(doubted.map(|span| Veto::Slip.at(*span).on(candidate.field)));
             candidates.push(candidate);
         }
-        if let Some(candidate) = slip::name_in_sentence(reply, &candidates) {
-            vetoes.extend(
-                candidate.spans.first().map(|span| Veto::NameInSentence.at(*span).on(candidate.field)),
-            );
+        if let Some(candidate) = missed_name(reply, &candidates) {
+            vetoes.push(Veto::UnsureName.at(reply.whole()).on(candidate.field));
             candidates.push(candidate);
+        }
+        if reply.names.may_have_more && vetoes.is_empty() && !reply.names.found.is_empty() {
+            vetoes.push(Veto::MayBeFreeText.at(reply.whole()));
         }
         let is_named = |target: &&super::reply::Target<'_>| {
             candidates.iter().any(|candidate| candidate.field == target.id)
@@ -76,19 +109,25 @@ impl Analysis {
                     && reply.whole().places().any(|at| target.profile.is_named_by(&reply.words, at)))
         };
         let concerns = reply.targets.iter().filter(is_named).map(|target| target.id).collect();
-        let analysis = Self {
+        let is_slight = reply.words.iter().all(Word::is_slight);
+        Self {
             candidates,
             acts: clauses.acts,
             clauses: clauses.spans,
             vetoes,
             concerns,
+            is_slight,
             ..Self::default()
-        };
-        if analysis.vetoes.is_empty() {
-            return analysis;
         }
-        let fallbacks = fallback::find(reply, &analysis);
-        let analysis = Self { fallbacks, ..analysis };
+    }
+
+    /// With all that is needed only if a veto has fired.
+    fn finished(self, reply: &Reply<'_>) -> Self {
+        if self.vetoes.is_empty() {
+            return self;
+        }
+        let fallbacks = fallback::find(reply, &self);
+        let analysis = Self { fallbacks, ..self };
         Self {
             unread: analysis.unread_spans().map(|span| fold(reply.written(span))).collect(),
             awaits_free_text: reply.awaits_free_text(),
@@ -111,13 +150,22 @@ impl Analysis {
 
     /// The vetoes that keep it from being settled.
     pub fn objections(&self) -> Vec<Objection> {
-        if self.reason().is_some() { self.objections.clone() } else { Vec::new() }
+        let is_asked_back = |commands: Vec<Command>| matches!(commands.last(), Some(Command::AskBack(..)));
+        if self.certain().is_none_or(is_asked_back) { self.objections.clone() } else { Vec::new() }
     }
 
     /// Whether it has words that are in none of the texts that were `taken` from it, and mean something.
     pub fn says_more_than(&self, taken: &[String]) -> bool {
         let taken: Vec<String> = taken.iter().map(|text| fold(text)).collect();
         self.unread.iter().any(|words| !taken.iter().any(|text| text.contains(words)))
+    }
+
+    /// Whether it only greets, or is mere grammar, and so bears on no value.
+    pub fn says_nothing(&self) -> bool {
+        match self.certain() {
+            Some(commands) => matches!(commands[..], [] | [Command::SmallTalk]),
+            None => self.is_slight,
+        }
     }
 
     /// Whether the reader too finds this one value for the field.
@@ -133,14 +181,19 @@ impl Analysis {
     }
 }
 
-/// The one command that all of a reply is, whatever its single words would mean.
-fn whole_command(reply: &Reply<'_>) -> Option<Command> {
-    let exact = || mentions::whole_reply(reply).map(|(field, value)| Command::Set(field, value));
-    let verbatim = || {
-        let focus = reply.focus().filter(|focus| focus.field.verbatim)?;
-        Some(Command::Set(focus.id, reply.text.into()))
-    };
-    offered::answer(reply).or_else(exact).or_else(|| clauses::whole_request(reply)).or_else(verbatim)
+/// All of a short reply, if the tagger found no name for the field in focus but is not sure that there is none.
+fn missed_name(reply: &Reply<'_>, candidates: &[Candidate]) -> Option<Candidate> {
+    let focus = reply.focus().filter(|focus| focus.profile.holds_a_name() && !reply.awaits_sentence())?;
+    let has_word = reply.words.iter().any(Word::is_unknown);
+    (reply.names.may_be_missed && candidates.is_empty() && has_word && names::could_be_one(&reply.words))
+        .then(|| Candidate {
+            field: focus.id,
+            spans: Vec::new(),
+            readings: vec![reply.text.into()],
+            is_tied: false,
+            is_moment: false,
+            standing: Standing::Asked,
+        })
 }
 
 /// An author needs no more than the first few, each with the start of its words.

@@ -1,11 +1,10 @@
-//! What is only worth asking back: a choice that was misspelt or typed in part, or a name inside a sentence.
+//! What is only worth asking back: a choice that was misspelt or typed in part.
 
 use super::candidates::{Candidate, MOST_READINGS, Standing};
 use crate::{
     json::Value,
     language::fold::fold,
     reading::{
-        names,
         reply::Reply,
         text::{Class::*, Run, Span, TheUse},
         values::choices::without_note,
@@ -76,20 +75,4 @@ pub fn is_pointed_at(reply: &Reply<'_>, candidate: &Candidate) -> bool {
     let has_word = |label: &str| fold(label).split(' ').any(|word| word == typed);
     reply.before(span.start).the() == Some(TheUse::Definite)
         && focus.field.choices().iter().any(|choice| choice.value == *value && has_word(&choice.label))
-}
-
-/// The name that a statement ends with, if a name is in focus and nothing else gave it one.
-pub fn name_in_sentence(reply: &Reply<'_>, candidates: &[Candidate]) -> Option<Candidate> {
-    let focus = reply
-        .focus()
-        .filter(|focus| focus.field.is_name() && candidates.iter().all(|other| other.field != focus.id))?;
-    let span = names::at_end(reply).filter(|_| !reply.has(&[QuestionMark, QuestionWord, Not]))?;
-    candidates.iter().all(|other| !other.overlaps(span)).then(|| Candidate {
-        field: focus.id,
-        spans: vec![span],
-        readings: vec![reply.written(span).into()],
-        is_tied: false,
-        is_moment: false,
-        standing: Standing::Asked,
-    })
 }

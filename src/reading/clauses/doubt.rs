@@ -21,6 +21,10 @@ pub fn find(reply: &Reply<'_>, rest: &[Word], clauses: &[Span]) -> Vec<Fired> {
             || reply.words.of(mention.span).has(&[Weekday, Period])
     };
     let is_proposal = !reply.mentions.is_empty() && reply.mentions.iter().all(is_put_forward);
+    // "Have you a table for 4?" and "could I change the day?" ask for something, and not about it.
+    let wants_to_know = reply.words.iter().any(|word| word.is(QuestionWord) && !word.is(Have));
+    let asks_for_change = has(Change).is_some() && (proposes.is_some() || has(QuestionVerb).is_some());
+    let is_request = !wants_to_know && ((has(Have).is_some() && is_proposal) || asks_for_change);
     let marks_ask = proposes.is_none() && has(Request).is_none();
     let mut vetoes = Vec::new();
     for (index, clause) in clauses.iter().enumerate() {
@@ -55,6 +59,7 @@ pub fn find(reply: &Reply<'_>, rest: &[Word], clauses: &[Span]) -> Vec<Fired> {
             }
         }
     }
+    vetoes.retain(|fired| !is_request || fired.veto != Veto::Question);
     vetoes
 }
 

@@ -74,7 +74,16 @@ pub(super) fn find(rest: &Rest<'_>, clauses: &[Span], names_field: bool) -> Vec<
             let veto = match word.is_any(THINGS) || word.person() == Some(People::Anyone) {
                 true if is_added || is_new => Veto::UnknownWords,
                 true if may_be_free_text(rest, word) => Veto::MayBeFreeText,
+                false if word.is_any(&[NameWord, NameLead]) && !reply.names.found.is_empty() => continue,
                 false if !word.is_any(HARMLESS) => Veto::UnknownWords,
+                // "×" is harmless only as the times of a number.
+                false
+                    if word.is(Counter)
+                        && word.shape == Shape::Sign('×')
+                        && !reply.words.iter().any(Word::is_numeral) =>
+                {
+                    Veto::UnknownWords
+                }
                 _ if word.is(Filler) && is_everyday_choice(reply, at) => Veto::EverydayChoice,
                 _ => continue,
             };
@@ -139,7 +148,8 @@ fn is_part_of_more(rest: &Rest<'_>, placed: &Placed<'_>, start: usize) -> bool {
 fn owns_something(rest: &Rest<'_>, at: usize) -> bool {
     let next = rest.reply.word(at + 1);
     let is_thing = (next.is(Article) || next.shape == Shape::Ideographs) && !rest.words.at(at + 1).is(Placed);
-    rest.words.at(at).is(Have) && is_thing && !rest.reply.before(at).is(To)
+    let is_asked = rest.words.at(at).is(QuestionVerb) || rest.reply.has(&[QuestionMark]);
+    rest.words.at(at).is(Have) && is_thing && !is_asked && !rest.reply.before(at).is(To)
 }
 
 /// Where "two adults and a child" or "my wife and two friends" names those that its number leaves out.
@@ -175,16 +185,18 @@ pub(super) fn says_nothing(rest: &Rest<'_>) -> bool {
 
 /// Whether a field's value could be an everyday noun, which a name or a place cannot.
 fn takes_everyday_words(target: &Target<'_>) -> bool {
+    let is_proper = target.profile.holds_a_name() && target.profile.label.has(&[Proper]);
     target.field.takes_any_text()
         && !target.field.verbatim
         && !target.is_earlier
-        && !target.profile.label.has(&[Proper, Phone, Email])
+        && !is_proper
+        && !target.profile.label.has(&[Phone, Email])
 }
 
 fn may_be_free_text(rest: &Rest<'_>, thing: &Word) -> bool {
     let has_kinds = thing.is(Noun) && !thing.is(Seat);
     let is_open = |target: &Target<'_>| {
-        target.asked
+        (target.asked && !rest.has_value(target))
             || (rest.reply.is_opening() && target.field.required)
             || (has_kinds && target.held.is_none() && target.profile.label.has(&[Kind]))
     };
@@ -210,7 +222,8 @@ fn is_echo(rest: &Rest<'_>, at: usize, names_field: bool) -> bool {
         is_described |= rest.has_value(target) && echoes(&target.profile.description, &reply.words, at);
         // A question may hold answers: to a free-text field, or as the other half of an "or".
         question_suggests |= target.asked
-            && (target.field.takes_any_text() || (target.is_boolean() && reply.question().has(&[Or])));
+            && ((target.field.takes_any_text() && !rest.has_value(target))
+                || (target.is_boolean() && reply.question().has(&[Or])));
     }
     // So does the summary, whose words a correction may swap about.
     question_suggests |= reply.is_confirming() && reply.has(&[No, Not, Bad, Change]);

@@ -8,6 +8,7 @@ mod stance;
 mod subject;
 mod summary;
 mod verdict;
+mod wholeness;
 
 pub use requests::whole_request;
 
@@ -68,6 +69,7 @@ impl<'a> Clauses<'a> {
         let unclear_answer = answer.err().filter(|_| !names_field);
         vetoes.extend(placing.vetoes.iter().chain(&stance.vetoes).chain(&unclear_answer).chain(&leftovers));
         vetoes.extend(leftovers::beside_values(&rest, &spans, &leftovers));
+        vetoes.extend(wholeness::find(&rest, &vetoes));
         let mut acts = requests::by_clause(reply, &spans);
         match conclusion {
             Ok(Some(command)) => acts.push((command, reply.whole())),

@@ -2,7 +2,7 @@
 
 use super::{has_only, split};
 use crate::reading::{
-    Command, faq,
+    Check, Command, faq,
     measures::Measures,
     profile::echoes,
     reply::Reply,
@@ -15,17 +15,35 @@ use crate::reading::{
 /// What any request may be made of, besides its own word.
 const ASKING: &[Class] = &[Want, Request, Propose, QuestionMark, Now, Corrects];
 
-/// The command that the whole of a reply is.
-pub fn whole_request(reply: &Reply<'_>) -> Option<Command> {
+/// What the whole of a reply asks for, if it is one request.
+pub fn whole_request(reply: &Reply<'_>) -> Option<Vec<Command>> {
+    let command = request(reply)?;
+    let words = &reply.words;
+    let is_explicit = words.has(&[Talk, Want, Request, Propose]);
+    match (command, reply.focus()) {
+        // "An employee" may answer "Who was hurt?", and "somebody" may answer "Was anyone hurt?".
+        (Command::Handoff, Some(focus)) if !is_explicit && focus.field.is_free_text() => {
+            let hand_over = Command::IfDenied(vec![Command::Check(Check::Handoff)]);
+            Some(vec![Command::AskBack(focus.id, vec![reply.text.into()]), hand_over])
+        }
+        (Command::Handoff, Some(_)) if !is_explicit && reply.question().has(&[Anyone, Who]) => None,
+        (Command::Exit, _)
+            if words.iter().all(|word| word.stop().is_none_or(|stop| stop == StopUse::Declines)) =>
+        {
+            Some(vec![Command::Check(Check::Exit)])
+        }
+        (command, _) => Some(vec![command]),
+    }
+}
+
+fn request(reply: &Reply<'_>) -> Option<Command> {
     // A choice may well be called "Back" or "Adviser".
     if reply.mentions.iter().any(|mention| mention.is_listed()) || reply.words.is_empty() {
         return None;
     }
     let words = &reply.words;
-    let has_value = reply
-        .mentions
-        .iter()
-        .any(|mention| !mention.is_weak(reply) && mention.position.is_none() && mention.name.is_none());
+    let has_value =
+        reply.mentions.iter().any(|mention| !mention.is_weak(reply) && mention.position.is_none());
     if let Some(focus) = reply.focus().filter(|_| has_no_more(reply)) {
         Some(Command::Set(focus.id, false.into()))
     } else if is_exit(reply) {
@@ -57,15 +75,19 @@ pub fn by_clause(reply: &Reply<'_>, clauses: &[Span]) -> Vec<(Command, Span)> {
         let asks = words.has(&[QuestionMark])
             || first.is(QuestionWord)
             || (first.is_any(&[QuestionVerb, Propose]) && words.len() > 2);
-        let command = if wants_person(words) {
-            Command::Handoff
+        // With a model at hand, a keyword decides only if the question has nothing else.
+        let entry = faq::entry_for(&reply.reader.topics, words).filter(|entry| {
+            !reply.context.has_model || faq::is_only_about(&reply.reader.topics[*entry], words)
+        });
+        let command = if wants_person(words) && words.has(&[Talk, Want, Request, Propose]) {
+            Command::Check(Check::Handoff)
         } else if wants_help(reply, span) {
             Command::Help
         } else if asks && !words.is_only(&[Break, Polite]) {
-            Command::Question(faq::entry_for(&reply.reader.topics, words))
+            Command::Question(entry)
         } else if words.has(&[Request]) {
             // "We have a dog is that ok" asks only if the flow has an answer.
-            Command::Question(Some(faq::entry_for(&reply.reader.topics, words)?))
+            Command::Question(Some(entry?))
         } else {
             return None;
         };
@@ -101,7 +123,10 @@ fn is_exit(reply: &Reply<'_>) -> bool {
     });
     let is_first_reply =
         reply.targets.iter().all(|target| target.answered.is_none()) && !reply.is_confirming();
-    let is_topic = (names_activity && (awaits_text || reply.is_opening() || in_question))
+    // "Cancel the booking" is for the agent that made it, and leaving would not undo it.
+    let may_be_made = reply.targets.is_empty() || reply.context.fields.iter().any(|field| field.is_closed);
+    let is_topic = (reply.has(&[Order]) && may_be_made)
+        || (names_activity && (awaits_text || reply.is_opening() || in_question))
         || (reply.has(&[Order]) && is_first_reply && (awaits_story || reply.question().has(&[Help])));
     let is_answer = (reply.awaits_boolean() && (sort == Some(StopUse::Declines) || in_question))
         || reply.targets.iter().any(|target| echoes(&target.profile.label, words, at));

@@ -75,6 +75,8 @@ impl<'a> Stance<'a> {
                     || rest.before(span.start).is_any(&[Placed, Break, Polite, Yes, No, Good]));
             let weighed = if excludes {
                 Err(Veto::Negated)
+            } else if is_unavailable(clause) && has_more_than_names(reply, span) {
+                Err(Veto::Unavailable)
             } else {
                 weigh(reply, clause, after_negation, stance.verdict.is_some())
             };
@@ -153,9 +155,6 @@ fn weigh<'a>(
     after_negation: bool,
     has_verdict: bool,
 ) -> Result<Weighed<'a>, Veto> {
-    if is_unavailable(clause) {
-        return Err(Veto::Unavailable);
-    }
     let subject = Subject::of(reply, clause)?;
     let negator = find_negator(clause, subject.as_ref())?;
     // Once a field has its value, its bare label asks for a change.
@@ -193,12 +192,19 @@ fn weigh<'a>(
     Ok(Weighed { no, is_negated: negator.is_some(), value: Some((subject, value)), ..Weighed::default() })
 }
 
-/// "Friday is booked", "I'm away on Friday". By itself, "booked" is what the user wants.
+/// "I work on Friday" rules a day out, but "I work for Acme" gives a name.
+fn has_more_than_names(reply: &Reply<'_>, clause: Span) -> bool {
+    reply.mentions.iter().any(|mention| mention.span.overlaps(clause) && mention.name.is_none())
+}
+
+/// "Friday is booked", "I'm away on Friday", "too cold for the terrace". By itself, "booked" is what the user wants.
 fn is_unavailable(clause: &[Word]) -> bool {
     clause.find(&[Placed]).is_some_and(|value| {
         let predicate = clause.skip(value, &[Placed, Neutral]);
         (clause.at(predicate).is(Unavailable) && clause.part(value, predicate).has(&[Copula]))
             || clause.iter().any(|word| word.is(Unavailable) && word.is_unknown())
+            || (0..clause.len())
+                .any(|at| clause.at(at).is(Excess) && clause.at(clause.skip(at + 1, &[Of])).is_unknown())
     })
 }
 
@@ -259,7 +265,8 @@ fn approves(reply: &Reply<'_>, clause: &[Word], refuses: bool) -> bool {
     let is_in_place = |at| {
         if reply.is_confirming() { clause.at(at).is(Filler) } else { echoes(reply.question(), clause, at) }
     };
-    !clause.at(at + 1).is_any(&[Noun, Seat]) && has_only(clause, 0, APPROVING, &is_in_place)
+    // "Nice try" and "a good table" praise something else.
+    !clause.at(at + 1).is_any(&[Noun, Seat, Filler]) && has_only(clause, 0, APPROVING, &is_in_place)
 }
 
 /// "I want it", "要", and "I have" where that is the question.

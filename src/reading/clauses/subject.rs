@@ -26,7 +26,8 @@ impl<'a> Subject<'a> {
             };
             Some(Self { target, at: at? })
         };
-        let mut subjects: Vec<Self> = reply.targets.iter().filter_map(named).collect();
+        let mut subjects: Vec<Self> =
+            reply.targets.iter().filter(|target| reply.admits(target)).filter_map(named).collect();
         // The same step may have run before, with the same labels.
         if subjects.iter().any(|subject| !subject.target.is_earlier) {
             subjects.retain(|subject| !subject.target.is_earlier);

@@ -16,7 +16,7 @@ use crate::reading::{
 
 /// What a refusal may be made of, besides the names of fields.
 const REFUSING: &[Class] =
-    &[No, Not, Bad, Good, Yes, Want, Change, Corrects, Request, QuestionMark, Activity, Quantity];
+    &[No, Not, Bad, Good, Yes, Want, Change, Corrects, Request, Propose, QuestionMark, Activity, Quantity];
 
 /// What the reply does besides giving values.
 pub(super) fn conclude(rest: &Rest<'_>, stance: &Stance<'_>) -> Result<Option<Command>, Veto> {
@@ -52,7 +52,9 @@ fn refusal(rest: &Rest<'_>, stance: &Stance<'_>) -> Result<Option<FieldId>, Veto
     if !rest.values.is_empty() || dangles || !has_only(words, 0, REFUSING, &is_name) {
         return Err(Veto::UnclearChange);
     }
-    let (field, changes) = (named_field(rest)?, words.has(&[Change]));
+    let of_item =
+        rest.reply.item.and_then(|_| rest.reply.targets.iter().find(|target| rest.reply.admits(target)));
+    let (field, changes) = (named_field(rest)?.or(of_item.map(|target| target.id)), words.has(&[Change]));
     let refuses = match stance.verdict {
         Some((false, _)) => true,
         Some((true, _)) => changes && field.is_some(),
@@ -92,7 +94,7 @@ fn named_field(rest: &Rest<'_>) -> Result<Option<FieldId>, Veto> {
 /// 2 for a word of a field's label, and 1 for another word for what it holds.
 fn naming(rest: &Rest<'_>, target: &Target<'_>, at: usize) -> u32 {
     let word = rest.words.at(at);
-    if target.held.is_none() && !rest.reply.is_confirming() {
+    if (target.held.is_none() && !rest.reply.is_confirming()) || !rest.reply.admits(target) {
         return 0;
     }
     if !word.is_slight()

@@ -55,6 +55,6 @@ pub fn certain_halves(reply: &Reply<'_>, when: &When) -> Option<Moment> {
     let prefer = dated.map(|target| target.field.prefer).unwrap_or_default();
     let clock = when.clock.filter(|clock| when.period.is_some() || clock.certainty != Certainty::Open);
     let time = clock.and_then(|clock| time_of(clock.within(when.period)?));
-    let date = when.day.resolve(today, today, prefer).ok();
+    let date = when.day.resolve(today, today, prefer).ok().filter(|_| when.day.swapped().is_none());
     (date.is_some() || time.is_some()).then_some(Moment { date, time })
 }

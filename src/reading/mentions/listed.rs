@@ -1,7 +1,9 @@
 //! Spans that only one field's own choices or shape can find.
 
+use crate::flow::Choice;
 use crate::reading::{
     found::Found,
+    items::extreme_of,
     profile::echoes,
     reply::{Reply, Target},
     text::{
@@ -11,6 +13,7 @@ use crate::reading::{
     },
     values::{
         choices::{self, Match},
+        number::cardinal,
         shape,
     },
 };
@@ -36,7 +39,9 @@ pub fn find(reply: &Reply<'_>, target: &Target<'_>, start: usize) -> Option<(Opt
     {
         return Some((Some(Found::EveryChoice), start + 1));
     }
-    let (found, end) = target.profile.choices.find(&reply.words, start)?;
+    let Some((found, end)) = target.profile.choices.find(&reply.words, start) else {
+        return by_price(reply, target, start).map(|index| (Some(Found::Choice(index)), start + 1));
+    };
     let written = reply.written(Span::new(start, end));
     let index = match found {
         Match::Short(_) if !target.asked && !reply.is_confirming() && !reply.may_correct(target) => {
@@ -57,6 +62,29 @@ pub fn find(reply: &Reply<'_>, target: &Target<'_>, start: usize) -> Option<(Opt
     let is_meant =
         !words.is_only(ORDINARY) || is_asked_verb || stands_out(reply, target, start, end, capitalised);
     (is_meant && !is_count).then_some((index.map(Found::Choice), end))
+}
+
+/// "The cheapest", where each choice on offer has one price in its note or its label.
+fn by_price(reply: &Reply<'_>, target: &Target<'_>, at: usize) -> Option<usize> {
+    let direction = reply.word(at).extreme().filter(|_| reply.word(at).is(Money) && target.in_focus)?;
+    let parsers = reply.reader.parsers;
+    let price = |(index, choice): (usize, &Choice)| {
+        let words = parsers.lexicon.words(target.field.note(choice).unwrap_or(&choice.label));
+        let mut prices = Vec::new();
+        let mut cursor = parsers.cursor(&words, 0);
+        while cursor.at < words.len() {
+            let follows_currency = cursor.look(-1).is_currency();
+            match cardinal(&mut cursor) {
+                Some(price) => {
+                    prices.extend((follows_currency || cursor.peek().is_currency()).then_some(price))
+                }
+                None => cursor.at += 1,
+            }
+        }
+        <[f64; 1]>::try_from(prices).ok().map(|[price]| (index, price))
+    };
+    let prices: Option<Vec<_>> = target.field.choices().iter().enumerate().map(price).collect();
+    extreme_of(&prices?, direction)
 }
 
 /// Whether an ordinary word is set apart as a label: by its field's name, by a capital, or by standing alone.

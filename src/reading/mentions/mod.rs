@@ -1,15 +1,18 @@
 //! Finding the runs of words that could be values. The longest reading at each place wins, and
 //! readings of equal length are all kept, for the fields to decide between.
 
+mod amounts;
 mod hints;
 mod listed;
 mod ranges;
 mod whole;
+mod withdrawal;
 
 pub use hints::{certain_halves, hints};
 pub use listed::is_everyday_choice;
-pub use ranges::{is_range, loose_period};
+pub use ranges::{is_range, lend_month, loose_period};
 pub use whole::whole_reply;
+pub use withdrawal::{replaces, withdrawn};
 
 use super::{
     FieldId,
@@ -81,17 +84,17 @@ pub fn find(reply: &Reply<'_>) -> Vec<Mention> {
 
 fn read(reply: &Reply<'_>, start: usize) -> Mention {
     let mut mention = Mention { span: Span::new(start, start), ..Mention::default() };
+    if reply.word(start).is(Name) {
+        let word = reply.word(start);
+        let name = reply.names.found.iter().find(|name| name.start < word.end && word.start < name.end);
+        return Mention { span: Span::word(start), name: name.copied(), ..mention };
+    }
     for target in &reply.targets {
         if let Some((value, end)) = listed::find(reply, target, start)
             && mention.admits(end)
         {
             mention.listed.push((target.id, value));
         }
-    }
-    if let Some(name) = names::find(reply, start, mention.is_listed())
-        && mention.admits(name.words.end)
-    {
-        mention.name = Some(name);
     }
     if !may_open_value(reply, start) {
         return mention;
@@ -113,9 +116,7 @@ fn read(reply: &Reply<'_>, start: usize) -> Mention {
     cursor.at = start;
     if let Some(number) = read_number(reply, &mut cursor) {
         // "2 heures" is a length as well as a time, and "2号" a position as well as a day.
-        let as_long = cursor.at + 1 == mention.span.end
-            && cursor.peek().is_any(&[Duration, Item])
-            && mention.name.is_none();
+        let as_long = cursor.at + 1 == mention.span.end && cursor.peek().is_any(&[Duration, Item]);
         if as_long || mention.admits(cursor.at) {
             mention.number = Some(number);
         }
@@ -138,7 +139,10 @@ fn read_number(reply: &Reply<'_>, cursor: &mut Cursor<'_>) -> Option<f64> {
     // To a list of choices, "1,3" is two positions.
     let in_list = next.is_sign(b",") && reply.focus().is_some_and(|focus| focus.field.multiple);
     if !in_list && let Some(number) = number::cardinal(cursor) {
-        return Some(number);
+        return Some(cursor.attempt(|cursor| amounts::with_cents(cursor, number)).unwrap_or(number));
+    }
+    if cursor.attempt(amounts::couple).is_some() {
+        return Some(2.0);
     }
     cursor.advance();
     if word.is(Nothing) {

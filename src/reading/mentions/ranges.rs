@@ -4,7 +4,7 @@ use super::Mention;
 use crate::reading::{
     profile::echoes,
     reply::Reply,
-    text::{Class::*, Hours, Run, Word},
+    text::{Class::*, Hours, Run, Sense, Senses, Shape, Word},
     values::{
         clock::{Certainty, ClockTime, HALF_DAY, WHOLE_DAY},
         day::DayParts,
@@ -40,7 +40,31 @@ pub fn complete(reply: &Reply<'_>, mut mentions: Vec<Mention>) -> Vec<Mention> {
 /// Whether only a "to" or a dash stands between two mentions.
 pub fn is_range(words: &[Word], first: &Mention, second: &Mention) -> bool {
     let between = words.part(first.span.end, second.span.start);
-    between.has(&[To]) && between.is_only(&[To, Link])
+    // A hyphen between letters is no word of its own.
+    let (last, next) = (words.before(first.span.end), words.at(second.span.start));
+    let is_hyphened =
+        between.is_empty() && next.glued && last.shape == Shape::Letters && next.shape == last.shape;
+    is_hyphened || (between.has(&[To]) && between.is_only(&[To, Link]))
+}
+
+/// Gives the days that have no month the one that stands apart: "in February, from the 12th to the 15th".
+pub fn lend_month(reply: &mut Reply<'_>) {
+    static NEUTRAL: Senses = Senses::only(&Sense::Neutral);
+    let is_apart = |at: &usize| {
+        let is_led = reply.before(*at).is_any(&[Link, For]) || reply.word(at + 1).is_any(&[Break, Polite]);
+        reply.word(*at).is(Month) && is_led && reply.mention_at(*at).is_none()
+    };
+    let months: Vec<usize> = reply.whole().places().filter(is_apart).collect();
+    let ([at], false) = (months.as_slice(), reply.has(&[Not, No, Or, Qualifier, Instead])) else { return };
+    let month = reply.word(*at).month();
+    let whens = reply.mentions.iter_mut().filter_map(|mention| mention.when.as_mut());
+    let mut days: Vec<&mut DayParts> =
+        whens.map(|when| &mut when.day).filter(|day| day.day.is_some()).collect();
+    // Days that run into another month leave it unclear which of them is in this one.
+    if !days.is_empty() && days.iter().all(|day| day.is_loose()) && days.is_sorted_by_key(|day| day.day) {
+        days.iter_mut().for_each(|day| day.month = month);
+        reply.words[*at].senses = &NEUTRAL;
+    }
 }
 
 /// Whether it is "pour 2 à 20h" or "le 5 à 2", where a number only stands beside a moment.

@@ -55,6 +55,13 @@ pub fn whole_reply(reply: &Reply<'_>) -> Option<(FieldId, Value)> {
 }
 
 fn shaped(reply: &Reply<'_>, field: &Field) -> Option<String> {
+    // A link may hold any sign and any script, so nothing but a space or the sentence's end parts it from the rest.
+    if field.format == Some(Format::Url)
+        && !reply.text.contains(['，', '。'])
+        && !reply.words.last()?.is(Break)
+    {
+        return shape::conform(field, reply.text);
+    }
     if reply.words.len() > 2 && reply.words.is_only(&[Number, Scale, Joiner, Repeat, Symbol, Break]) {
         return shape::conform(field, &spelling::spell_out(reply.text, reply.reader.parsers));
     }

@@ -45,8 +45,8 @@ pub fn offer<'a>(count: &Count<'_>, placing: &Placing<'a>, offers: &mut Offers<'
     let is_position = offers.all().iter().any(|offer| offer.target.in_focus && offer.target.field.has_enum());
     let mut counts = false;
     for target in reply.targets.iter().filter(|target| target.profile.takes_number) {
-        let is_spent =
-            count.is_article() && (placing.has(target) || (setting == Setting::OfChoice && !target.asked));
+        let is_spent = count.is_spent_for(target, placing)
+            || (count.is_article() && setting == Setting::OfChoice && !target.asked);
         if !is_spent && suits(count, setting, target, placing) {
             let bare = !matches!(setting, Setting::Seated | Setting::Party | Setting::Aged);
             offers.add(target, count.value_for(target, 1.0), if bare { Sign::None } else { Sign::Unit });
@@ -92,7 +92,11 @@ fn setting(count: &Count<'_>) -> Result<Setting, Veto> {
     // In "room 12", the number is the room's own.
     let is_tag =
         before.is_any(&[Noun, Seat]) && !count.is_article() && !reply.word(mention.span.end).is(Counter);
-    let is_bound = before.is(Within) && before.is(Link)
+    // "Jeudi en 8" is a week on Thursday.
+    let follows_day =
+        before.is(Link) && !before.is(Break) && reply.before(mention.span.start - 1).is(Weekday);
+    let is_bound = (before.is(Within) && before.is(Link))
+        || (follows_day && !before.is_any(&[At, About]))
         || before.from() == Some(FromUse::Always)
         || before.to() == Some(ToUse::Until);
     let choice = reply

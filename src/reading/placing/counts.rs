@@ -13,7 +13,7 @@ use crate::{
         mentions::Mention,
         profile::echoes,
         reply::{Reply, Target},
-        text::{ArticleUse, Class::*, People, Run, Shape, TheUse, Word},
+        text::{ArticleUse, Class::*, People, Run, Sense, Senses, Shape, TheUse, Word},
         values::choices::{self, number_in},
     },
 };
@@ -35,6 +35,20 @@ impl<'a> Count<'a> {
     pub fn is_article(&self) -> bool {
         let is_measure = |unit: &Word| unit.is_unit() || unit.is(Person);
         self.mention.is_weak(self.reply) && !self.unit.is_some_and(|at| is_measure(self.reply.word(at)))
+    }
+
+    /// Whether it is "my wife and I".
+    fn is_couple(&self) -> bool {
+        self.reply.words.of(self.mention.span).has(&[Companion])
+    }
+
+    /// Whether it may be only an article that would change an answer, or that stands before an unknown word.
+    pub fn is_spent_for(&self, target: &Target<'_>, placing: &Placing<'_>) -> bool {
+        let next = self.reply.word(self.mention.span.end);
+        let is_last = next.shape == Shape::Edge || next.is_any(&[Break, Polite]);
+        let counts_it = self.unit.is_some_and(|at| units::counts_by_name(target, self.reply.word(at)));
+        let changes = target.held.is_some() && !target.asked && !is_last && !counts_it;
+        self.is_article() && (placing.has(target) || changes)
     }
 
     pub fn offer<'r>(&self, placing: &Placing<'r>, offers: &mut Offers<'r>) -> Result<(), Veto> {
@@ -62,8 +76,12 @@ impl<'a> Count<'a> {
         if is_round && (before.is(Thanks) || next.is(Thanks)) {
             return Err(Veto::NotACount);
         }
+        // "Avec un D" spells a name.
+        let spells = self.is_article() && next.shape == Shape::Letters && next.end - next.start == 1;
         match self.unit {
+            _ if spells => Ok(()),
             _ if suffixed || padded || is_moment || qualified => Ok(()),
+            Some(at) if self.is_couple() => self.offer_count(&as_adults(reply.word(at)), placing, offers),
             Some(at) => self.offer_count(reply.word(at), placing, offers),
             None if self.is_article() && (points || first.article() == Some(ArticleUse::Only)) => Ok(()),
             None => bare::offer(self, placing, offers),
@@ -83,14 +101,20 @@ impl<'a> Count<'a> {
         }
         let only_article = reply.word(self.mention.span.start).article() == Some(ArticleUse::Only);
         let fit = |target: &Target<'_>| {
-            let is_spent = self.is_article() && (placing.has(target) || (only_article && !target.asked));
+            let is_spent =
+                self.is_spent_for(target, placing) || (self.is_article() && only_article && !target.asked);
             (target.profile.takes_number && !is_spent && offers.admits(target))
                 .then(|| units::fit(reply, target, unit))?
         };
         let fits: Vec<_> = reply.targets.iter().filter_map(|target| Some((target, fit(target)?))).collect();
         let best = fits.iter().map(|(_, (fit, _))| *fit).max();
-        for (target, (_, factor)) in fits.into_iter().filter(|(_, (fit, _))| Some(*fit) == best) {
-            offers.add(target, self.value_for(target, factor), Sign::Unit);
+        for (target, (fit, factor)) in fits.into_iter().filter(|(_, (fit, _))| Some(*fit) == best) {
+            let names_it = fit == units::Fit::Own || (unit.is(Person) && units::counts_people(target));
+            offers.add(
+                target,
+                self.value_for(target, factor),
+                if names_it { Sign::Label } else { Sign::Unit },
+            );
         }
         // "8 normalement" counts no "normalement". The word stays unknown, so the number is at most asked back.
         let is_known = |at| {
@@ -110,8 +134,20 @@ impl<'a> Count<'a> {
         Ok(())
     }
 
+    /// The number, counted as the field's label says: for "salary (k€)", both "45" and "45k" are 45.
+    fn in_scale_of(&self, target: &Target<'_>) -> Result<f64, Veto> {
+        let Some(scale) = target.profile.scale else { return Ok(self.number) };
+        let words = self.reply.words.of(self.mention.span);
+        let said = words.iter().filter_map(|word| word.scale().or(word.times()).or(word.magnitude())).max();
+        match said >= Some(scale) {
+            true => Ok(self.number / f64::from(scale)),
+            false if self.number < 1000.0 => Ok(self.number),
+            false => Err(Veto::UnclearScale),
+        }
+    }
+
     pub fn value_for(&self, target: &Target<'_>, factor: f64) -> Result<Found, Veto> {
-        let (number, last) = (self.number * factor, self.mention.span.end - 1);
+        let (number, last) = (self.in_scale_of(target)? * factor, self.mention.span.end - 1);
         if target.field.has_enum() {
             let index =
                 choices::only(target.field.choices(), &|choice| number_in(&choice.value) == Some(number));
@@ -129,10 +165,20 @@ impl<'a> Count<'a> {
     }
 }
 
+/// A word that stands for adults.
+fn as_adults(word: &Word) -> Word {
+    static ADULTS: Senses = Senses::only(&Sense::Person(People::Adult));
+    Word { senses: &ADULTS, ..word.clone() }
+}
+
 /// The word for what a number counts. It may follow a measure word or a choice, or precede as "$" does.
 fn find_unit(reply: &Reply<'_>, mention: &Mention) -> Option<usize> {
     if mention.when.is_some() || reply.word(mention.span.start).is(Alone) {
         return Some(mention.span.end - 1).filter(|at| reply.word(*at).is_any(&[Duration, Alone]));
+    }
+    let is_own_unit = |at: &usize| reply.word(*at).is_currency() || reply.word(*at).is(Companion);
+    if let Some(at) = mention.span.places().find(is_own_unit) {
+        return Some(at);
     }
     let after = reply.word(mention.span.end);
     let mut at = mention.span.end + usize::from(after.is(Counter) || (after.glued && after.is_sign(b"-")));
@@ -149,7 +195,6 @@ fn find_unit(reply: &Reply<'_>, mention: &Mention) -> Option<usize> {
     {
         return Some(at);
     }
-    let is_symbol = |at: &usize| reply.word(*at).is(Money) && reply.word(*at).is(Unit);
-    let symbol = mention.span.start.checked_sub(1).into_iter().chain(mention.span.places()).find(is_symbol);
+    let symbol = mention.span.start.checked_sub(1).filter(|at| reply.word(*at).is_currency());
     if counter { Some(mention.span.end) } else { symbol }
 }

@@ -18,10 +18,6 @@ pub struct Cues<'a> {
 
 impl<'a> Cues<'a> {
     pub fn of(reply: &'a Reply<'a>, mention: &Mention) -> Result<Self, Veto> {
-        if let Some(name) = mention.name.filter(|_| mention.listed.is_empty()) {
-            let lead = Span::new(name.lead.start.saturating_sub(1), name.lead.end);
-            return Ok(Self { reply, stretches: [lead, name.trail], roles: Roles::empty() });
-        }
         if mention.when.is_none() && mention.listed.is_empty() {
             return Ok(Self {
                 reply,

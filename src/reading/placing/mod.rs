@@ -5,9 +5,9 @@ mod counts;
 mod cues;
 mod moments;
 mod offers;
+mod party;
 mod picks;
 mod units;
-mod withdrawal;
 
 pub use units::{counts_by_name, counts_people};
 
@@ -16,7 +16,8 @@ use super::{
     Phase, Veto,
     found::Found,
     measures::Measures,
-    mentions::{Mention, certain_halves, is_range},
+    mentions::{Mention, certain_halves, is_range, withdrawn},
+    names,
     reply::{Reply, Target},
     text::{Class::*, Run, Shape, Span},
     values::when::{Basis, When},
@@ -72,7 +73,7 @@ impl<'a> Placing<'a> {
         for is_late in [false, true] {
             for mention in reply.mentions.iter().filter(|mention| waits(mention) == is_late) {
                 let is_spoken_for = placing.uses.iter().any(|(span, _)| span.contains(mention.span.start));
-                match withdrawal::withdrawn(reply, mention) {
+                match withdrawn(reply, mention) {
                     _ if is_spoken_for => {}
                     Some((start, _)) => placing.uses.push((Span::new(start, mention.span.end), Use::Nothing)),
                     None => placing.place(mention),
@@ -102,7 +103,13 @@ impl<'a> Placing<'a> {
     /// An earlier step's field is looked at only for a correction, or if none of this step's takes the mention.
     fn place(&mut self, mention: &Mention) {
         let reply = self.reply;
-        let looks_back = reply.corrects.is_some() || reply.context.phase != Phase::Asking;
+        if let Some(name) = mention.name {
+            return self.place_name(name, mention.span);
+        } else if self.adds_to_party(mention) {
+            return;
+        }
+        let looks_back =
+            reply.corrects.is_some() || reply.item.is_some() || reply.context.phase != Phase::Asking;
         let placed_before = self.values.len();
         let mut outcome = self.try_to_place(mention, looks_back);
         let is_unplaced =
@@ -114,9 +121,27 @@ impl<'a> Placing<'a> {
         self.vetoes.extend(outcome.err());
     }
 
+    /// The tagger has said which field a name is for.
+    fn place_name(&mut self, name: names::Name, span: Span) {
+        let reply = self.reply;
+        let Some(target) = reply.target(name.field) else { return };
+        self.uses.push((span, Use::Value));
+        let has_other_part = target.profile.label.has(&[NamePart])
+            && reply
+                .targets
+                .iter()
+                .any(|other| other.id != target.id && other.field.is_name() && other.held.is_none());
+        let is_alone = reply.names.found.len() == 1 && !reply.has(&[NamePart]);
+        if has_other_part && is_alone && reply.written(span).contains(' ') {
+            return self.vetoes.push(Veto::WholeName.at(span).on(target.id));
+        }
+        self.vetoes.extend((!name.is_sure).then(|| Veto::UnsureName.at(span).on(target.id)));
+        self.values.push(Placed { target, found: Found::Name(name.start, name.end), span, is_tied: true });
+    }
+
     fn try_to_place(&mut self, mention: &Mention, looks_back: bool) -> Result<Use, Fired> {
         let reply = self.reply;
-        let mut offers = Offers::new(looks_back);
+        let mut offers = Offers::new(looks_back, reply.item);
         picks::offer(reply, mention, &mut offers);
         let count = Count::of(reply, mention);
         if let Some(count) = &count {
@@ -139,21 +164,8 @@ impl<'a> Placing<'a> {
         }
         let unit = count.and_then(|count| count.unit).filter(|at| !reply.word(*at).is_unknown());
         self.uses.extend(unit.map(|at| (Span::word(at), Use::Value)));
-        match (self.values.last().copied(), mention.name) {
-            (Some(placed @ Placed { found: Found::Name(..), .. }), Some(name)) => {
-                if name.may_go_on {
-                    let span = Span::new(placed.span.start, placed.span.end + 1);
-                    let longer =
-                        Placed { found: Found::Name(name.start, reply.before(span.end).end), span, ..placed };
-                    self.values.insert(self.values.len() - 1, longer);
-                    self.uses.push((span, Use::Value));
-                }
-                self.uses.extend([(name.lead, Use::Value), (name.trail, Use::Value)]);
-            }
-            (Some(Placed { found: Found::Shaped(span), target, .. }), _) => {
-                self.uses.push((picks::with_trimmings(reply, target, span), Use::Value));
-            }
-            _ => {}
+        if let Some(&Placed { found: Found::Shaped(span), target, .. }) = self.values.last() {
+            self.uses.push((picks::with_trimmings(reply, target, span), Use::Value));
         }
         Ok(Use::Value)
     }
@@ -170,9 +182,8 @@ impl<'a> Placing<'a> {
             return offers.settle(mention, self)?.map(|_| true).ok_or(Veto::UnclearStart.at(mention.span));
         }
         // In "not 20 April, the 27th", the day that is withdrawn completes the other.
-        let replaces = |other: &&Mention| {
-            withdrawal::withdrawn(reply, other).is_some_and(|(_, new)| new.span == mention.span)
-        };
+        let replaces =
+            |other: &&Mention| withdrawn(reply, other).is_some_and(|(_, new)| new.span == mention.span);
         let replaced = reply.mentions.iter().find(replaces).and_then(|old| {
             let (old, halves) = (old.when?, certain_halves(reply, &old.when?)?);
             Some(Moment { date: halves.date.filter(|_| !old.day.is_loose()), ..halves })

@@ -72,13 +72,29 @@ pub fn offer_length<'a>(count: &Count<'_>, placing: &Placing<'a>, offers: &mut O
     let Some(offset) = unit.filter(|_| is_length).and_then(|unit| Offset::of(&[(count.number, unit)])) else {
         return;
     };
-    for target in &placing.reply.targets {
+    let reply = placing.reply;
+    let is_announced =
+        reply.before(count.mention.span.start).is_any(&[For, Length]) || unit == Some(TimeUnit::Night);
+    for target in &reply.targets {
+        // "18 months" and "5 years old" may as well be ages.
+        let has_start = placing.values.iter().any(|placed| placed.target.profile.roles.is_only(Roles::START));
+        let is_expected =
+            target.in_focus || has_start || (reply.is_confirming() && unit < Some(TimeUnit::Month));
+        let is_age = unit == Some(TimeUnit::Year)
+            || (unit == Some(TimeUnit::Month) && reply.has(&[Person, Age, Aged]));
+        if !is_announced && (is_age || !is_expected) {
+            continue;
+        }
         // Nights say on which day a stay ends, but not at what time.
         let suits =
             if offset.is_timed() { target.holds(Measures::TIME) } else { target.holds(Measures::DATE) };
         if let Some(start) = start_of(target, placing).filter(|start| suits && *start != Moment::default()) {
             let start = if offset.is_timed() { start } else { Moment { time: None, ..start } };
-            offers.add(target, moved(start, offset), Sign::Unit);
+            offers.add(
+                target,
+                moved(start, offset),
+                if is_announced || has_start { Sign::Label } else { Sign::Unit },
+            );
         }
     }
 }
@@ -108,7 +124,16 @@ pub fn half_for(
         return time_for(when, target, replaced.time.or(held.time), placing);
     }
     let as_moment = |date| Moment { date: Some(date), time: None };
-    match date_for(when, target, replaced.date.or(held.date), placing) {
+    let day_of = |when: &When| date_for(when, target, replaced.date.or(held.date), placing);
+    let is_completed = when.day.is_loose() && replaced.date.or(held.date).is_some();
+    if target.profile.needs_year && when.day.year.is_none() && when.day.exact.is_none() && !is_completed {
+        return Err(Veto::NoYear);
+    }
+    let swapped = when.day.swapped().and_then(|day| day_of(&When { day, ..*when }).ok());
+    match day_of(when).or_else(|veto| swapped.ok_or(veto)) {
+        Ok(date) if let Some(other) = swapped.filter(|other| *other != date) => {
+            Ok(Found::Either([date.min(other), date.max(other)].map(as_moment)))
+        }
         Ok(date) => Ok(Found::Moment(as_moment(date))),
         Err(veto) => {
             let either = when.day.either(placing.reply.context.clock.now.date(), target.field.prefer);

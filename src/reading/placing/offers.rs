@@ -2,10 +2,10 @@
 
 use super::{Placed, Placing, cues::Cues};
 use crate::reading::{
-    Veto,
+    Item, Phase, Veto,
     found::Found,
     measures::{Measures, Roles},
-    mentions::Mention,
+    mentions::{Mention, replaces},
     reply::{Reply, Target},
     text::{Class::*, Run, Strength},
     veto::Fired,
@@ -29,7 +29,9 @@ pub enum Sign {
     Kind,
     /// It says what it counts.
     Unit,
-    /// It has the field's format, or is introduced as a name.
+    /// It counts what the field's own label names: "3 guests".
+    Label,
+    /// It has the field's format.
     Shape,
 }
 
@@ -37,15 +39,18 @@ pub struct Offers<'a> {
     offers: Vec<Offer<'a>>,
     /// Whether the fields of earlier steps take part.
     looks_back: bool,
+    /// The item of a list whose fields alone take part.
+    item: Option<Item>,
 }
 
 impl<'a> Offers<'a> {
-    pub fn new(looks_back: bool) -> Self {
-        Self { offers: Vec::new(), looks_back }
+    pub fn new(looks_back: bool, item: Option<Item>) -> Self {
+        Self { offers: Vec::new(), looks_back, item }
     }
 
     pub fn admits(&self, target: &Target<'_>) -> bool {
-        self.looks_back || !target.is_earlier || target.asked
+        (self.looks_back || !target.is_earlier || target.asked)
+            && (self.item.is_none() || target.item == self.item)
     }
 
     /// Adds an offer, unless the field already has one.
@@ -77,7 +82,7 @@ impl<'a> Offers<'a> {
         let was_awaited = self.offers.iter().any(|offer| placing.awaits(offer.target));
         let cues = Cues::of(reply, mention).map_err(|veto| veto.at(span))?;
         self.narrow(mention, &cues, placing).map_err(|veto| veto.at(span))?;
-        let Offer { target, value, sign } = match std::mem::take(&mut self.offers).as_slice() {
+        let offer @ Offer { target, value, sign } = match std::mem::take(&mut self.offers).as_slice() {
             [] => return Err(Veto::NoField.at(span)),
             [offer] => *offer,
             _ => return Err(Veto::TwoFields.at(span)),
@@ -97,6 +102,9 @@ impl<'a> Offers<'a> {
         if target.field.multiple && !target.asked && target.held.is_some() {
             return Err(Veto::ListChange.at(span).on(target.id));
         }
+        if !may_take(&offer, &cues, reply) {
+            placing.vetoes.push(Veto::UnmarkedChange.at(span).on(target.id));
+        }
         // A day may come up in any sentence.
         let is_mere_day = mention.when.is_some_and(|when| when.clock.is_none() && when.day.month.is_none());
         let is_tied =
@@ -110,6 +118,11 @@ impl<'a> Offers<'a> {
         let reply = placing.reply;
         let repeats = |offer: &Offer<'_>| offer.value.is_ok_and(|value| value.repeats(reply, offer.target));
         self.offers.retain(|offer| cues.admits(offer.target));
+        self.prefer(&|offer| replaces(reply, mention, offer.target).into());
+        // The open question comes first.
+        if self.offers.iter().any(|offer| offer.target.asked) {
+            self.offers.retain(|offer| may_take(offer, cues, reply));
+        }
         self.prefer(&|offer| offer.target.profile.roles.intersects(cues.roles).into());
         self.prefer(&|offer| cues.naming(offer.target));
         self.offers.retain(|offer| {
@@ -122,7 +135,7 @@ impl<'a> Offers<'a> {
                         || (target.profile.roles.intersects(cues.roles) && !reply.awaits_free_text())
                 }
                 Sign::Kind => !may_be_free_text(reply, mention),
-                Sign::Unit | Sign::Shape => true,
+                Sign::Unit | Sign::Label | Sign::Shape => true,
             };
             speaks_for_itself
                 || target.asked
@@ -180,6 +193,23 @@ impl<'a> Offers<'a> {
             self.offers.retain(|offer| Some(score(offer)) == best);
         }
     }
+}
+
+/// Whether a field may take a value while a question is open. An answer that the visitor has given changes
+/// only if the reply names its field or is marked as a change. At a free-text question, what would name it may
+/// as well be the text.
+fn may_take(offer: &Offer<'_>, cues: &Cues<'_>, reply: &Reply<'_>) -> bool {
+    let target = offer.target;
+    let is_whole = target.held.is_some_and(|held| !target.field.kind.is_half(held));
+    let is_given =
+        is_whole && target.answered.is_some() && !target.asked && reply.context.phase == Phase::Asking;
+    let is_implied =
+        offer.sign == Sign::Label || target.profile.roles.intersects(cues.roles) || reply.item.is_some();
+    !is_given
+        || offer.value.is_ok_and(|value| value.repeats(reply, target))
+        || reply.is_marked_as_change()
+        || cues.naming(target) > 0
+        || (is_implied && !reply.awaits_sentence())
 }
 
 /// Where any text could answer the question, a moment or a choice may be a part of it. A name ends before

@@ -1,4 +1,4 @@
-//! What a mention is as a choice, a shaped text, a name or a place in the list.
+//! What a mention is as a choice, a shaped text or a place in the list.
 
 use chrono::Datelike;
 
@@ -10,7 +10,6 @@ use crate::{
         found::Found,
         measures::Measures,
         mentions::Mention,
-        names::Name,
         reply::{Reply, Target},
         text::{Class::*, Run, Shape, Span},
         values::{choices::number_in, position::Position, shape},
@@ -22,9 +21,6 @@ const TELLING_DIGITS: u32 = 7;
 
 pub fn offer<'a>(reply: &'a Reply<'a>, mention: &Mention, offers: &mut Offers<'a>) {
     let words = reply.words.of(mention.span);
-    if let Some(name) = &mention.name {
-        offer_name(reply, name, offers);
-    }
     for (target, found) in mention.listed.iter().filter_map(|(id, found)| Some((reply.target(*id)?, *found)))
     {
         let bare = match words {
@@ -55,18 +51,6 @@ pub fn offer<'a>(reply: &'a Reply<'a>, mention: &Mention, offers: &mut Offers<'a
         && let Some(index) = position.index(focus.field.choices().len())
     {
         offers.add(focus, Ok(Found::Choice(index)), Sign::None);
-    }
-}
-
-fn offer_name<'a>(reply: &'a Reply<'a>, name: &Name, offers: &mut Offers<'a>) {
-    let names = || reply.targets.iter().filter(|target| target.field.is_name());
-    for target in names() {
-        let has_other_part = target.profile.label.has(&[NamePart])
-            && names().any(|other| other.id != target.id && other.held.is_none());
-        let is_whole =
-            has_other_part && name.has_several_parts && !reply.words.of(name.lead).has(&[NamePart]);
-        let value = if is_whole { Err(Veto::WholeName) } else { Ok(Found::Name(name.start, name.end)) };
-        offers.add(target, value, if name.is_introduced() { Sign::Shape } else { Sign::None });
     }
 }
 

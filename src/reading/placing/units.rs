@@ -67,7 +67,8 @@ pub fn fit(reply: &Reply<'_>, target: &Target<'_>, unit: &Word) -> Option<(Fit, 
         target.asked && measures.is_empty() && counted.is_empty() && !serves_people && !is_abbreviation;
     let counts_children = |other: &Target<'_>| other.profile.counts(Sense::Person(People::Child));
     let counts_heads = counts_people(target)
-        || (profile.counts(Sense::Person(People::Adult)) && !reply.targets.iter().any(counts_children));
+        || (profile.counts(Sense::Person(People::Adult))
+            && (!reply.targets.iter().any(counts_children) || super::party::adds_children(reply)));
     let is_head =
         matches!(unit.person(), Some(People::Anyone | People::Adult)) || unit.seat() == Some(SeatUse::Each);
     (counts_anything || (counts_heads && is_head)).then_some((Fit::Kind, 1.0))

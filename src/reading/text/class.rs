@@ -47,6 +47,8 @@ classes! {
 
     /// In no list: it stands where a value was, among the words that are left.
     Placed,
+    /// In no list: all of a name that the tagger found.
+    Name,
     /// Grammar that changes nothing, even beside a negation: "it", "is", "really".
     Neutral,
     /// Greetings, thanks and hesitations.
@@ -69,6 +71,10 @@ classes! {
     Term,
     /// A label's word for a proper name or a place, which no everyday noun can be the value of.
     Proper,
+    /// A label's word for what takes a sentence to describe: "problem", "allergies", "address".
+    Describes,
+    /// A label's word for a birth, whose date needs its year.
+    Birth,
     /// A label's word for a category, which any everyday noun can be the value of.
     Kind,
 
@@ -106,6 +112,12 @@ classes! {
     To(ToUse) => to,
     /// Bounds and comparisons, harmless only as an echo of a field's label: "before", "maximum".
     Qualifier,
+    /// "plus", before more people.
+    Plus,
+    /// "too", before what rules a value out: "too cold".
+    Excess,
+    /// "cheapest", "oldest": the one with the least or the most of a measure, whose class it is in too.
+    Extreme(Direction) => extreme,
     /// "Another", "else": a question with it asks whether there is more.
     More,
     /// "That's all", which answers such a question.
@@ -197,6 +209,8 @@ classes! {
     Back,
     /// "a human", "an adviser".
     Human,
+    /// "who": in a question, it makes an answer of a word for a person.
+    Who,
     /// "Anyone", which need not be repeated: "nobody was hurt" names the field "anyone hurt".
     Anyone,
     /// "talk to": it makes a `Human` of "a person".
@@ -209,13 +223,11 @@ classes! {
     // Names and addresses.
 
     /// What comes before a name: "call me", "I'm".
-    NameLead(Strength) => name_lead,
+    NameLead,
     /// "name".
     NameWord,
     /// "surname": a label's word for a part of a name.
     NamePart,
-    /// "Mrs".
-    Title,
     /// A small word within a name: "van", "de".
     Particle,
     /// What comes before a telephone number's extension.
@@ -229,6 +241,10 @@ classes! {
     Scale(u32) => scale,
     /// A scale that needs a number before it: "k".
     Times(u32) => times,
+    /// A scale only in an amount of money: the "M" of "$1.5M".
+    Magnitude(u32) => magnitude,
+    /// A part of a unit of money, in hundredths: "cents".
+    Cents(u32) => cents,
     /// "and" inside a number.
     Joiner,
     /// The decimal point, in words.
@@ -243,6 +259,12 @@ classes! {
     Nothing,
     /// "just me": one person.
     Alone,
+    /// "I".
+    Speaker,
+    /// "me and", "and me".
+    WithSpeaker,
+    /// "wife", "colleague": one adult, who makes two with the speaker.
+    Companion,
     /// "third".
     Ordinal(u32) => ordinal,
     /// What makes an ordinal of the digits before it: "rd".

@@ -3,7 +3,7 @@
 //! A line of a list is `Class PAYLOAD, Class: entry entry …`. With `PAYLOAD+` it counts up from entry to
 //! entry. In an entry, `_` is a space and `=` joins synonyms.
 
-use std::{collections::HashMap, sync::OnceLock};
+use std::{collections::HashMap, ops::Range, sync::OnceLock};
 
 use smol_str::{SmolStr, ToSmolStr, format_smolstr};
 
@@ -16,8 +16,10 @@ use super::{
 use crate::language::{COMMON_WORDS, LANGUAGES, Language};
 
 /// The classes whose words are listed only in the singular.
-const INFLECTED: &[Class] =
-    &[Noun, Term, Person, Seat, Duration, Money, Weight, Distance, Item, Activity, Filler, Human, NameWord];
+const INFLECTED: &[Class] = &[
+    Noun, Term, Person, Seat, Duration, Money, Weight, Distance, Item, Activity, Filler, Human, NameWord,
+    Describes, Proper,
+];
 
 /// An ending is not taken from a word that would be left shorter than this.
 const SHORTEST_STEM: usize = 3;
@@ -33,6 +35,26 @@ pub struct Lexicon {
 struct Entry {
     key: SmolStr,
     senses: Senses,
+}
+
+/// Some bytes of a text whose meaning is already known, so that their single words do not count.
+pub struct Block {
+    pub bytes: Range<usize>,
+    pub senses: &'static Senses,
+}
+
+impl Block {
+    fn merge(&self, tokens: &mut Vec<Word>) {
+        let first = tokens.partition_point(|token| token.end <= self.bytes.start);
+        let end = tokens.partition_point(|token| token.start < self.bytes.end);
+        let Some(token) = tokens.get(first).filter(|_| first < end) else { return };
+        // No listed phrase and no other word has this key.
+        let key = format_smolstr!("@{first}");
+        let is_kept = token.shape == Shape::Ideographs || end == first + 1 && !token.is_digits();
+        let shape = if is_kept { token.shape } else { Shape::Letters };
+        let word = Word { end: tokens[end - 1].end, shape, key, senses: self.senses, ..token.clone() };
+        tokens.splice(first..end, [word]);
+    }
 }
 
 impl Lexicon {
@@ -54,7 +76,19 @@ impl Lexicon {
     /// Replaces `words` with the words in the first `limit` tokens of a text, taking the longest listed
     /// phrase at each place. Says whether that was all of the text.
     pub fn cut(&'static self, text: &str, limit: usize, words: &mut Vec<Word>) -> bool {
+        self.cut_around(text, &[], limit, words)
+    }
+
+    /// As [`Self::cut`], but each of the `blocks` of the text's bytes is one word, with the given senses.
+    pub fn cut_around(
+        &'static self,
+        text: &str,
+        blocks: &[Block],
+        limit: usize,
+        words: &mut Vec<Word>,
+    ) -> bool {
         let whole = tokenize(text, limit, words);
+        blocks.iter().for_each(|block| block.merge(words));
         let (mut read, mut written) = (0, 0);
         while let Some(mut word) = words.get(read).cloned() {
             word.root = word.key.clone();
@@ -62,7 +96,7 @@ impl Lexicon {
                 word.end = words.at(last).end;
                 entry.describe(&mut word);
                 read = last;
-            } else if word.shape == Shape::Letters {
+            } else if word.shape == Shape::Letters && word.senses.is_empty() {
                 self.inflected(&mut word);
             }
             if let Some(slot) = words.get_mut(written) {

@@ -9,7 +9,7 @@ mod tokens;
 mod word;
 
 pub use class::{Class, Sense};
-pub use lexicon::Lexicon;
+pub use lexicon::{Block, Lexicon};
 pub use payload::{
     AllOf, ArticleUse, ButUse, Direction, FromUse, Hours, NotUse, OrUse, People, SeatUse, StopUse, Strength,
     TheUse, TimeUnit, ToUse,

@@ -55,7 +55,12 @@ const OCCASIONAL: &[Class] = &[
     Unreal,
     Moves,
     NameLead,
-    Title,
+    Describes,
+    Birth,
+    Magnitude,
+    Companion,
+    Excess,
+    Extreme,
     Particle,
     Extension,
     More,
@@ -204,6 +209,11 @@ impl Word {
     /// Whether it is a unit of measure or of time.
     pub fn is_unit(&self) -> bool {
         self.is_any(&[Duration, Unit])
+    }
+
+    /// Whether it is a unit of money.
+    pub fn is_currency(&self) -> bool {
+        self.is(Money) && self.is(Unit)
     }
 
     /// Whether a number before it would be counting it.

@@ -137,6 +137,10 @@ fn hour_first(cursor: &mut Cursor<'_>, in_period: bool) -> Option<ClockTime> {
     let hour = small(cursor)?;
     let padded = first.digits().is_some_and(|(value, width)| width == 2 && value < 10);
     let mark = cursor.peek();
+    // "Avec un H" spells a name.
+    if first.is(Article) && mark.is(Oclock) && mark.end - mark.start == 1 {
+        return None;
+    }
     if let Some(on_full_clock) = cursor.eat(Word::oclock) {
         let seconds = cursor.attempt(after_hour);
         let compact = seconds.is_some() && mark.shape == Shape::Letters && mark.glued;
@@ -156,7 +160,10 @@ fn hour_first(cursor: &mut Cursor<'_>, in_period: bool) -> Option<ClockTime> {
     });
     let before = start.look(-1);
     // "A table for 4 in the evening" and "le 4 au soir" name no hour.
-    let is_other = before.is(OnThe) || (before.is(For) && start.look(-2).is(Seat));
+    // Where an hour needs its word, nor does "vendredi 8 au soir".
+    let is_other = before.is(OnThe)
+        || (before.is(For) && start.look(-2).is(Seat))
+        || (before.is(Weekday) && !cursor.grammar.has_bare_hours());
     let announced = before.is(At) || (in_period && before.is_any(&[About, Period]));
     let spoken = seconds.is_some() && !first.is_digits();
     let counts = cursor.peek().is_countable() || cursor.peek().is(Month) || cursor.joins_digits(b":.,/");

@@ -18,6 +18,8 @@ pub struct DayParts {
     pub day: Option<u32>,
     pub weekday: Option<Weekday>,
     pub week: Option<Week>,
+    /// Whether it was written in digits whose order is not known, so that its month may be its day.
+    pub may_swap: bool,
 }
 
 /// Which of the days with one name is meant.
@@ -57,6 +59,11 @@ impl DayParts {
             && !matches!(self.week, Some(Week::Shifted(shift)) if !in_week(shift))
             && (1..=9999).contains(&date.year());
         if agrees { Ok(date) } else { Err(Veto::NoSuchMoment) }
+    }
+
+    /// Its other reading, if its day and its month may be the other way round.
+    pub fn swapped(self) -> Option<Self> {
+        self.may_swap.then_some(Self { month: self.day, day: self.month, ..self })
     }
 
     /// The two days that a weekday may be, where people disagree on it.

@@ -11,8 +11,13 @@ pub fn cardinal(cursor: &mut Cursor<'_>) -> Option<f64> {
     cursor.attempt(|cursor| {
         let negative = minus(cursor);
         // "-$12"
-        cursor.skip_if(negative && cursor.peek().is(Unit) && cursor.peek().is(Money));
+        cursor.skip_if(negative && cursor.peek().is_currency());
+        let follows_currency = cursor.look(-1).is_currency();
         let mut size = below(cursor, LARGEST).or_else(|| half_of_unit(cursor))?;
+        let is_money = follows_currency || cursor.look(1).is_currency();
+        if let Some(scale) = cursor.eat(|word| word.magnitude().filter(|_| is_money)) {
+            size = multiply(size, scale);
+        }
         let and_a_half = |cursor: &mut Cursor<'_>| {
             // "A million and a half" has half a million more.
             let whole = cursor.look(-1).scale().filter(|scale| *scale > 10).map_or(1.0, f64::from);
@@ -146,7 +151,7 @@ fn in_digits(cursor: &mut Cursor<'_>) -> Option<f64> {
     let mark = Shape::Sign(cursor.language.decimal_mark);
     let opens_with_mark = cursor.peek().shape == mark
         && cursor.look(1).glued
-        && (!cursor.peek().glued || cursor.look(-1).is(Minus));
+        && (!cursor.peek().glued || cursor.look(-1).is(Minus) || cursor.look(-1).is_currency());
     cursor.attempt(|cursor| {
         if opens_with_mark {
             cursor.advance();
@@ -171,8 +176,9 @@ fn in_digits(cursor: &mut Cursor<'_>) -> Option<f64> {
             }
         }
         if cursor.skip_if(cursor.joins_digits(b".,")) {
-            // A second mark makes it a date, a version or a list.
-            return decimals(cursor, whole).filter(|_| !cursor.joins_digits(b".,"));
+            // A second mark makes it a date, a version or a list; and "3,5000" may be grouped in fours.
+            let may_group = cursor.look(-1).shape != mark && matches!(cursor.peek().digits(), Some((_, 4)));
+            return decimals(cursor, whole).filter(|_| !may_group && !cursor.joins_digits(b".,"));
         }
         Some(whole)
     })

@@ -15,13 +15,7 @@ impl Position {
     /// Reads a position.
     pub fn parse(cursor: &mut Cursor<'_>) -> Option<Self> {
         let (before, first) = (cursor.look(-1), cursor.peek());
-        let place = if let Some(direction) = cursor.eat(Word::rank) {
-            i64::from(direction.sign()) * i64::from(number::small(cursor)?)
-        } else if let Some(from_end) = cursor.eat(Word::place_from_end) {
-            -i64::from(from_end)
-        } else {
-            number::ordinal(cursor)?.into()
-        };
+        let Self { place, .. } = Self::parse_place(cursor)?;
         let noun =
             cursor.skip_if(cursor.peek().article() == Some(ArticleUse::One) && !cursor.look(1).is(Noun));
         let noun = cursor.skip(Counter) | cursor.skip(Item) | noun;
@@ -32,6 +26,18 @@ impl Position {
             || first.shape == Shape::Ideographs;
         let alone = || cursor.words.iter().filter(|word| !word.is_any(&[Polite, Break])).count() == 1;
         (marked || alone()).then_some(Self { place, explicit: noun || first.is_any(&[Rank, Final]) })
+    }
+
+    /// Reads the words for the place alone: "second", "last", "第二".
+    pub fn parse_place(cursor: &mut Cursor<'_>) -> Option<Self> {
+        let place = if let Some(direction) = cursor.eat(Word::rank) {
+            i64::from(direction.sign()) * i64::from(number::small(cursor)?)
+        } else if let Some(from_end) = cursor.eat(Word::place_from_end) {
+            -i64::from(from_end)
+        } else {
+            number::ordinal(cursor)?.into()
+        };
+        Some(Self { place, explicit: false })
     }
 
     /// The index that it has in a list of `count` items.

@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// How many pieces a value may be written in, as "+33 6 12 34 56 78" or a bank account's number is.
-const MOST_PIECES: usize = 9;
+const MOST_PIECES: usize = 15;
 
 /// So many digits in a row are a whole number, and what follows a space is not part of it.
 const COMPLETE_DIGITS: u32 = 10;
@@ -17,6 +17,7 @@ pub fn find(field: &Field, text: &str, words: &[Word], start: usize) -> Option<u
     let (before, first) = (words.before(start), words.at(start));
     let opens = !first.glued
         || before.shape == Shape::Ideographs
+        || before.is(Corrects)
         || before.is_sign(b":,;(\"'<")
         || before.shape == Shape::Sign('。');
     if !opens || !(first.is_alphanumeric() || first.is_sign(b"+(#_")) {
@@ -30,7 +31,11 @@ pub fn find(field: &Field, text: &str, words: &[Word], start: usize) -> Option<u
             break;
         }
         let next = words.at(at + 1);
-        if !(word.is_alphanumeric() || word.is_sign(b"/=_")) || !ends_before(next, words.at(at + 2)) {
+        let closes_bracket =
+            word.is_sign(b")") && words.part(start + 1, at).iter().any(|word| word.is_sign(b"("));
+        if !(word.is_alphanumeric() || word.is_sign(b"/=_") || closes_bracket)
+            || !ends_before(next, words.at(at + 2))
+        {
             continue;
         }
         pieces += 1;
@@ -108,4 +113,18 @@ pub fn extension(words: &[Word], at: usize) -> Option<usize> {
     let digits = mark + 1 + usize::from(words.at(mark + 1).is_sign(b".:"));
     let is_short = words.at(digits).digits().is_some_and(|(_, count)| count <= 6);
     (words.at(mark).is(Extension) && is_short).then_some(digits)
+}
+
+/// Whether a telephone number seems to run on into something else: it has more digits than a national number
+/// does, or ends in a single digit after longer groups, as "0123/4" and "0123 8-5" do.
+pub fn runs_on(number: &str) -> bool {
+    const MOST_NATIONAL_DIGITS: usize = 12;
+    let groups: Vec<usize> = number
+        .split(|letter: char| !letter.is_ascii_digit())
+        .map(str::len)
+        .filter(|length| *length > 0)
+        .collect();
+    let is_international = number.contains('+') || number.starts_with("00");
+    (!is_international && groups.iter().sum::<usize>() > MOST_NATIONAL_DIGITS)
+        || (groups.last() == Some(&1) && groups.iter().any(|length| *length > 2))
 }

@@ -64,7 +64,8 @@ impl When {
                     && (when.day.month.is_some() != when.day.year.is_some());
                 let before_year =
                     joins && next.look(1).is_digits() == when.day.year.is_none() && !when.opens_range(next);
-                if !next.skip_if(next.peek().is(Link) || abbreviates || before_year) {
+                let elides = next.peek().is_sign(b"'") && when.day.month.is_some() && next.look(1).glued;
+                if !next.skip_if(next.peek().is(Link) || abbreviates || before_year || elides) {
                     return Some(when);
                 }
             }
@@ -113,8 +114,13 @@ impl When {
     fn add_digit_date(&mut self, cursor: &mut Cursor<'_>, order: DateOrder) -> Option<()> {
         let date = written_date::in_digits(cursor, order)
             .filter(|_| self.day.day.is_none() && self.day.month.is_none())?;
-        self.day =
-            DayParts { year: date.year.or(self.day.year), month: date.month, day: date.day, ..self.day };
+        self.day = DayParts {
+            year: date.year.or(self.day.year),
+            exact: self.day.exact,
+            weekday: self.day.weekday,
+            week: self.day.week,
+            ..date
+        };
         Some(())
     }
 

@@ -20,7 +20,7 @@ pub fn in_digits(cursor: &mut Cursor<'_>, order: DateOrder) -> Option<DayParts> 
         let same = cursor.peek().shape == separator.shape && cursor.joins_digits(b"/-.");
         (cursor.skip_if(same) == signed).then(|| cursor.advance().digits())?
     });
-    let alone = cursor.words.len() == 3;
+    let alone = cursor.words.iter().filter(|word| !word.is_slight()).count() == 3;
     let (year, first, second, order) = match (first_width, third) {
         (4, Some((third, ..=2))) => (Some(first), second, third, DateOrder::YearFirst),
         (2, Some((third, ..=2))) if signed && order == DateOrder::YearFirst => {
@@ -43,6 +43,7 @@ pub fn in_digits(cursor: &mut Cursor<'_>, order: DateOrder) -> Option<DayParts> 
         year: year.map(|year| year as i32),
         month: Some(month),
         day: Some(day),
+        may_swap: order == DateOrder::Unknown && day <= 12 && day != month,
         ..DayParts::default()
     };
     let counts = third.is_none() && cursor.peek().is_unit();
@@ -62,7 +63,12 @@ fn day_first(cursor: &mut Cursor<'_>) -> Option<(Option<u32>, u32)> {
         || cursor.skip_if(nth.is_some() && cursor.peek().is(Date) && cursor.look(1).is(Of));
     let month = cursor.attempt(|cursor| {
         cursor.skip_if(cursor.peek().is(Of) || cursor.peek().is_sign(b"/-."));
-        month_name(cursor)
+        // "The 27th of the 9th".
+        let numbered = |cursor: &mut Cursor<'_>| {
+            let is_led = nth.is_some() && cursor.look(-1).is(Of) && cursor.skip(The);
+            ordinal(cursor).filter(|month| is_led && *month <= 12 && !cursor.peek().is_countable())
+        };
+        month_name(cursor).or_else(|| numbered(cursor))
     });
     let of_a_month = cursor.peek().is(Of) && cursor.look(1).is_any(&[Shift, Duration]);
     let announced = match nth {

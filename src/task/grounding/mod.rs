@@ -73,7 +73,7 @@ impl Grounding<'_> {
         }
         output.faq = output.faq.filter(|index| *index < self.flow.faq.len());
         output.intent = match output.intent {
-            Some(ModelIntent::Exit | ModelIntent::Back)
+            Some(ModelIntent::Exit | ModelIntent::Back | ModelIntent::Handoff)
                 if !values.is_empty() || self.reply_plainly_answers() =>
             {
                 None
@@ -153,7 +153,9 @@ impl Grounding<'_> {
         }
         let is_reworded =
             || self.may_reword(field) && quote.is_some_and(|quote| self.says_something(field, quote));
-        if words.give(item) || is_reworded() { Ok(()) } else { Err(DropReason::NotSaid) }
+        let held = self.task.values.get(&field.name).and_then(Value::as_str);
+        let is_edit = || held.is_some_and(|held| words.edit(held, &json::text(item, "")));
+        if words.give(item) || is_edit() || is_reworded() { Ok(()) } else { Err(DropReason::NotSaid) }
     }
 
     /// Whether the step asks the model for other words than the user's.

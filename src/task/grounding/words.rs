@@ -40,6 +40,18 @@ impl<'a> Words<'a> {
             || self.task.hints.iter().any(|hint| json::same(&hint.value, value))
     }
 
+    /// Whether `text` is the `held` one with a part replaced or added from the reply: "15, not 5".
+    pub fn edit(&self, held: &str, text: &str) -> bool {
+        let (held, text) = (reading::fold(held), reading::fold(text));
+        let (old, new) = (pieces(&held), pieces(&text));
+        let is_said = |piece: &&str| self.texts.iter().any(|said| pieces(said).contains(piece));
+        let (kept, added): (Vec<&str>, Vec<&str>) = new.iter().partition(|piece| old.contains(piece));
+        // With nothing added, the reply must name what is taken out.
+        let is_asked_for =
+            !added.is_empty() || old.iter().any(|piece| !new.contains(piece) && is_said(piece));
+        !kept.is_empty() && is_asked_for && added.iter().all(is_said)
+    }
+
     /// Whether they hold this text, whatever its case and spacing.
     pub fn contain(&self, part: &str) -> bool {
         let part = reading::fold(part);
@@ -60,6 +72,13 @@ impl<'a> Words<'a> {
                 (0..text.len()).any(|start| is_edge(start) && is_edge(start + part.len()) && is_at(start))
             })
     }
+}
+
+/// The runs of letters and digits in a text, and its single ideographs.
+fn pieces(text: &str) -> Vec<&str> {
+    let is_ideograph = |letter: char| letter >= '\u{3040}' && letter.is_alphanumeric();
+    let runs = text.split(|letter: char| !letter.is_alphanumeric() || is_ideograph(letter));
+    runs.filter(|run| !run.is_empty()).chain(text.matches(is_ideograph)).collect()
 }
 
 /// The runs of digits in a text, with the marks inside them.

@@ -87,6 +87,8 @@ export const fr: Record<ProblemKind, string> = {
   needs_enum: "demande des choix",
   only_for_strings: "ne vaut que pour un texte",
   only_for_free_text: "ne vaut que pour un texte sans choix",
+  only_for_open_text: "ne vaut que pour un texte libre ou un nom, sans choix, motif ni verbatim",
+  only_for_dates: "ne vaut que pour une date, avec ou sans heure",
   only_for_ordered_types:
     "vaut pour les nombres, les dates et les heures ; changez le type, ou utilisez minLength et maxLength",
   below_minimum: 'ne doit pas être inférieur à "{0}"',

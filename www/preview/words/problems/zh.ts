@@ -86,6 +86,8 @@ export const zh: Record<ProblemKind, string> = {
   needs_enum: "需要先设置枚举值",
   only_for_strings: "仅适用于文本类型",
   only_for_free_text: "仅适用于没有枚举值的文本类型",
+  only_for_open_text: "仅适用于没有 enum、pattern 或 verbatim，且格式为空或为 name 的文本",
+  only_for_dates: "仅适用于日期和日期时间类型",
   only_for_ordered_types: "仅适用于数字、日期和时间，请修改类型，或改用 minLength 和 maxLength",
   below_minimum: '不能小于 "{0}"',
   invalid_pattern: "不是有效的正则表达式（{0}）",

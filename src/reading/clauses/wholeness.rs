@@ -1,0 +1,214 @@
+//! Whole or nothing: a value is in doubt if something that was not read touches it, or may belong to it.
+
+use super::Rest;
+use crate::{
+    flow::Format,
+    reading::{
+        Veto,
+        found::Found,
+        placing::Placed,
+        profile::Keeps,
+        text::{Class::*, Run, Shape, Span},
+        values::shape,
+        veto::Fired,
+    },
+};
+
+/// A veto for each value that may be only a part of what was meant. `fired` are the vetoes so far.
+pub(super) fn find(rest: &Rest<'_>, fired: &[Fired]) -> Vec<Fired> {
+    let around = Surroundings { rest, fired };
+    let doubted = rest.values.iter().filter(|placed| around.puts_in_doubt(placed));
+    doubted.map(|placed| Veto::PartOfMore.at(placed.span).on(placed.target.id)).collect()
+}
+
+struct Surroundings<'r, 'a> {
+    rest: &'r Rest<'a>,
+    fired: &'r [Fired],
+}
+
+impl Surroundings<'_, '_> {
+    fn puts_in_doubt(&self, placed: &Placed<'_>) -> bool {
+        let reply = self.rest.reply;
+        let span = self.with_unit(placed.span);
+        let neighbours =
+            [span.start.wrapping_sub(1), span.end + usize::from(reply.word(span.end).is_sign(b"("))];
+        let is_touched =
+            |by: &dyn Fn(usize) -> bool| neighbours.iter().any(|at| self.is_unread(*at) && by(*at));
+        let is_sign = |at: usize| matches!(reply.word(at).shape, Shape::Sign(_));
+        match placed.found {
+            Found::Name(..) => {
+                placed.target.profile.keeps == Some(Keeps::Person) && self.is_in_unread_sentence(span)
+            }
+            Found::Truth(truth) => is_touched(&is_sign) || (truth && self.has_condition(span)),
+            Found::Choice(_) | Found::EveryChoice | Found::Nothing => {
+                is_touched(&|at| is_sign(at) || self.goes_on_as_a_name(span, at))
+            }
+            Found::Shaped(_) => {
+                let is_phone = placed.target.field.format == Some(Format::Phone);
+                let is_part = |at: usize| !reply.word(at).is_unknown() || self.is_glued_to(span, at);
+                is_touched(&is_part)
+                    || self.is_in_run(span, !is_phone)
+                    || (is_phone
+                        && (self.has_unread_digits_beside(span)
+                            || shape::runs_on(reply.written(placed.span))))
+                    || (!is_phone && self.has_loose_ending(span))
+            }
+            Found::Number(_) => {
+                // The people beside "my wife and I" may be more of the party.
+                let is_couple = reply.words.of(span).has(&[Companion]);
+                is_touched(&|at| at == span.end || !reply.word(at).is_unknown())
+                    || self.is_in_run(span, false)
+                    || self.has_stray_letter(span)
+                    || self.has_unread(&|at| is_couple || self.is_of_an_amount(at))
+            }
+            Found::Moment(_) | Found::Either(_) => {
+                // "The day after 9 May", "le lendemain du 20 mars".
+                let lead = reply.words.skip_back(span.start, &[Of, From, The]).wrapping_sub(1);
+                is_touched(&|_| true)
+                    || (self.is_unread(lead) && reply.words.part(lead, span.start).has(&[Of]))
+                    || self.is_in_run(span, false)
+                    || self.has_unread(&|at| {
+                        self.is_of_a_moment(at) || (reply.has_clock() && self.may_be_zone(at))
+                    })
+            }
+        }
+    }
+
+    /// A value's words, with its unit and whatever else was read with it.
+    fn with_unit(&self, span: Span) -> Span {
+        let is_its_own =
+            |at: usize| self.rest.words.at(at).is(Placed) && self.rest.reply.mention_at(at).is_none();
+        let start = (0..span.start).rev().take_while(|at| is_its_own(*at)).last().unwrap_or(span.start);
+        let end = (span.end..).find(|at| !is_its_own(*at)).unwrap_or(span.end);
+        Span::new(start, end)
+    }
+
+    /// Whether the word at `at` is unknown, or in a mention that no field took.
+    fn is_unread(&self, at: usize) -> bool {
+        let leaves_unread = |veto| matches!(veto, Veto::UnknownWords | Veto::NoField | Veto::NotACount);
+        self.fired.iter().any(|fired| leaves_unread(fired.veto) && fired.span.contains(at))
+    }
+
+    fn has_unread(&self, test: &dyn Fn(usize) -> bool) -> bool {
+        self.rest.reply.whole().places().any(|at| self.is_unread(at) && test(at))
+    }
+
+    /// Whether the word is a number or a unit, and not part of a code or a moment.
+    fn is_of_an_amount(&self, at: usize) -> bool {
+        let (reply, word) = (self.rest.reply, self.rest.reply.word(at));
+        match reply.mention_at(at) {
+            Some(mention) => mention.when.is_none() && mention.number.is_some(),
+            None => {
+                word.is_unit()
+                    || word.is_any(&[Scale, Times, Cents])
+                    || (word.is_digits() && !self.is_in_code(at))
+            }
+        }
+    }
+
+    fn is_of_a_moment(&self, at: usize) -> bool {
+        let (reply, word) = (self.rest.reply, self.rest.reply.word(at));
+        // A number that counts something known is no part of a date.
+        let counts = reply
+            .mention_at(at)
+            .is_some_and(|mention| reply.word(mention.span.end).is_any(&[Person, Noun, Seat, Unit, Counter]));
+        word.is_any(&[Month, MonthMark, Weekday, Meridiem])
+            || (self.is_of_an_amount(at) && !counts && !word.is(Unit))
+    }
+
+    /// "CET", "Tokyo time", "伦敦时间".
+    fn may_be_zone(&self, at: usize) -> bool {
+        let reply = self.rest.reply;
+        let written = reply.written(Span::word(at));
+        let is_initials =
+            written.len() <= 4 && written.ends_with(['T', 'C']) && !written.contains(char::is_lowercase);
+        let is_place = reply.word(at).shape == Shape::Ideographs || written.starts_with(char::is_uppercase);
+        let leads_time = is_place && reply.word(reply.words.skip(at + 1, &[About])).is(Time);
+        let follows_time = reply.before(reply.words.skip_back(at, &[Of])).is(Time);
+        reply.word(at).is_unknown() && (is_initials || leads_time || follows_time)
+    }
+
+    fn is_in_code(&self, at: usize) -> bool {
+        self.rest.reply.word(at).glued && self.rest.reply.before(at).shape == Shape::Letters
+    }
+
+    /// Whether no space parts a neighbour in letters or digits from the value.
+    fn is_glued_to(&self, span: Span, at: usize) -> bool {
+        let reply = self.rest.reply;
+        reply.word(at).is_alphanumeric() && reply.word(at.max(span.start)).glued
+    }
+
+    /// Whether a neighbour makes a longer name of a choice, by a hyphen or by a capital: "New York".
+    fn goes_on_as_a_name(&self, span: Span, at: usize) -> bool {
+        let reply = self.rest.reply;
+        let has_capital = |at: usize| reply.written(Span::word(at)).starts_with(char::is_uppercase);
+        self.is_glued_to(span, at)
+            || (has_capital(at) && has_capital(span.start) && reply.word(at).is_unknown())
+    }
+
+    /// Whether a sign with no space around it joins the value to more digits, or also to `letters`.
+    fn is_in_run(&self, span: Span, letters: bool) -> bool {
+        let reply = self.rest.reply;
+        let joins = |edge: usize, sign: usize, beyond: usize| {
+            let word = reply.word(beyond);
+            let is_more = word.is_digits() || (letters && word.shape == Shape::Letters);
+            let is_read = self.rest.values.iter().any(|placed| self.with_unit(placed.span).contains(beyond));
+            let is_label = reply.word(sign).is_sign(b":") && beyond < sign;
+            matches!(reply.word(sign).shape, Shape::Sign(_))
+                && !(reply.word(edge).shape == Shape::Ideographs && self.is_in_code(beyond))
+                && reply.word(sign).glued
+                && reply.word(sign.wrapping_add(1)).glued
+                && is_more
+                && !is_read
+                && !is_label
+        };
+        joins(span.start, span.start.wrapping_sub(1), span.start.wrapping_sub(2))
+            || joins(span.end - 1, span.end, span.end + 1)
+    }
+
+    /// "089 / 1234567": digits that were not read, with only signs between them and the value.
+    fn has_unread_digits_beside(&self, span: Span) -> bool {
+        let reply = self.rest.reply;
+        let is_word = |at: &usize| !matches!(reply.word(*at).shape, Shape::Sign(_));
+        let beside = [(0..span.start).rfind(is_word), (span.end..reply.words.len()).find(is_word)];
+        beside.into_iter().flatten().any(|at| self.is_unread(at) && reply.word(at).is_numeral())
+    }
+
+    /// "jo@example.co. uk": a stray space before the last part of an address.
+    fn has_loose_ending(&self, span: Span) -> bool {
+        let reply = self.rest.reply;
+        let ending = reply.written(Span::word(span.end + 1));
+        let is_short =
+            (2..=3).contains(&ending.len()) && ending.bytes().all(|byte| byte.is_ascii_lowercase());
+        let dot = span.end + 1;
+        reply.word(span.end).is_sign(b".")
+            && is_short
+            && (self.is_unread(dot) || dot + 1 == reply.words.len())
+    }
+
+    /// "2 M": a single letter after a number may be its scale, though it is a harmless word elsewhere.
+    fn has_stray_letter(&self, span: Span) -> bool {
+        let (letter, next) = (self.rest.words.at(span.end), self.rest.reply.word(span.end + 1));
+        let is_last = next.shape == Shape::Edge || next.is(Break) || next.is_unit();
+        letter.shape == Shape::Letters
+            && letter.end - letter.start == 1
+            && letter.is(Neutral)
+            && (letter.glued || is_last)
+    }
+
+    /// Whether a person's name has unread words in its own clause, and nothing introduces it as a name.
+    fn is_in_unread_sentence(&self, name: Span) -> bool {
+        let words = &self.rest.reply.words;
+        let start = (0..name.start).rfind(|at| words.at(*at).is_joint()).unwrap_or(0);
+        let is_introduced = words.part(start, name.start).has(&[NameWord, NameLead]);
+        (!is_introduced && (start..name.start).any(|at| self.is_unread(at)))
+            || (self.is_unread(name.end) && words.at(name.end).shape == Shape::Letters)
+    }
+
+    /// "Yes, but not by phone": what follows a yes limits it.
+    fn has_condition(&self, yes: Span) -> bool {
+        let limits = |fired: &Fired| fired.veto == Veto::UnfinishedBut && fired.span.start >= yes.start;
+        self.fired.iter().any(limits)
+            || self.has_unread(&|at| at > yes.start && self.rest.reply.word(at).is(Qualifier))
+    }
+}

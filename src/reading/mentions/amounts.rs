@@ -1,0 +1,34 @@
+//! Numbers that take more than numerals to say: "12 euros 50", "八块五毛", "my wife and I".
+
+use crate::reading::{
+    text::{Class::*, Shape, Word},
+    values::{Cursor, number::small},
+};
+
+/// A `whole` amount with the cents that follow its unit of money.
+pub fn with_cents(cursor: &mut Cursor<'_>, whole: f64) -> Option<f64> {
+    let currency = cursor.advance();
+    let is_joined = cursor.skip(And);
+    let first = cursor.peek();
+    let count = small(cursor).filter(|_| currency.is_currency() && whole >= 0.0 && whole.fract() == 0.0)?;
+    let is_last = cursor.peek().shape == Shape::Edge
+        || (cursor.peek().is_any(&[Break, Polite]) && !cursor.joins_digits(b".,"));
+    let cents = match cursor.eat(Word::cents) {
+        Some(size) => count * size,
+        None if is_joined || !is_last => return None,
+        // 十二块五 is twelve and five tenths.
+        None if currency.shape == Shape::Ideographs => Some(count * 10).filter(|_| count < 10)?,
+        None => Some(count).filter(|_| count >= 10 || matches!(first.digits(), Some((_, 2))))?,
+    };
+    (cents < 100).then(|| (whole * 100.0 + f64::from(cents)) / 100.0)
+}
+
+/// The speaker and one companion, in either order.
+pub fn couple(cursor: &mut Cursor<'_>) -> Option<()> {
+    if cursor.skip(WithSpeaker) {
+        cursor.skip(Neutral);
+        return cursor.expect(Companion);
+    }
+    cursor.expect(Companion)?;
+    (cursor.skip(WithSpeaker) || (cursor.skip(And) && cursor.skip(Speaker))).then_some(())
+}
