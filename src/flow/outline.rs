@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Bindings, Extent, Field, Flow, Format, Questioner, Reference, Step, StepKind};
+use super::{Bindings, Extent, Field, Flow, Questioner, Reference, Step, StepKind};
 
 /// The first two parts of references: a step's id, `memory` or `sys`, and a name in it.
 #[derive(Debug, Clone, Default)]
@@ -109,8 +109,7 @@ impl Outline {
             StepKind::Questioner(questioner) => {
                 self.questioners.insert(step.id.clone(), Arc::clone(questioner));
                 self.has_recall |= questioner.recall;
-                self.asks_for_name |=
-                    questioner.fields.iter().any(|field| field.format == Some(Format::Name));
+                self.asks_for_name |= questioner.fields.iter().any(Field::may_keep_name);
                 for field in questioner.fields.iter().filter(|field| field.sensitive) {
                     self.sensitive.insert((&step.id, &field.name));
                     self.sensitive_fields.push(field.clone());
