@@ -64,7 +64,7 @@ test("a tool at work is shown, starting again warns of it, and a failure after i
   await chat.page.getByRole("button", { name: "Cancel" }).click();
   found.open();
   await chat.part("retry").waitFor();
-  assert.equal(await chat.part("ending").count(), 0);
+  assert.deepEqual([await chat.part("ending").count(), await chat.part("input").isEditable()], [0, false]);
   await chat.reload();
   isDown = false;
   await chat.part("retry").click();

@@ -36,23 +36,25 @@ test("the demo switches between the examples, and shows each one's typed values"
 
 test("the demo opens in the browser's language, with the text box on a phone's first screen", async (t) => {
   const server = await serve(t, await examples(t, "restaurant"), { flags: ["--static", resolve("site")] });
-  for (const [locale, hash, lang, id] of [
+  for (const [locale, hash, lang, id, viewport = { width: 360, height: 600 }] of [
     ["fr-CA", "", "fr", "restaurant"],
     ["de", "", "en", "support-ticket"],
     ["fr", "#hotel", "fr", "hotel"],
+    ["fr", "", "fr", "restaurant", { width: 740, height: 300 }],
+    ["fr", "", "fr", "restaurant", { width: 915, height: 340 }],
   ]) {
     const chat = await open(t, server.url + hash, {
       ...PHONE,
-      viewport: { width: 360, height: 600 },
+      viewport,
       locale,
     });
     await chat.page.locator(`[flow-id=${id}] [part=panel][lang=${lang}] [part~=assistant]`).first().waitFor();
     const { y, height } = await chat.part("input").boundingBox();
-    assert.ok(y + height <= 600);
-    assert.deepEqual(
-      await chat.page.evaluate(() => [scrollY, document.documentElement.scrollWidth]),
-      [0, 360],
-    );
+    assert.ok(y + height <= viewport.height);
+    assert.deepEqual(await chat.page.evaluate(() => [scrollY, document.documentElement.scrollWidth]), [
+      0,
+      viewport.width,
+    ]);
   }
 });
 

@@ -96,3 +96,17 @@ test("a visitor who quits gets no tick", async (t) => {
   assert.equal((await chat.output()).STATUS, 100);
   assert.match(await chat.part("ending").innerText(), /Conversation ended/);
 });
+
+test("a long wait is told in minutes or hours", async (t) => {
+  const script = `chat.transport = () => Promise.reject({ retryable: true, retryAfterMs: window.wait });`;
+  const chat = await visit(t, { flow: FLOW, script });
+  for (const [wait, when] of [
+    [40_000, "in 40 seconds"],
+    [601_000, "in 11 minutes"],
+    [78_987_000, "in 22 hours"],
+  ]) {
+    await chat.page.evaluate((wait) => Object.assign(window, { wait }) && null, wait);
+    await chat.type("a quiet corner");
+    await chat.part("error").getByText(when).waitFor();
+  }
+});

@@ -145,7 +145,7 @@ test("only a completed flow ends with a tick, and the event names the conversati
   for (const [outcome, mark, ticks] of [
     ["completed", "All done", 1],
     ["incomplete", "Not completed", 0],
-    ["failed", "This did not go through", 0],
+    ["failed", "This could not be finished", 0],
   ]) {
     const flow = { id: outcome, steps: [{ id: "end", type: "end", text: "Bye", outcome }] };
     await chat.host.evaluate((host, flow) => Object.assign(host, { flow }), flow);

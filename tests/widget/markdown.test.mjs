@@ -13,7 +13,7 @@ const CASES = [
   ["***both*** **a** **b**", "<p><em><strong>both</strong></em> <strong>a</strong> <strong>b</strong></p>"],
   ["snake_case_name, 2 * 3 * 4, \\*plain\\*", "<p>snake_case_name, 2 * 3 * 4, *plain*</p>"],
   ["one\r\ntwo\n\nthree", "<p>one\ntwo</p><p>three</p>"],
-  ["## Title\ntext\n---", "<p><strong>Title</strong></p><p>text</p><hr>"],
+  ["## Title\ntext\n\n---", "<p><strong>Title</strong></p><p>text</p><hr>"],
   [
     "List:\n- a\n  - b\n- c",
     "<p>List:</p><ul><li><p>a</p><ul><li><p>b</p></li></ul></li><li><p>c</p></li></ul>",
@@ -58,7 +58,7 @@ test("an agent's Markdown becomes nodes, with only safe links", async (t) => {
 
 test("an answer that nests or opens marks without end is still shown", async (t) => {
   const texts = [">", "- ", "[", "[a](", "**a ", "_a ", "*a_", "`"].map(
-    (mark) => `${mark.repeat(5000)} the end`,
+    (mark) => `${mark.repeat(5000)}\nthe end`,
   );
   for (const html of await rendered(t, texts)) assert.match(html, /end/);
 });

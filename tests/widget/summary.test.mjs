@@ -103,7 +103,7 @@ test("on a phone, the reason for a refused change is in sight, and the value is 
   await chat.asked("maximum");
   const [log, reason] = [
     await chat.part("log").boundingBox(),
-    await chat.part("log").getByText("maximum").boundingBox(),
+    await chat.summary.getByText("maximum").boundingBox(),
   ];
   assert.ok(reason.y >= log.y && reason.y + reason.height <= log.y + log.height);
   await chat.press("Change Guests");
@@ -131,3 +131,59 @@ test("a review changes the answers of several steps at once", async (t) => {
   await chat.pick(YES);
   assert.deepEqual(await chat.output(), { guests: 6, day: "2031-06-07" });
 });
+
+test("an edit that was not saved outlasts a reload, unless its editor was closed", async (t) => {
+  const chat = await summarised(t, [GUESTS, EXTRAS, NOTE], { guests: 4, extras: ["Cake"], note: "None" });
+  await chat.press("Change Guests");
+  await chat.box("Guests").fill("6");
+  await chat.press("Change Extras");
+  await chat.pick("Music");
+  await chat.press("Change Note");
+  await chat.box("Note").fill("Never mind");
+  await chat.press("Change Note");
+  await chat.reload();
+  assert.deepEqual([await chat.box("Guests").inputValue(), await chat.box("Note").count()], ["6", 0]);
+  await chat.pick(YES);
+  await chat.shows("6");
+  await chat.pick(YES);
+  const { guests, extras, note } = await chat.output();
+  assert.deepEqual([guests, extras, note], [6, ["Cake", "Music"], "None"]);
+});
+
+for (const [wrong, right] of [
+  ["Guests", "Rooms"],
+  ["Rooms", "Guests"],
+]) {
+  test(`when ${wrong} is refused and ${right} is taken, each row says so, also after a reload`, async (t) => {
+    const step = (field) => ({ id: field.name, type: "questioner", fields: [field] });
+    const steps = [
+      step(GUESTS),
+      step({ ...GUESTS, name: "rooms", label: "Rooms" }),
+      { id: "check", type: "review" },
+    ];
+    const chat = editing(await visit(t, { flow: { id: "trip", steps }, device: PHONE }));
+    const row = (label) => chat.summary.locator(".row").filter({ hasText: new RegExp(`^${label}`) });
+    await chat.type("4");
+    await chat.type("4");
+    for (const [label, value] of [
+      [wrong, "40"],
+      [right, "6"],
+    ]) {
+      await chat.press(`Change ${label}`);
+      await chat.box(label).fill(value);
+    }
+    await chat.press("OK");
+    await chat.shows("6");
+    await row(wrong).getByText("maximum").waitFor();
+    await row(right).getByText("Was: 4").waitFor();
+    await assertAccessible(chat);
+    await chat.reload();
+    await row(wrong).getByText("maximum").waitFor();
+    await chat.press(`Change ${wrong}`);
+    assert.equal(await chat.box(wrong).inputValue(), "40");
+    await chat.box(wrong).fill("5");
+    await chat.press("OK");
+    await chat.shows("5");
+    assert.equal(await chat.summary.getByText("maximum").count(), 0);
+  });
+}

@@ -53,7 +53,9 @@ test("every part of the manifest can be styled, and there is no other", async (t
   const parts = names(element.cssParts);
   const css = parts.map((name) => `askback-chat::part(${name}) { --styled-${name}: 1; }`).join("");
   const flow = asking([SEAT, DAY], { confirm: true });
-  const chat = await visit(t, { flow, attributes: "", css, script: `${OFFLINE} chat.open();` });
+  const script = `chat.transport = () => new Promise((_, reject) => { window.fail = () => reject({ retryable: true }); });
+    chat.open();`;
+  const chat = await visit(t, { flow, attributes: "", css, script });
   const seen = new Map();
   async function lookAt(next) {
     await chat.part(next).first().waitFor();
@@ -69,8 +71,14 @@ test("every part of the manifest can be styled, and there is no other", async (t
   await lookAt("filter");
   await chat.pick("Siège 100");
   await chat.type("it depends on the weather");
+  await chat.page.waitForFunction(() => window.fail);
+  await chat.part("input").fill("or the wind");
+  await chat.part("input").press("Enter");
+  await lookAt("queued");
+  await chat.page.evaluate(() => window.fail());
   await lookAt("error");
-  await chat.type("2031-05-06");
+  await chat.part("picker").fill("2031-05-06");
+  await chat.part("submit").click();
   await chat.pick("Yes, that's correct");
   await lookAt("ending");
   assert.deepEqual(Object.fromEntries(seen), Object.fromEntries(parts.map((name) => [name, "1"])));

@@ -18,7 +18,7 @@ export function record() {
 /** Opens `url` in `page`, and returns the widget's controls. */
 export async function visitor(page, url) {
   // Generous, since these tests measure nothing and the machine may be loaded.
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(Number(process.env.ASKBACK_TEST_TIMEOUT_MS ?? 60_000));
   await page.addInitScript(record);
   await page.goto(url);
   const part = (name) => page.locator(`askback-chat [part~="${name}"]`);

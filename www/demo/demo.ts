@@ -45,7 +45,9 @@ function showExample(): void {
     set(link, { "aria-current": link.hash === `#${example.id}` && "page" });
   }
   // On a phone the examples are one row, which scrolls sideways.
-  document.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+  const current = document.querySelector<HTMLElement>("[aria-current]");
+  document.querySelector("nav")?.scrollTo({ left: (current?.offsetLeft ?? 0) - innerWidth / 3 });
+  scrollTo({ top: 0 });
   const chat = document.querySelector("askback-chat");
   if (chat) set(chat, { endpoint: location.origin, "flow-id": example.id, heading: example.heading });
   showResult();

@@ -4,6 +4,7 @@ import type { Input } from "../generated/input.js";
 import type { Action, Effect, Inspection, Message, Task, Turn } from "../generated/types.js";
 import type { Now } from "./clock.js";
 import { AskbackError, text } from "./error.js";
+import type { Source } from "./source.js";
 
 export type Values = Record<string, unknown>;
 
@@ -34,6 +35,10 @@ export interface ConversationOptions {
   transport?: Transport;
   /** The flow's inputs. */
   inputs?: Values;
+  /** Says that anyone can set the `inputs`, as from an address's query. They then count as a visitor's text. */
+  visitorInputs?: boolean;
+  /** Where the visitor came from, for the result. By default the page, its referrer's origin and its UTM values. */
+  source?: Source;
   /** `sys.user_id`. A server believes none from a browser. */
   userId?: string;
   /** Field values that are already known. One that breaks its rules is asked for as usual. */
@@ -83,8 +88,10 @@ export interface Chat {
   retry(listeners?: Listeners): Promise<Turn>;
   /** The messages so far. */
   transcript(): Message[];
-  /** The conversation as text, for the option `snapshot`. */
-  snapshot(): string;
+  /** The conversation as text, for the option `snapshot`. Without its sensitive values, it asks for those again. */
+  snapshot(wanted?: { sensitive?: boolean }): string;
+  /** For a flow that runs in the page: whether it has a sensitive field. */
+  readonly hasSensitiveFields?: boolean;
   /** Aborts any request, and frees the conversation. */
   dispose(): void;
   /** In any build but the lean one, for a flow that runs in the page: a look inside. */
@@ -122,7 +129,8 @@ export function chatOver(driver: Driver, disposal: AbortController): Chat {
     reply: (reply, options) => alone((driver) => driver.reply(checked(reply), options?.to, options)),
     retry: (listeners) => alone((driver) => driver.retry(listeners)),
     transcript: () => alive().transcript(),
-    snapshot: () => alive().snapshot(),
+    snapshot: (wanted) => alive().snapshot(wanted),
+    hasSensitiveFields: driver.hasSensitiveFields,
     dispose() {
       if (disposal.signal.aborted) return;
       disposal.abort(new AskbackError("disposed", "the conversation was disposed of"));

@@ -6,22 +6,26 @@ export type Now = string | (() => string);
 
 const RFC_3339 = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(:\d\d)?(\.\d+)?(Z|[+-]\d\d:\d\d)$/i;
 
+export const deviceZone = (): string => Intl.DateTimeFormat().resolvedOptions().timeZone;
+
 /**
  * A clock that gives `YYYY-MM-DD HH:MM:SS`: in the flow's zone, else in the visitor's, else at the offset of
  * a fixed `now`, else in this device's zone. `onChanges` is told when that zone's clocks change around the time.
+ * `realTime` is read unless `now` is given.
  */
 export function wallClock(
   now: Now | undefined,
   flowZone?: string,
   visitorZone?: string,
   onChanges?: (last: string | undefined, next: string | undefined) => void,
+  realTime: () => number = Date.now,
 ): () => string {
   const zone = flowZone ?? visitorZone;
   const inZone = zone === undefined ? undefined : zoneFormat(zone, flowZone !== undefined);
   let told: Period | undefined;
   function read(fixed: string | undefined): string {
     const instant =
-      fixed === undefined ? new Date() : new Date(String(fixed).toUpperCase().replace(" ", "T"));
+      fixed === undefined ? new Date(realTime()) : new Date(String(fixed).toUpperCase().replace(" ", "T"));
     const parts = fixed === undefined ? undefined : RFC_3339.exec(fixed);
     if (parts === null || Number.isNaN(+instant)) {
       throw new AskbackError(

@@ -19,12 +19,16 @@ import { parseFlow, parseSnapshot } from "./parse.js";
 import { remoteDriver } from "./remote.js";
 import { type Report, reporter } from "./results.js";
 import { address, describe, relayTask, TASK_TIMEOUT_MS } from "./server.js";
+import { pageSource } from "./source.js";
 
 export async function openConversation(given: ConversationOptions, loadCore: LoadCore): Promise<Chat> {
   const disposal = new AbortController();
   const locale = text(given?.locale ?? globalThis.document?.documentElement.lang ?? "", "locale");
   const open = given?.flow == null ? openServed : openGiven;
-  return chatOver(await open({ ...given, locale }, loadCore, disposal.signal), disposal);
+  return chatOver(
+    await open({ ...given, locale, source: given?.source ?? pageSource() }, loadCore, disposal.signal),
+    disposal,
+  );
 }
 
 /** Loads the core for a flow, or for its description. A conversation goes on in the language that it began in. */
@@ -66,7 +70,7 @@ async function openServed(
     version: served.version,
     transport: options.transport ?? (served.model ? relay : undefined),
     reportFor: keepsResults
-      ? (conversation) => reporter(conversation, url, served.version, timeoutMs, disposal)
+      ? (conversation) => reporter(conversation, url, served.version, options, disposal)
       : undefined,
   });
 }
@@ -116,7 +120,7 @@ function openLocal(
   disposal: AbortSignal,
   { flow, version, transport, reportFor }: LocalFlow,
 ): Driver {
-  const { inputs, values, userId, locale, perform } = options;
+  const { inputs, visitorInputs, values, userId, locale, perform } = options;
   const snapshot = options.snapshot == null ? undefined : text(options.snapshot, "snapshot");
   // A rehearsal, such as the preview's, tries a flow without keeping its results.
   const canKeepResults = Boolean(reportFor || perform || options.build);
@@ -125,6 +129,7 @@ function openLocal(
     id: randomId(),
     userId,
     inputs,
+    visitorInputs,
     values,
     hasModel,
     canKeepResults,

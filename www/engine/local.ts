@@ -17,8 +17,14 @@ export function localDriver(
   disposal: AbortSignal,
   report?: Report,
 ): Driver {
-  const now = wallClock(options.now, conversation.timeZone(), options.timeZone, (last, next) =>
-    conversation.setClockChanges(last, next),
+  /** How far this device's clock is behind the server's, once the server has said so. */
+  let clockLagMs = 0;
+  const now = wallClock(
+    options.now,
+    conversation.timeZone(),
+    options.timeZone,
+    (last, next) => conversation.setClockChanges(last, next),
+    () => Date.now() + clockLagMs,
   );
   const { perform } = options;
   const full = "handle" in conversation ? conversation : undefined;
@@ -44,7 +50,7 @@ export function localDriver(
   }
 
   /** Performs effects until there is a turn. After a failure, it is as if the turn had not begun. */
-  async function drive(begin: () => Effect): Promise<Turn> {
+  async function drive(begin: () => Effect, mayCorrectClock = !options.now): Promise<Turn> {
     try {
       let effect = calling(begin);
       while (effect.type !== "turn") {
@@ -66,7 +72,12 @@ export function localDriver(
       return effect.turn;
     } catch (error) {
       if (!disposal.aborted) conversation.abandon();
-      throw error;
+      const { code, cause } = Object(error);
+      const serverTime = Date.parse(cause?.now);
+      if (code !== "stale_answer" || !mayCorrectClock || !serverTime) throw error;
+      // On the right clock, the core asks again for the answer that has passed.
+      clockLagMs = serverTime - Date.now();
+      return drive(begin, false);
     }
   }
 
@@ -87,7 +98,9 @@ export function localDriver(
         throw new AskbackError("invalid_input", "only a flow with a tool or agent step can be retried");
       }),
     transcript: () => conversation.transcript(false),
-    snapshot: () => conversation.snapshot(),
+    snapshot: (wanted) =>
+      wanted?.sensitive === false ? conversation.snapshotWithoutSensitive() : conversation.snapshot(),
+    hasSensitiveFields: conversation.hasSensitiveFields(),
     dispose: () => conversation.free(),
     ...("inspect" in conversation && { inspect: () => conversation.inspect() }),
   };

@@ -8,6 +8,7 @@ import {
   type Reply,
   randomId,
 } from "./chat.js";
+import { deviceZone } from "./clock.js";
 import type { LeanCore } from "./core.js";
 import { withDeadline } from "./deadline.js";
 import { AskbackError, calling } from "./error.js";
@@ -63,7 +64,7 @@ export function remoteDriver(
     options.snapshot == null
       ? { format: 1, flowId: flow.id, token: options.token, refused: [] }
       : restore(options.snapshot, flow.id);
-  const timeZone = options.timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const timeZone = options.timeZone ?? deviceZone();
   const locale = flow.locales ? options.locale : undefined;
   let last: ChatAnswer | undefined;
   let unanswered: Sent | undefined;
@@ -132,8 +133,11 @@ export function remoteDriver(
     if (last) return send({}, listeners);
     if (kept.opening && !unanswered) return deliver(kept.opening, listeners);
     // No turn has the id "start", so a run that has begun ignores the opening message.
-    const inputs = kept.token ? undefined : options.inputs;
-    return send({ to: "start", message, values: options.values, inputs }, listeners);
+    const { values, inputs, visitorInputs, source } = options;
+    return send(
+      { to: "start", message, values, ...(!kept.token && { inputs, visitorInputs, source }) },
+      listeners,
+    );
   }
 
   /** The server's last answer, which a chat that was restored has yet to fetch. */

@@ -9,6 +9,9 @@ export const TASK_TIMEOUT_MS = 30_000;
 /** A turn on the server may hold several model and tool calls. */
 export const TURN_TIMEOUT_MS = 120_000;
 
+/** A request may outlive its page only if it is small: 64 KiB for all of them together. */
+const KEEPALIVE_LENGTH = 16_000;
+
 const EVENT_STREAM = "text/event-stream";
 const JSON_BODY = { "content-type": "application/json" };
 
@@ -17,6 +20,8 @@ export interface Refusal {
   message: string;
   retryable: boolean;
   retryAfterMs?: number;
+  /** With `stale_answer`, the time on the server's clock. */
+  now?: string;
 }
 
 type ReadStream = (response: Response) => Promise<unknown>;
@@ -35,6 +40,18 @@ export async function describe(url: string, timeoutMs: number): Promise<Descript
 /** Posts JSON text, and gives the reply's JSON. */
 export function post(url: string, body: string, signal: AbortSignal): Promise<unknown> {
   return read(url, fetch(url, { method: "POST", headers: JSON_BODY, body, signal }));
+}
+
+/** Posts what no visitor waits for, and says whether the server took it. As plain text it needs no preflight. */
+export function notify(url: string, news: object): Promise<boolean> {
+  const body = JSON.stringify(news);
+  const keepalive = body.length < KEEPALIVE_LENGTH;
+  const send = (signal: AbortSignal) =>
+    fetch(url, { method: "POST", body, keepalive, credentials: "omit", signal });
+  return withDeadline(TASK_TIMEOUT_MS, undefined, send).then(
+    ({ ok }) => ok,
+    () => false,
+  );
 }
 
 /** Posts a turn's JSON text and asks for events, which `readStream` reads if they come. */
@@ -62,7 +79,10 @@ export function relayTask(
 
 /** A server's refusal, as the error that a host gets. */
 export function refused(error: Refusal): AskbackError {
-  return new AskbackError(error.retryable ? "unavailable" : error.code, error.message, error);
+  return new AskbackError(error.retryable ? "unavailable" : error.code, error.message, {
+    ...error,
+    cause: error,
+  });
 }
 
 async function read(

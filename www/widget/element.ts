@@ -1,10 +1,11 @@
 import { loadScript } from "../engine/scripts.js";
 import type { Chat, ConversationOptions, Transport, Values } from "../entries/index.js";
 import { adopt, BUBBLE, h, icon, languageOf, localeOf, set } from "./dom.js";
-import { fetchOpening } from "./opening.js";
+import { fetchOpening, takeEmbedded } from "./opening.js";
 import type { Panel } from "./panel/panel.js";
-import { awaitsApproval } from "./session/place.js";
+import { awaitsApproval, connectedWidgets } from "./session/place.js";
 import css from "./styles/launcher.css";
+import { lift, liftIfDisplaced } from "./top-layer.js";
 import { type LauncherWords, launcherWords } from "./words/launcher.js";
 
 // Importing the widget on a server must work, and there is no HTMLElement there.
@@ -25,7 +26,8 @@ const ignore = (): void => {};
  * @attr {string} flow-id - A flow that the server holds.
  * @attr {string} token - A run that the site's backend created.
  * @attr {boolean} inline - Show the panel in the page, with no launcher.
- * @attr {string} heading - The title of the panel.
+ * @attr {string} heading - The title of the panel. Default: the flow's name.
+ * @attr {boolean} page - With `inline`, fill the window, as on a flow's own page. Its inputs count as a visitor's text.
  * @attr {"session" | "local" | "none"} persist - Where the conversation is kept. Default: `session`.
  * @attr {"auto" | "light" | "dark"} theme - The colours. Default: `auto`, the visitor's setting.
  * @attr {string} locale - The language of a flow that has several. Default: the page's.
@@ -47,6 +49,7 @@ const ignore = (): void => {};
  * @csspart message - Any message.
  * @csspart assistant - A message of the flow.
  * @csspart user - A message of the visitor.
+ * @csspart queued - One that waits its turn.
  * @csspart typing - The typing indicator, which also says that a tool is at work.
  * @csspart suggestion - A suggested answer.
  * @csspart filter - The search box over a long list of suggestions.
@@ -54,9 +57,11 @@ const ignore = (): void => {};
  * @csspart submit - The button that sends a picker, toggles or a changed value.
  * @csspart summary - The values to confirm.
  * @csspart change - The button that edits one of them.
- * @csspart action - Any of the three buttons below.
+ * @csspart action - Any of the five buttons below.
  * @csspart back - The button that reopens the last answer.
  * @csspart skip - The button that skips a question.
+ * @csspart finish - The button that sends the answers so far, after repeated misses.
+ * @csspart stop - The button that ends the conversation then.
  * @csspart handoff - The button that asks for a person.
  * @csspart ending - The mark at the end of a conversation.
  * @csspart error - What went wrong.
@@ -103,6 +108,8 @@ export class AskbackChat extends Base {
   #root = this.attachShadow({ mode: "open" });
   #launcher = h("button", { type: "button", part: "launcher" }, icon(BUBBLE), icon(CHEVRON));
   #apology = h("div", { class: "apology", role: "alert", part: "error" });
+  /** Sees the launcher come and go, as it does when an ancestor carries it off. */
+  #watcher = new IntersectionObserver(() => liftIfDisplaced(this.#launcher));
   #panel: Panel | undefined;
   #opened = false;
   #loading = false;
@@ -117,6 +124,7 @@ export class AskbackChat extends Base {
       this.#launcher.addEventListener(type, () => this.#preload());
     }
     this.#root.append(this.#launcher);
+    if (this.hasAttribute("page")) this.#root.append(h("slot", { class: "first" }));
     // A property set before the script ran would hide its accessor.
     for (const name of PROPERTIES) {
       const value: unknown = Reflect.get(this, name);
@@ -196,6 +204,7 @@ export class AskbackChat extends Base {
   /** Opens the panel. */
   open(): void {
     this.#opened = true;
+    liftIfDisplaced(this.#launcher);
     this.#update();
   }
 
@@ -205,7 +214,7 @@ export class AskbackChat extends Base {
     this.#update();
   }
 
-  /** Forgets the conversation, also in storage, and starts again. */
+  /** Forgets its conversations, also in storage, and starts again. */
   reset(): void {
     if (this.#panel) this.#panel.reset();
     else void this.#load().then(() => this.#panel?.reset());
@@ -213,11 +222,16 @@ export class AskbackChat extends Base {
 
   /** @ignore */
   connectedCallback(): void {
+    takeEmbedded(this);
+    connectedWidgets.add(this);
+    this.#watcher.observe(this.#launcher);
     this.#update();
   }
 
   /** @ignore */
   disconnectedCallback(): void {
+    connectedWidgets.delete(this);
+    this.#watcher.disconnect();
     this.#panel?.detach();
   }
 
@@ -246,7 +260,7 @@ export class AskbackChat extends Base {
     });
     if (!this.opened) this.#apology.remove();
     if (this.#panel) this.#panel.update();
-    else if (this.opened && this.isConnected && !this.#loading && !this.#apology.parentNode) {
+    else if (this.opened && connectedWidgets.has(this) && !this.#loading && !this.#apology.parentNode) {
       void this.#load().then(() => this.#update());
     } else if (!this.opened && awaitsApproval(this)) {
       void this.#download().then((panel) => panel.update(), ignore);
@@ -281,6 +295,7 @@ export class AskbackChat extends Base {
       reload.onclick = () => location.reload();
       this.#apology.replaceChildren(h("p", {}, this.#words.notLoaded), h("p", {}, reload), h("slot"));
       this.#root.append(this.#apology);
+      if (this.#launcher.popover && this.isConnected) lift(this.#apology);
       this.dispatchEvent(new CustomEvent("askback-error", { detail, bubbles: true, composed: true }));
     }
     this.#loading = false;

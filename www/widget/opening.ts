@@ -7,7 +7,9 @@ import type { AskbackChat } from "./element.js";
 /** What `/opening` answers. */
 export interface Opening {
   build: Description["build"];
+  runs: Description["runs"];
   locale: string;
+  name?: string;
   /** Missing if only the conversation itself can word it. */
   turn?: Turn;
 }
@@ -20,16 +22,34 @@ const latest = new WeakMap<
   { request: string; at: number; answer: Promise<Opening | undefined> }
 >();
 
-/** The opening for the element's present settings. A failure is not reported: the engine meets it too. */
-export function fetchOpening(element: AskbackChat): Promise<Opening | undefined> | undefined {
+function requestOf(element: AskbackChat): { url: string; body: string | undefined } | undefined {
   const { endpoint, flowId, inputs, values } = element;
   if (endpoint === undefined || !flowId || element.flow || element.connect) return undefined;
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   const query = new URLSearchParams({ locale: localeOf(element), timeZone });
   const url = `${endpoint.replace(/\/+$/, "")}/v1/flows/${encodeURIComponent(flowId)}/opening?${query}`;
+  const visitorInputs = element.hasAttribute("page") || undefined;
   // In a body, which stays out of access logs; and as plain text, which needs no preflight.
-  const body = inputs || values ? JSON.stringify({ inputs, values }) : undefined;
-  const request = url + body;
+  return { url, body: inputs || values ? JSON.stringify({ inputs, values, visitorInputs }) : undefined };
+}
+
+/** Takes the inputs and the opening that a flow's own page carries in its HTML. */
+export function takeEmbedded(element: AskbackChat): void {
+  const script = element.querySelector('script[slot="opening"]');
+  if (!script) return;
+  script.remove();
+  const { opening, inputs } = JSON.parse(script.textContent ?? "");
+  element.inputs = inputs;
+  const request = JSON.stringify(requestOf(element));
+  if (opening) latest.set(element, { request, at: Date.now(), answer: Promise.resolve(opening) });
+}
+
+/** The opening for the element's present settings. A failure is not reported: the engine meets it too. */
+export function fetchOpening(element: AskbackChat): Promise<Opening | undefined> | undefined {
+  const wanted = requestOf(element);
+  if (!wanted) return undefined;
+  const { url, body } = wanted;
+  const request = JSON.stringify(wanted);
   const last = latest.get(element);
   if (last?.request === request && Date.now() - last.at < FRESH_MS) return last.answer;
   const answer = fetch(url, { method: body ? "POST" : "GET", body })

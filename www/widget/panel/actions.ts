@@ -3,26 +3,29 @@ import { h, icon } from "../dom.js";
 import type { Answer } from "../session/answer.js";
 import type { Words } from "../words/index.js";
 import { refuseSpent } from "./controls/question.js";
-import { BACK, PERSON, SKIP } from "./icons.js";
+import { BACK, CLOSE, PERSON, SEND, SKIP } from "./icons.js";
 
-const ICONS: [Action, string][] = [
-  ["back", BACK],
-  ["skip", SKIP],
-  ["handoff", PERSON],
-];
+/** Each action's icon, and the name of its part and its label. The text box's button is already `send`. */
+const BUTTONS = [
+  ["back", BACK, "back"],
+  ["skip", SKIP, "skip"],
+  ["send", SEND, "finish"],
+  ["stop", CLOSE, "stop"],
+  ["handoff", PERSON, "handoff"],
+] as const satisfies [Action, string, keyof Words][];
 
 /** The row above the text box, with what the visitor may do in place of answering. */
 export class Actions {
   readonly element = h("div", { class: "actions" });
-  readonly #buttons = ICONS.map(([action, outline]) => {
+  readonly #buttons = BUTTONS.map(([action, outline, name]) => {
     const label = h("span");
     const button = h(
       "button",
-      { type: "button", class: "button", part: `action ${action}` },
+      { type: "button", class: "button", part: `action ${name}` },
       icon(outline),
       label,
     );
-    return { action, label, button };
+    return { action, name, label, button };
   });
 
   constructor(answer: (answer: Answer) => void) {
@@ -39,9 +42,9 @@ export class Actions {
       ({ action, button }) => button.matches(":focus") && !open.includes(action),
     );
     this.element.hidden = !open.length;
-    for (const { action, label, button } of this.#buttons) {
+    for (const { action, name, label, button } of this.#buttons) {
       button.hidden = !open.includes(action);
-      label.textContent = words[action];
+      label.textContent = words[name];
     }
     return losesFocus;
   }

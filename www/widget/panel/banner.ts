@@ -11,12 +11,21 @@ interface Explanation {
   shows?: "fallback" | "cause";
 }
 
+/** Such as "in 40 seconds" or "in 3 hours", rounded up. */
+function whenAfter(milliseconds: number, language: string): string {
+  const format = new Intl.RelativeTimeFormat(language);
+  const seconds = Math.ceil(milliseconds / 1000);
+  const minutes = Math.ceil(seconds / 60);
+  if (seconds < 90) return format.format(seconds, "second");
+  return minutes < 90 ? format.format(minutes, "minute") : format.format(Math.ceil(minutes / 60), "hour");
+}
+
 export function explain({ code, retryAfterMs }: AskbackError, hasToken: boolean, words: Words): Explanation {
   switch (code) {
     case "unavailable":
     case "busy":
       return {
-        text: retryAfterMs ? words.wait(Math.ceil(retryAfterMs / 1000)) : words.offline,
+        text: retryAfterMs ? words.wait(whenAfter(retryAfterMs, words.lang)) : words.offline,
         remedy: "retry",
       };
     case "outdated":

@@ -2,8 +2,8 @@ import type { FieldView, Turn } from "../../entries/index.js";
 import { h, icon, set } from "../dom.js";
 import { type Box, fieldInFocus } from "../session/answer.js";
 import type { Words } from "../words/index.js";
-import { keyboardFor } from "./controls/entry.js";
 import { EYE, SEND } from "./icons.js";
+import { keyboardFor } from "./keyboard.js";
 import { isTouchScreen, submitOnEnter } from "./keys.js";
 
 /** The count of characters shows from this share of a field's limit. */
@@ -15,9 +15,13 @@ const iconButton = (name: string, content: Node | string): HTMLElement =>
 /** The text box, in which any answer can be typed. A sensitive field has a masked box of its own, which is never stored. */
 export class Composer {
   readonly #boxes = {
-    plain: h("textarea", { part: "input", dir: "auto" }),
-    masked: h("input", { part: "input", type: "password", spellcheck: "false" }),
+    area: h("textarea", { part: "input", dir: "auto" }),
+    /** Phones offer the visitor's own name, number and addresses only in a box of one line. */
+    line: h("input", { part: "input", dir: "auto" }),
+    masked: h("input", { part: "input", type: "password" }),
   };
+  /** Whichever of the first two holds the plain text. */
+  #plain: HTMLInputElement | HTMLTextAreaElement = this.#boxes.area;
   readonly #count = h("small", { class: "count" });
   readonly #reveal = iconButton("reveal", icon(EYE));
   readonly #letters = iconButton("letters", "Aa");
@@ -25,7 +29,7 @@ export class Composer {
   readonly element = h(
     "div",
     { class: "composer" },
-    this.#boxes.plain,
+    this.#plain,
     this.#count,
     this.#reveal,
     this.#letters,
@@ -61,21 +65,29 @@ export class Composer {
   }
 
   get input(): HTMLInputElement | HTMLTextAreaElement {
-    return this.#boxes[this.box];
+    return this.#boxOf(this.box);
+  }
+
+  /** Whether it takes no text at present. */
+  get isClosed(): boolean {
+    return this.input.readOnly;
   }
 
   read(box: Box): string {
-    return this.#boxes[box].value;
+    return this.#boxOf(box).value;
   }
 
   write(box: Box, text: string): void {
-    this.#boxes[box].value = text;
+    if (box === "plain") this.#arrange(this.#field, text);
+    else this.#boxes.masked.value = text;
     this.#fit();
   }
 
-  paint(turn: Turn | undefined, words: Words): void {
+  /** `isBroken` says that the conversation could not be opened. */
+  paint(turn: Turn | undefined, isBroken: boolean, words: Words): void {
     this.#turnTo(fieldInFocus(turn));
-    const closed = turn?.held ? words.held : turn?.state === "done" && !turn.error?.retryable && words.ended;
+    const isPaused = isBroken || turn?.error?.retryable;
+    const closed = isPaused ? words.paused : turn?.held ? words.held : turn?.state === "done" && words.ended;
     const open = this.#isProse
       ? "placeholderLong"
       : turn?.suggestions.length
@@ -88,9 +100,9 @@ export class Composer {
       // Not `disabled`, which would throw the focus out when the last message arrives.
       readonly: Boolean(closed),
     });
-    set(this.#boxes.plain, { rows: this.#isProse ? 4 : 1 });
+    set(this.#boxes.area, { rows: this.#isProse ? 4 : 1 });
     this.element.classList.toggle("prose", this.#isProse);
-    set(this.#send, { "aria-label": words.send });
+    set(this.#send, { "aria-label": words.send, "aria-disabled": closed && "true" });
     set(this.#reveal, { "aria-label": words.reveal, title: words.reveal, hidden: this.box === "plain" });
     set(this.#letters, { "aria-label": `Aa, ${words.letters}` });
     this.#chooseKeyboard();
@@ -108,12 +120,30 @@ export class Composer {
       this.#boxes.masked.value = "";
       this.#mask(true);
     }
+    this.#arrange(field, this.#plain.value);
+  }
+
+  #boxOf(box: Box): HTMLInputElement | HTMLTextAreaElement {
+    return box === "masked" ? this.#boxes.masked : this.#plain;
+  }
+
+  /** Shows the box that suits the field, and gives the plain one its text. */
+  #arrange(field: FieldView | undefined, text: string): void {
     const before = this.input;
     this.#field = field;
+    const isAutofilled = keyboardFor(field).attributes.autocomplete !== "off" && !field?.verbatim;
+    // A box of one line would drop the line breaks.
+    this.#plain = isAutofilled && !text.includes("\n") ? this.#boxes.line : this.#boxes.area;
+    if (this.#plain.value !== text) this.#plain.value = text;
     if (before === this.input) return;
     const hadFocus = before.matches(":focus");
-    before.replaceWith(this.input);
+    for (const name of ["aria-label", "placeholder", "readonly"])
+      set(this.input, { [name]: before.getAttribute(name) });
+    this.#chooseKeyboard();
+    // The focus moves before the old box goes, so that a phone keeps its keyboard up.
+    before.after(this.input);
     if (hadFocus) this.input.focus({ preventScroll: true });
+    before.remove();
   }
 
   #mask(isMasked: boolean): void {
@@ -123,22 +153,17 @@ export class Composer {
 
   /** A keypad has no letters, so it comes with a button that leaves it. */
   #chooseKeyboard(): void {
-    const { inputmode, autocomplete, keypad } = keyboardFor(this.#field);
-    const isPlain = this.box === "plain";
-    set(this.input, {
-      inputmode: this.#wantsLetters ? "text" : inputmode,
-      autocomplete: isPlain ? autocomplete : "off",
-      autocapitalize: isPlain && inputmode === "text" ? "sentences" : "none",
-    });
-    set(this.#letters, { hidden: !keypad, "aria-pressed": `${this.#wantsLetters}` });
+    const { attributes, isKeypad } = keyboardFor(this.#field);
+    set(this.input, { ...attributes, ...(this.#wantsLetters && { inputmode: "text" }) });
+    set(this.#letters, { hidden: !isKeypad, "aria-pressed": `${this.#wantsLetters}` });
   }
 
   #fit(): void {
-    const { plain } = this.#boxes;
-    plain.style.height = "";
-    if (plain.value && plain.scrollHeight) plain.style.height = `${plain.scrollHeight}px`;
+    const { area } = this.#boxes;
+    area.style.height = "";
+    if (area.value && area.scrollHeight) area.style.height = `${area.scrollHeight}px`;
     const limit = this.#field?.maxLength ?? Infinity;
-    const length = [...plain.value.trim()].length;
+    const length = [...this.#plain.value.trim()].length;
     this.#count.hidden = this.box === "masked" || length <= limit * (this.#isProse ? NEARLY_FULL : 1);
     this.#count.textContent = `${length}/${limit}`;
     this.#count.classList.toggle("over", length > limit);

@@ -1,4 +1,5 @@
 import { h } from "../dom.js";
+import { lift } from "../top-layer.js";
 
 /** Screens on which the floating panel would not fit. */
 const PHONE = "(max-width: 520px), (max-height: 480px)";
@@ -7,10 +8,15 @@ const PHONE = "(max-width: 520px), (max-height: 480px)";
 export class Frame {
   readonly element = h("dialog");
   readonly #phone = matchMedia(PHONE);
+  readonly #isLifted: () => boolean;
   #listening: AbortController | undefined;
 
-  /** `dismiss` is called when the browser closes the dialog, as Android's back gesture does. */
-  constructor(dismiss: () => void) {
+  /**
+   * `dismiss` is called when the browser closes the dialog, as Android's back gesture does. `isLifted` says whether
+   * the launcher is in the top layer, where the dialog then has to be too.
+   */
+  constructor(dismiss: () => void, isLifted: () => boolean) {
+    this.#isLifted = isLifted;
     this.element.onclose = () => {
       if (this.#listening && !this.element.open) dismiss();
     };
@@ -34,16 +40,25 @@ export class Frame {
   hide(): void {
     this.#listening?.abort();
     this.#listening = undefined;
-    this.element.close();
+    this.#close();
   }
 
   #present(): void {
-    this.element.close();
+    this.#close();
     this.element.classList.toggle("full", this.#phone.matches);
     this.#fit();
-    if (this.#phone.matches) this.element.showModal();
+    if (this.#phone.matches) {
+      this.element.showModal();
+      return;
+    }
+    if (this.#isLifted()) lift(this.element);
     // The attribute, unlike show(), leaves the focus where it is.
-    else this.element.open = true;
+    this.element.open = true;
+  }
+
+  #close(): void {
+    this.element.close();
+    this.element.removeAttribute("popover");
   }
 
   /** A phone's keyboard shrinks the visual viewport and no CSS unit. Under a pinch zoom the panel stays put. */

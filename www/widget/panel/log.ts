@@ -1,5 +1,6 @@
 import type { Message } from "../../entries/index.js";
 import { h, set } from "../dom.js";
+import type { Answer } from "../session/answer.js";
 import type { Words } from "../words/index.js";
 import { refuseSpent } from "./controls/question.js";
 import { lexer, renderMarkdown } from "./markdown.js";
@@ -22,6 +23,7 @@ export type Wait = "turn" | "tool";
 /** The transcript, with the open question's controls at its end. Nodes are kept, since one may hold the focus. */
 export class Log {
   readonly #list = h("div", { class: "list" });
+  readonly #queue = h("div", { class: "queue" });
   readonly #work = h("span");
   readonly #typing = h(
     "div",
@@ -39,7 +41,7 @@ export class Log {
   #revealed: { node: HTMLElement | undefined; scrollTop: number } | undefined;
 
   constructor() {
-    this.element.append(this.#list, this.#typing);
+    this.element.append(this.#list, this.#typing, this.#queue);
     this.element.addEventListener("click", refuseSpent, true);
     this.element.addEventListener("submit", refuseSpent, true);
     this.element.onscroll = () => {
@@ -85,10 +87,26 @@ export class Log {
     if (wait && (beginsToWait || this.#following)) this.#scrollToEnd();
   }
 
+  /** Shows the messages that wait their turn, under all the rest. */
+  paintQueue(queue: Answer[], words: Words): void {
+    const grows = queue.length > this.#queue.childElementCount;
+    const attributes = {
+      class: "message user",
+      part: "message user queued",
+      dir: "auto",
+      "data-speaker": words.queued,
+    };
+    this.#queue.replaceChildren(...queue.map(({ label }) => h("div", attributes, label)));
+    if (grows) this.#scrollToEnd();
+  }
+
   /** Scrolls to the end, but not so far that the top of `node` goes out of sight. */
   reveal(node: HTMLElement | undefined): void {
     this.#scrollToEnd();
-    this.element.scrollTop = Math.min(this.element.scrollTop, (node?.offsetTop ?? Infinity) - 12);
+    // A summary's row lies in a message, and its offset counts from there.
+    const message = node?.parentElement?.closest<HTMLElement>(".message");
+    const top = (node?.offsetTop ?? Infinity) + (message?.offsetTop ?? 0);
+    this.element.scrollTop = Math.min(this.element.scrollTop, top - 12);
     this.#revealed = { node, scrollTop: this.element.scrollTop };
   }
 

@@ -6,6 +6,7 @@ import { adopt, h, localeOf, set } from "../dom.js";
 import type { AskbackChat } from "../element.js";
 import { fetchOpening } from "../opening.js";
 import { type Answer, type Box, typed } from "../session/answer.js";
+import { Outbox } from "../session/outbox.js";
 import { awaitsApproval } from "../session/place.js";
 import { Poller } from "../session/poller.js";
 import { Session } from "../session/session.js";
@@ -23,6 +24,7 @@ import { Header } from "./header.js";
 import { isEscape, isTouchScreen } from "./keys.js";
 import { Log } from "./log.js";
 import { lexer } from "./markdown.js";
+import { nameOf } from "./name.js";
 import { Prompt } from "./prompt.js";
 
 /** Everything that is downloaded when the widget is opened: joins a session to the parts that paint it. */
@@ -31,15 +33,21 @@ export class Panel {
   readonly #root: ShadowRoot;
   readonly #launcher: HTMLElement;
   readonly #markUnread: () => void;
-  readonly #frame = new Frame(() => this.#host.close());
+  readonly #frame = new Frame(
+    () => this.#host.close(),
+    () => Boolean(this.#launcher.popover),
+  );
   readonly #header = new Header();
   readonly #log = new Log();
   readonly #prompt = new Prompt(this.#log, {
     answer: (answer) => this.#answer(answer),
-    change: (answers) => this.#send(answers),
+    change: (answers) => this.#press(answers),
+    keep: (edits) => {
+      if (this.#session) this.#session.edits = edits;
+    },
     focus: () => this.#focus(),
   });
-  readonly #actions = new Actions((answer) => this.#send([answer]));
+  readonly #actions = new Actions((answer) => this.#press([answer]));
   readonly #banner = new Banner();
   readonly #announcer = new Announcer();
   readonly #composer = new Composer(
@@ -59,11 +67,12 @@ export class Panel {
     this.#announcer.element,
   );
   #session: Session | undefined;
+  #outbox: Outbox | undefined;
   /** The turn and the error on show, so that each is painted and announced once. */
   #turn: Turn | undefined;
   #error: Error | undefined;
-  /** The answers that have not been taken yet, for a retry. */
-  #unsent: Answer[] = [];
+  /** The flow's name, which is the default heading. It is `null` until the server has been asked. */
+  #flowName: string | null | undefined;
 
   constructor(host: AskbackChat, root: ShadowRoot, launcher: HTMLElement, markUnread: () => void) {
     this.#host = host;
@@ -86,7 +95,7 @@ export class Panel {
       : await fetchOpening(this.#host);
     if (!needs || connect) return;
     downloadOfWords(this.#host.lang || `${needs.locale}`)?.isAwaited(() => {});
-    if (!this.#host.token && Object(needs).runs !== "server")
+    if (!this.#host.token && !("runs" in needs && needs.runs === "server"))
       await loadFor(loadCore, buildOf(needs), needs.locale).catch(() => {});
   }
 
@@ -105,8 +114,14 @@ export class Panel {
     this.update();
   }
 
+  /** Forgets the widget's conversations, with any inputs, and starts again. */
   reset(): void {
-    settingsOf(this.#host)?.store.clear();
+    settingsOf(this.#host)?.store.clearAll();
+    this.#startAgain();
+  }
+
+  #startAgain(): void {
+    this.#session?.erase();
     this.#drop();
     this.#composer.write("plain", "");
     this.update();
@@ -154,55 +169,79 @@ export class Panel {
     const session = new Session(settings, {
       connect: (options) => (this.#host.connect ?? createConversation)(options),
       paint: this.#paint,
-      giveBack: (text, box) => this.#giveBack(text, box),
       fire: (type, detail, more) =>
         this.#host.dispatchEvent(
           Object.assign(new CustomEvent(type, { detail, bubbles: true, composed: true }), more),
         ),
     });
     this.#session = session;
+    this.#outbox = new Outbox(session, {
+      isEmpty: () => !this.#composer.read("plain").trim(),
+      giveBack: (text, box) => this.#giveBack(text, box),
+      tellUnsent: () => this.#banner.note(this.#words.unsent),
+    });
     this.#composer.write("plain", this.#composer.read("plain") || session.draft);
-    void session.start();
+    void this.#resumeAfter(session.start());
+    void this.#findName(session);
     // The engine would fetch the wasm only after the flow. The opening has already told which build that is.
     if (!this.#host.flow) void this.preload();
   }
 
+  async #findName(session: Session): Promise<void> {
+    const { flow } = this.#host;
+    this.#flowName = null;
+    const name = flow ? nameOf(flow, localeOf(this.#host)) : (await fetchOpening(this.#host))?.name;
+    if (session !== this.#session) return;
+    this.#flowName = name;
+    this.#paint();
+  }
+
   #drop(): void {
     this.#session?.dispose();
-    this.#session = undefined;
-    this.#unsent = [];
+    this.#session = this.#outbox = undefined;
     this.#log.clear();
     this.#banner.hide();
   }
 
+  /** Sends the messages that wait, once the session has a turn again. */
+  async #resumeAfter(call: Promise<void> | undefined): Promise<void> {
+    const outbox = this.#outbox;
+    await call;
+    if (outbox === this.#outbox) await outbox?.resume();
+  }
+
   #submit(): void {
-    const { box } = this.#composer;
+    const { box, isClosed } = this.#composer;
     const text = this.#composer.read(box);
-    if (text.trim()) this.#answer(typed(text, box));
+    if (text.trim() && !isClosed) this.#answer(typed(text, box));
   }
 
   /** Changes that stand unsaved in the summary go in an answer's place, so that nobody confirms the old values. */
   #answer(answer: Answer): void {
     const { summary } = this.#prompt;
-    const changes = summary ? summary.save() : [];
-    if (changes?.length !== 0) this.#prompt.untick();
-    if (changes) void this.#send(changes.length ? changes : [answer]);
+    const changes = summary && this.#session?.accepts ? summary.save() : [];
+    if (changes?.length !== 0) {
+      this.#prompt.untick();
+      if (changes) this.#press(changes);
+    } else if (!answer.box) this.#press([answer]);
+    else if (this.#outbox) {
+      this.#beginSending();
+      this.#composer.write(answer.box, "");
+      this.#keepDraft();
+      void this.#outbox.type(answer);
+    }
   }
 
-  /** Sends answers one after another, until one is not taken. */
-  async #send(answers: Answer[]): Promise<void> {
-    const session = this.#session;
-    const [answer, ...later] = answers;
-    if (!answer || !session?.accepts) return;
-    this.#unsent = answers;
+  #press(answers: Answer[]): void {
+    if (!answers.length || !this.#session?.accepts) return;
+    this.#beginSending();
+    void this.#outbox?.press(answers);
+  }
+
+  #beginSending(): void {
     this.#leaveBanner();
     // After a click the visitor can type at once. A keyboard keeps its place, just before the next options.
     if (this.#root.activeElement?.matches(":not(:focus-visible)")) this.#focus();
-    if (answer.box) this.#composer.write(answer.box, "");
-    this.#keepDraft();
-    if (!(await session.answer(answer))) return;
-    this.#unsent = [];
-    await this.#send(later);
   }
 
   #giveBack(text: string, box: Box): void {
@@ -218,21 +257,25 @@ export class Panel {
   }
 
   readonly #paint = (): void => {
-    const { messages = [], turn, waiting, progress, error } = this.#session ?? {};
+    const { messages = [], queue = [], turn, waiting, progress, error } = this.#session ?? {};
     const hasMarkdown = messages.some((message) => message.markdown);
     // A turn on the server may stream an agent's answer, whose first words should not wait for this download.
     const lacksMarkdown = (hasMarkdown || progress) && lexer.isAwaited(this.#paint) && hasMarkdown;
     if (downloadOfWords(this.#language)?.isAwaited(this.#paint) || lacksMarkdown) return;
     const words = this.#words;
-    const heading = this.#host.getAttribute("heading") ?? words.heading;
+    const heading = this.#host.getAttribute("heading") ?? (this.#flowName || words.heading);
     set(this.#element, { lang: words.lang, "aria-label": heading });
     set(this.#frame.element, { "aria-label": heading });
-    this.#header.paint(heading, turn, words);
+    // No stand-in flashes by while the name is on its way.
+    this.#header.paint(this.#flowName === null && heading === words.heading ? "" : heading, turn, words);
     // A run that the site's backend created cannot be started again from here.
     this.#header.restart.hidden = Boolean(this.#host.token);
-    this.#composer.paint(turn, words);
+    this.#composer.paint(turn, Boolean(error && !turn), words);
     if (this.#actions.paint(turn?.actions ?? [], words)) this.#focus();
     this.#log.paint(messages, waiting ? (progress?.tool ? "tool" : "turn") : undefined, words);
+    this.#log.paintQueue(queue, words);
+    // The page's own HTML stands in until there is something to show in its place.
+    if (messages.length || error) this.#root.querySelector("slot.first")?.remove();
 
     const isNews = turn !== this.#turn;
     if (isNews || error !== this.#error) this.#paintBanner();
@@ -249,8 +292,13 @@ export class Panel {
     if (turn?.suggestions.length) lines.push(spoken(turn.suggestions, words));
     if (turn?.state === "done" && !turn.error?.retryable) lines.push(endingText(turn, words));
     if (turn) this.#announcer.say(lines.join("\n"));
-    this.#prompt.show(turn, words, this.#host.token ? undefined : () => this.#restart());
-    this.#log.reveal(fresh[0]);
+    this.#prompt.show(
+      turn,
+      this.#session?.edits ?? [],
+      words,
+      this.#host.token ? undefined : () => this.#restart(),
+    );
+    this.#log.reveal(this.#prompt.summary?.rowToMend ?? fresh[0]);
     if (turn && !turn.held && !this.#host.opened) this.#markUnread();
   }
 
@@ -263,7 +311,7 @@ export class Panel {
       const { remedy } = explanation;
       const mend = {
         retry: () => this.#retry(),
-        carryOn: () => void session.carryOn(),
+        carryOn: () => void this.#resumeAfter(session.carryOn()),
         reload: () => location.reload(),
       };
       this.#banner.error(explanation, remedy && [words[remedy], mend[remedy]], session.error.message);
@@ -276,13 +324,13 @@ export class Panel {
   /** Repeats whatever failed: the run's last call, the visitor's answer, or the start. */
   #retry(): void {
     const session = this.#session;
-    const [answer] = this.#unsent;
+    const failed = this.#outbox?.failed;
     this.#leaveBanner();
-    if (session?.turn?.error?.retryable) void session.retry();
-    else if (!session?.accepts || !answer) void session?.start();
+    if (session?.turn?.error?.retryable) void this.#resumeAfter(session.retry());
+    else if (!session?.accepts || !(failed || session.queue.length)) void this.#resumeAfter(session?.start());
     // The text is back in its box, where the visitor may have changed it.
-    else if (answer.box && this.#composer.read(answer.box).trim()) this.#submit();
-    else void this.#send(this.#unsent);
+    else if (failed?.box && this.#composer.read(failed.box).trim()) this.#submit();
+    else void this.#outbox?.retry();
   }
 
   #askToRestart(): void {
@@ -306,7 +354,7 @@ export class Panel {
 
   #restart(): void {
     this.#focus();
-    this.reset();
+    this.#startAgain();
   }
 
   /** Hides the banner without dropping the focus that one of its buttons holds. */

@@ -1,18 +1,17 @@
 import type { RepliedTurn, Turn } from "../../entries/index.js";
 import type { Answer } from "../session/answer.js";
+import type { Edit } from "../session/edits.js";
 import type { Words } from "../words/index.js";
 import { tick } from "./controls/choices.js";
 import { ending } from "./controls/ending.js";
 import { controlsFor, spend } from "./controls/question.js";
-import { SummaryForm } from "./controls/summary.js";
+import { SummaryForm, type SummaryHandlers } from "./controls/summary.js";
 import type { Log } from "./log.js";
 
 /** What the panel does for a prompt. */
-export interface PromptHandlers {
+export interface PromptHandlers extends SummaryHandlers {
   /** An answer to the question. */
   answer(answer: Answer): void;
-  /** Changes to the summary's rows, in the order in which to send them. */
-  change(answers: Answer[]): void;
   /** Puts the focus on the text box. */
   focus(): void;
 }
@@ -31,7 +30,7 @@ export class Prompt {
   }
 
   /** Retires the last turn's controls, and shows this turn's. */
-  show(turn: RepliedTurn | undefined, words: Words, restart: (() => void) | undefined): void {
+  show(turn: RepliedTurn | undefined, edits: Edit[], words: Words, restart: (() => void) | undefined): void {
     const before = this.summary;
     const wasEditing = this.#controls.some((controls) => controls.querySelector(".summary:focus-within"));
     for (const controls of this.#controls.splice(0)) {
@@ -41,7 +40,7 @@ export class Prompt {
     this.summary = undefined;
     const [last] = this.#log.latest(1);
     if (turn?.summary && last) {
-      this.summary = new SummaryForm(turn.summary, last.message, before, words, this.#handlers.change);
+      this.summary = new SummaryForm(turn.summary, last.message, edits, words, this.#handlers);
       last.node.replaceChildren(...this.summary.nodes);
       last.node.classList.add("wide");
       last.node.classList.remove("spent");
@@ -53,7 +52,7 @@ export class Prompt {
       this.#controls.push(controls);
     }
     if (!wasEditing) return;
-    const sameRow = this.summary?.buttonOfLastEdit;
+    const sameRow = this.summary?.buttonOf(before?.lastSaved);
     if (sameRow) sameRow.focus({ preventScroll: true });
     else this.#handlers.focus();
   }

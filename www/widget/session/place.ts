@@ -1,25 +1,29 @@
-// Where a conversation is stored. The launcher needs this much, and nothing else of the storage.
+// Where a widget stores its conversations. The launcher needs this much, and nothing else of the storage.
 import type { AskbackChat } from "../element.js";
 
-export interface Place {
-  /** `false` with `persist="none"`. */
-  area: "localStorage" | "sessionStorage" | false;
-  key: string;
-}
+/** `false` with `persist="none"`. */
+export type Area = "localStorage" | "sessionStorage" | false;
 
-export function placeOf(element: AskbackChat, flowName: string | undefined): Place {
+/** The widgets in the page, in the order in which they came. */
+export const connectedWidgets = new Set<AskbackChat>();
+
+export function areaOf(element: AskbackChat): Area {
   const persist = element.getAttribute("persist");
-  return {
-    area: persist !== "none" && (persist === "local" ? "localStorage" : "sessionStorage"),
-    key: `askback:1:${[element.endpoint, flowName, element.id].join(" ")}`,
-  };
+  return persist !== "none" && (persist === "local" ? "localStorage" : "sessionStorage");
 }
 
-/** Whether the stored conversation waits for a held answer, which a closed launcher must watch for. */
+/** How the keys of a widget's conversations with a flow begin. */
+export const keyPrefixOf = (element: AskbackChat, flowName: string | undefined): string =>
+  `askback:1:${[element.endpoint, flowName, element.id].join(" ")}`;
+
+/** Whether a stored conversation waits for a held answer, which a closed launcher must watch for. */
 export function awaitsApproval(element: AskbackChat): boolean {
-  const { area, key } = placeOf(element, element.flowId);
+  const [area, prefix] = [areaOf(element), keyPrefixOf(element, element.flowId)];
   try {
-    return area && JSON.parse(window[area][key]).held;
+    return (
+      area &&
+      Object.entries(window[area]).some(([key, text]) => key.startsWith(prefix) && JSON.parse(text).held)
+    );
   } catch {
     return false;
   }

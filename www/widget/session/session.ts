@@ -1,3 +1,4 @@
+import { pageSource } from "../../engine/source.js";
 import {
   AskbackError,
   answersIn,
@@ -9,17 +10,16 @@ import {
   type Turn,
   type TurnProgress,
 } from "../../entries/index.js";
-import { type Answer, type Box, wasTooLong } from "./answer.js";
+import { type Answer, typed } from "./answer.js";
+import { type Edit, editsAfter } from "./edits.js";
 import type { Settings } from "./settings.js";
-import type { Kept } from "./storage.js";
+import { hasAnswer, type Kept, type Store } from "./storage.js";
 
 /** What a session needs of the page. */
 export interface Surroundings {
   connect(options: ConversationOptions): Promise<Chat>;
   /** Called after each change of the session's public state. */
   paint(): void;
-  /** Puts text that the conversation did not take back in its box. */
-  giveBack(text: string, box: Box): void;
   fire(type: "askback-turn" | "askback-done" | "askback-error", detail: unknown, more?: object): void;
 }
 
@@ -31,7 +31,11 @@ export class Session {
   error: AskbackError | undefined;
   readonly #page: Surroundings;
   #settings: Settings;
+  #store: Store;
   #kept: Kept;
+  #queue: Answer[];
+  /** Typed text that was on its way at a reload, and that the conversation did not take. */
+  #cutOff: string | undefined;
   #chat: Chat | undefined;
   /** The call to the chat that is under way. */
   #call: Promise<void> | undefined;
@@ -45,9 +49,13 @@ export class Session {
     this.#settings = settings;
     this.#page = page;
     const { identity, basis, store } = settings;
-    this.#kept = store.read();
+    this.#store = store;
+    this.#kept = store.read(basis);
     if (this.#kept.identity !== identity) this.#kept = { identity, basis };
     else if (this.#kept.basis !== basis && !this.answered) this.#forget();
+    this.#kept.source ??= pageSource();
+    this.#queue = (this.#kept.queued ?? []).map((text) => typed(text, "plain"));
+    store.clearUnused();
   }
 
   /** The log: the finished turns, and what there is of the one under way. */
@@ -66,7 +74,7 @@ export class Session {
 
   /** Whether the visitor has said anything that starting again would lose. */
   get answered(): boolean {
-    return this.sending || Boolean(this.#kept.messages?.some(({ role }) => role === "user"));
+    return this.sending || hasAnswer(this.#kept);
   }
 
   /** Whether an answer is on its way, perhaps since before a reload. */
@@ -81,7 +89,16 @@ export class Session {
 
   /** Whether an answer can be given now. */
   get accepts(): boolean {
-    return Boolean(this.turn && this.turn.state !== "done" && !this.turn.held && !this.waiting);
+    return Boolean(this.turn && !this.isClosed && !this.waiting && !this.#disposed);
+  }
+
+  /** Whether the turn on show takes no answer. */
+  get isClosed(): boolean {
+    return this.turn?.state === "done" || Boolean(this.turn?.held);
+  }
+
+  get isDisposed(): boolean {
+    return this.#disposed;
   }
 
   get locale(): string | undefined {
@@ -96,6 +113,32 @@ export class Session {
     this.#keep({ draft });
   }
 
+  /** The typed messages that wait their turn. Those of the masked box are not stored. */
+  get queue(): Answer[] {
+    return this.#queue;
+  }
+
+  set queue(queue: Answer[]) {
+    this.#queue = queue;
+    this.#keep({ queued: queue.flatMap(({ box, reply }) => (box === "plain" ? [`${reply}`] : [])) });
+    this.#page.paint();
+  }
+
+  get edits(): Edit[] {
+    return this.#kept.edits ?? [];
+  }
+
+  set edits(edits: Edit[]) {
+    this.#keep({ edits });
+  }
+
+  /** Gives the text that a reload cut off, once. */
+  takeCutOff(): string | undefined {
+    const text = this.#cutOff;
+    this.#cutOff = undefined;
+    return text;
+  }
+
   /** Whether these settings name the flow and the run that it was made for. */
   isFor({ identity, content }: Settings): boolean {
     return identity === this.#settings.identity && content === this.#settings.content;
@@ -103,13 +146,16 @@ export class Session {
 
   /** Takes the element's present settings, unless they ask for another conversation. */
   adopt(settings: Settings): boolean {
-    const { content, basis, store } = this.#settings;
+    const { content, basis } = this.#settings;
+    const store = this.#store;
     // The site has replaced its flow on purpose, so there is nothing to carry on.
     if (content !== settings.content) store.clear();
     if (!this.isFor(settings) || (basis !== settings.basis && !this.answered)) return false;
     this.#settings = settings;
     if (store.area !== settings.store.area) {
       store.clear();
+      // Under the same key: a conversation keeps the inputs that it began with.
+      this.#store = store.in(settings.store.area);
       this.#keep({}, this.turn && !this.#call ? this.#chat : undefined);
     }
     return true;
@@ -144,11 +190,7 @@ export class Session {
     if (isSent) await this.#attempt((listeners) => chat.reply(reply, { ...listeners, to: asked.id }), answer);
     else this.#settle();
     if (this.#disposed) return false;
-    const next = this.turn;
-    const isTaken = Boolean(isSent && !this.error && !next?.ignored);
-    if (box && typeof reply === "string" && (!isTaken || (next && wasTooLong(reply, asked, next)))) {
-      this.#page.giveBack(reply, box);
-    }
+    const isTaken = Boolean(isSent && !this.error && !this.turn?.ignored);
     if (isSent) this.#report();
     else this.#page.paint();
     return isTaken;
@@ -178,8 +220,19 @@ export class Session {
   carryOn(): Promise<void> {
     const { snapshot, values: open, messages } = this.#kept;
     const values = snapshot ? answersIn(snapshot, open) : open;
-    this.#keep({ snapshot: undefined, values, inherited: messages?.length, done: false });
+    this.#keep({
+      snapshot: undefined,
+      publicSnapshot: undefined,
+      values,
+      inherited: messages?.length,
+      done: false,
+    });
     return this.#startAnew();
+  }
+
+  /** Removes it from storage. */
+  erase(): void {
+    this.#store.clear();
   }
 
   dispose(): void {
@@ -200,7 +253,7 @@ export class Session {
   /** Drops all that is stored but the visitor's text. */
   #forget(): void {
     const { identity, basis } = this.#settings;
-    this.#kept = { identity, basis, draft: this.draft };
+    this.#kept = { identity, basis, draft: this.draft, source: pageSource() };
   }
 
   #startAnew(): Promise<void> {
@@ -216,8 +269,8 @@ export class Session {
   }
 
   async #connect(): Promise<Chat> {
-    const { options } = this.#settings;
-    const { snapshot, values } = this.#kept;
+    const { snapshot, values, source } = this.#kept;
+    const options = { ...this.#settings.options, source };
     if (snapshot) return this.#page.connect({ ...options, snapshot });
     if (!values) return this.#page.connect(options);
     return this.#page.connect({ ...options, values: { ...options.values, ...values } });
@@ -241,6 +294,8 @@ export class Session {
         // Deferred, so that `#call` is set before anything is painted, even if the call throws at once.
         const turn = await Promise.resolve({ onProgress }).then(call);
         finish();
+        if (answer && !(turn as RepliedTurn).ignored)
+          this.#kept.edits = editsAfter(this.edits, answer.reply, turn);
         this.#accept(turn);
       } catch (error) {
         finish();
@@ -265,16 +320,15 @@ export class Session {
     this.turn = this.#early && looksAlike(this.#early, turn) ? Object.assign(this.#early, turn) : turn;
     this.#early = undefined;
     const isOver = turn.state === "done" && !turn.error?.retryable;
+    const fields = [...turn.fields, ...(turn.summary?.rows ?? [])];
+    this.#kept.sensitive ||= this.#chat.hasSensitiveFields || fields.some(({ sensitive }) => sensitive);
+    const values = turn.state === "done" ? undefined : turn.values;
     // Kept before it is fired: a listener may leave the page, and the result must not be reported twice.
-    this.#keep(
-      { messages, values: turn.values, locale: turn.locale, held: turn.held, done: isOver },
-      this.#chat,
-    );
+    this.#keep({ messages, values, locale: turn.locale, held: turn.held, done: isOver }, this.#chat);
     // A reload cut this text off. A server may have taken it all the same.
     if (sent && !this.#answer) {
       this.#settle();
-      if (!messages.slice(before.length).some(({ role }) => role === "user"))
-        this.#page.giveBack(sent, "plain");
+      if (!messages.slice(before.length).some(({ role }) => role === "user")) this.#cutOff = sent;
     }
     this.#page.paint();
     this.#page.fire("askback-turn", turn);
@@ -302,7 +356,12 @@ export class Session {
   #keep(change: Kept, chat?: Chat): void {
     if (this.#disposed) return;
     Object.assign(this.#kept, change);
-    this.#settings.store.write(() => Object.assign(this.#kept, chat && { snapshot: chat.snapshot() }));
+    this.#store.write(() => {
+      if (!chat) return this.#kept;
+      const isShared = this.#kept.sensitive && this.#store.area === "localStorage";
+      const publicSnapshot = isShared ? chat.snapshot({ sensitive: false }) : undefined;
+      return Object.assign(this.#kept, { snapshot: chat.snapshot(), publicSnapshot });
+    });
   }
 }
 

@@ -2,7 +2,8 @@ import type { ConversationOptions, Turn } from "../../entries/index.js";
 import { localeOf } from "../dom.js";
 import type { AskbackChat } from "../element.js";
 import { fetchOpening } from "../opening.js";
-import { placeOf } from "./place.js";
+import { digest, keysOf } from "./keys.js";
+import { areaOf } from "./place.js";
 import { Store } from "./storage.js";
 
 /** What the element asks for at one moment. */
@@ -19,15 +20,6 @@ export interface Settings {
   firstTurn(): Promise<Turn | undefined>;
 }
 
-/** FNV-1a of a value's JSON. Comparing content lets a framework set an equal object on each render. */
-function digest(value: unknown): string {
-  let hash = 0x811c9dc5;
-  for (const character of JSON.stringify(value)) {
-    hash = Math.imul(hash ^ (character.codePointAt(0) ?? 0), 0x01000193);
-  }
-  return (hash >>> 0).toString(36);
-}
-
 /** The element's settings, or nothing while it has not been told what to run. */
 export function settingsOf(element: AskbackChat): Settings | undefined {
   const { endpoint, flowId, token, flow, inputs, values } = element;
@@ -35,14 +27,24 @@ export function settingsOf(element: AskbackChat): Settings | undefined {
   const transport: ConversationOptions["transport"] =
     element.transport && ((task, context) => element.transport?.(task, context) ?? Promise.reject());
   const locale = localeOf(element) || undefined;
-  const given = Object.entries({ endpoint, flowId, token, flow, inputs, values, locale, transport });
-  const name = flowId ?? Object(flow).id ?? digest([flow]);
+  const visitorInputs = element.hasAttribute("page") || undefined;
+  const given = Object.entries({
+    endpoint,
+    flowId,
+    token,
+    flow,
+    inputs,
+    visitorInputs,
+    values,
+    locale,
+    transport,
+  });
   return {
     options: Object.fromEntries(given.filter(([, value]) => value != null)),
     identity: digest([endpoint, flowId, token]),
     content: digest([flow]),
     basis: digest([inputs, values, locale, !transport, !element.connect]),
-    store: new Store(placeOf(element, name)),
+    store: new Store(areaOf(element), keysOf(element)),
     // A token's run has inputs of its own, and the server cannot know what a transport's model would ask.
     firstTurn: async () => (token || transport ? undefined : (await fetchOpening(element))?.turn),
   };

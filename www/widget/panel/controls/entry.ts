@@ -1,6 +1,7 @@
 import type { FieldView } from "../../../entries/index.js";
 import { h } from "../../dom.js";
 import type { Words } from "../../words/index.js";
+import { keyboardFor } from "../keyboard.js";
 import { submitOnEnter } from "../keys.js";
 
 /** The native picker of each type that has one. */
@@ -10,27 +11,7 @@ const PICKERS: Partial<Record<FieldView["type"], string>> = {
   datetime: "datetime-local",
 };
 
-interface Keyboard {
-  inputmode: string;
-  autocomplete: string;
-  /** Whether it has digits only. */
-  keypad?: true;
-}
-
-/** By format, else by type. */
-const KEYBOARDS: Record<string, Keyboard> = {
-  integer: { inputmode: "numeric", autocomplete: "off", keypad: true },
-  number: { inputmode: "decimal", autocomplete: "off", keypad: true },
-  phone: { inputmode: "tel", autocomplete: "tel", keypad: true },
-  email: { inputmode: "email", autocomplete: "email" },
-  url: { inputmode: "url", autocomplete: "url" },
-  name: { inputmode: "text", autocomplete: "name" },
-};
-
 export const hasPicker = (field: FieldView): boolean => field.type in PICKERS;
-
-export const keyboardFor = (field: FieldView | undefined): Keyboard =>
-  KEYBOARDS[field?.format ?? field?.type ?? ""] ?? { inputmode: "text", autocomplete: "off" };
 
 /** Past this many characters, a text is easier to edit on several lines. */
 const LONG_TEXT = 40;
@@ -50,21 +31,22 @@ function fromControl(field: FieldView, { type, value }: Control): string | numbe
 type Control = HTMLInputElement | HTMLTextAreaElement;
 
 function controlFor(field: FieldView, text: string): Control {
-  const { inputmode, autocomplete } = keyboardFor(field);
+  const { attributes } = keyboardFor(field);
   const common = { class: "box", "aria-label": field.label, required: field.required };
   const isNumeric = field.type === "integer" || field.type === "number";
-  const isProse = field.verbatim || (!field.format && (text.length > LONG_TEXT || /[\r\n]/.test(text)));
+  const isProse =
+    field.verbatim ||
+    ((!field.format || `${field.format}` === "address") && (text.length > LONG_TEXT || /[\r\n]/.test(text)));
   if (field.sensitive && !hasPicker(field)) {
-    return h("input", { ...common, type: "password", inputmode, autocomplete: "off" });
+    return h("input", { ...common, ...attributes, type: "password" });
   }
-  if (isProse) return h("textarea", { ...common, rows: 4, dir: "auto" });
+  if (isProse) return h("textarea", { ...common, ...attributes, rows: 4, dir: "auto" });
   return h("input", {
     ...common,
     part: hasPicker(field) && "picker",
     type: PICKERS[field.type] ?? (isNumeric ? "number" : "text"),
     step: isNumeric && "any",
-    inputmode: field.type === "string" && inputmode,
-    autocomplete,
+    ...(field.type === "string" && attributes),
     min: toControl(field, field.min) || undefined,
     max: toControl(field, field.max) || undefined,
   });

@@ -1,5 +1,5 @@
 // The buttons or the picker under an open question.
-import type { Suggestion, Turn } from "../../../entries/index.js";
+import type { FieldView, Suggestion, Turn } from "../../../entries/index.js";
 import { h, set } from "../../dom.js";
 import { type Answer, fieldInFocus, MASK } from "../../session/answer.js";
 import type { Words } from "../../words/index.js";
@@ -33,15 +33,20 @@ export function controlsFor(
   answer: (answer: Answer) => void,
 ): HTMLElement | undefined {
   const focus = fieldInFocus(turn);
-  const picker = () =>
-    focus && hasPicker(focus)
-      ? entry(focus, focus.value, words, (value) => answer({ reply: { values: { [focus.name]: value } } }))
-          .element
-      : undefined;
-  const controls = turn.suggestions.length ? suggested(turn, words, answer) : picker();
+  // After repeated misses, any field has a control of its own, whose value is taken with no reading.
+  const isStuck = turn.actions.includes("stop");
+  const control = (field: FieldView) =>
+    entry(field, field.value, words, (value) => answer({ reply: { values: { [field.name]: value } } }))
+      .element;
+  const buttons = turn.suggestions.length ? suggested(turn, words, answer) : undefined;
+  const hasChoices = buttons && turn.prompt !== "askedBack" && !(focus && hasPicker(focus));
+  const own = focus && (isStuck ? !hasChoices : hasPicker(focus) && !buttons) ? control(focus) : undefined;
+  const controls = buttons ?? own;
+  if (buttons && own) buttons.append(own);
+  if (turn.prompt === "summary") controls?.classList.add("confirming");
   // An empty picker, or a question about several fields, does not say which field the controls fill.
   const isUnclear =
-    focus && (hasPicker(focus) || turn.fields.some((field) => field.asked && field !== focus));
+    focus && (own || hasPicker(focus) || turn.fields.some((field) => field.asked && field !== focus));
   if (isUnclear && turn.prompt !== "askedBack") {
     controls?.prepend(h("small", { class: "caption", "aria-hidden": "true" }, focus.label));
   }
@@ -49,7 +54,7 @@ export function controlsFor(
 }
 
 /** What has no more to say once the question is answered. */
-const LEFTOVERS = `.entry, .box, .button, small, .many .chip:not(.chosen, [aria-pressed="true"])`;
+const LEFTOVERS = `.entry, .box, .button, small:not(.previous), .many .chip:not(.chosen, [aria-pressed="true"])`;
 
 /** Retires answered controls. The choices stay in place, and so does whatever holds the focus. */
 export function spend(controls: HTMLElement): void {
