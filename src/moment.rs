@@ -16,9 +16,17 @@ pub struct Clock {
     pub last_change: Option<NaiveDateTime>,
     /// What they will show just before they are next changed, if that is known.
     pub next_change: Option<NaiveDateTime>,
+    /// How many minutes that change skips. It is negative if the clocks go back.
+    pub next_change_minutes: i32,
 }
 
 impl Clock {
+    /// Whether the clocks will never show this time, since their next change skips it.
+    pub fn skips(&self, time: NaiveDateTime) -> bool {
+        let skipped_seconds = 0..i64::from(self.next_change_minutes) * 60;
+        self.next_change.is_some_and(|change| skipped_seconds.contains(&(time - change).num_seconds()))
+    }
+
     /// Whether no known change of the clocks lies between two wall-clock times, so that hours can be added.
     pub fn is_steady_between(&self, one: NaiveDateTime, other: NaiveDateTime) -> bool {
         let mut changes = [self.last_change, self.next_change].into_iter().flatten();
@@ -28,7 +36,7 @@ impl Clock {
 
 impl From<NaiveDateTime> for Clock {
     fn from(now: NaiveDateTime) -> Self {
-        Self { now, last_change: None, next_change: None }
+        Self { now, last_change: None, next_change: None, next_change_minutes: 0 }
     }
 }
 

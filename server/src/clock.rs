@@ -43,7 +43,17 @@ fn around(instant: DateTime<Utc>, zone: &impl TimeZone) -> Clock {
         let inside = direction * (1..=STRIDE.ilog2()).fold(outside - STRIDE, halve);
         Some(start + QUARTER * (inside + direction.max(0)) + offset)
     };
-    Clock { now: instant.naive_utc() + offset, last_change: change(-1), next_change: change(1) }
+    let next_change = change(1);
+    let shift = |change: NaiveDateTime| {
+        let next_offset = zone.offset_from_utc_datetime(&(change - offset)).fix();
+        (next_offset.local_minus_utc() - offset.local_minus_utc()) / 60
+    };
+    Clock {
+        now: instant.naive_utc() + offset,
+        last_change: change(-1),
+        next_change,
+        next_change_minutes: next_change.map_or(0, shift),
+    }
 }
 
 /// The time now in a zone, or else at the UTC offset that a browser's clock suggests.
@@ -75,6 +85,10 @@ mod tests {
         };
         let paris = ["2026-03-28 23:37:00", "2025-10-26 02:00:00", "2026-03-29 02:00:00"];
         assert_eq!(changes(Tz::Europe__Paris), paris.map(|time| Some(time.to_owned())));
+        assert_eq!(
+            around("2026-03-28T22:37:00Z".parse().unwrap(), &Tz::Europe__Paris).next_change_minutes,
+            60
+        );
         assert_eq!(changes(Tz::Asia__Shanghai), [Some("2026-03-29 06:37:00".to_owned()), None, None]);
     }
 

@@ -159,9 +159,11 @@ impl PageConversation {
         matches!(self.current().effect(), Some(Effect::Task { task }) if task.is_given_up(code.as_deref(), retryable))
     }
 
-    /// Takes the wall-clock times at which the clocks were last changed, and will next be.
+    /// Takes the wall-clock times at which the clocks were last changed, and will next be, and by how many
+    /// minutes they will then go forward.
     #[wasm_bindgen(js_name = setClockChanges)]
-    pub fn set_clock_changes(&mut self, last: Option<String>, next: Option<String>) {
+    pub fn set_clock_changes(&mut self, last: Option<String>, next: Option<String>, minutes: Option<i32>) {
+        self.clock.next_change_minutes = minutes.unwrap_or_default();
         let time = |text: Option<String>| wall_clock(&text?).ok();
         (self.clock.last_change, self.clock.next_change) = (time(last), time(next));
     }

@@ -17,7 +17,7 @@ export function wallClock(
   now: Now | undefined,
   flowZone?: string,
   visitorZone?: string,
-  onChanges?: (last: string | undefined, next: string | undefined) => void,
+  onChanges?: (last: string | undefined, next: string | undefined, minutes: number | undefined) => void,
   realTime: () => number = Date.now,
 ): () => string {
   const zone = flowZone ?? visitorZone;
@@ -35,7 +35,7 @@ export function wallClock(
     }
     if (onChanges && (inZone || !parts)) {
       const period = periodAround(+instant, zone, inZone);
-      if (period !== told) onChanges(period.last, period.next);
+      if (period !== told) onChanges(period.last, period.next, period.minutes);
       told = period;
     }
     if (inZone) return inZone(instant);
@@ -54,6 +54,8 @@ interface Period {
   until: number;
   last?: string;
   next?: string;
+  /** How far the clocks go forward at `next`. */
+  minutes?: number;
 }
 
 const QUARTER_HOUR = 900_000;
@@ -93,6 +95,7 @@ function periodAround(instant: number, zone: string | undefined, inZone?: (insta
     until: until ?? start + STRIDE,
     last: onWall(from),
     next: onWall(until),
+    minutes: until && (offsetAt(until) - offset) / 60_000,
   };
   periods.set(zone, period);
   return period;
