@@ -11,7 +11,8 @@ process.chdir(root);
 
 const WIDGET = { widget: "www/widget/index.ts" };
 const ENGINE = { index: "www/entries/index.ts", authoring: "www/entries/authoring.ts" };
-const BUILDS = ["lean", "jinja", "full"];
+const ASK = { ask: "www/entries/ask.ts" };
+const BUILDS = ["lean", "jinja", "ask", "full"];
 /** The length of a hash in hexadecimal digits, by which a server knows what may be cached for good. */
 const HASH_DIGITS = 16;
 
@@ -48,13 +49,29 @@ function wasmFrom(name) {
   return {
     name,
     resolveId(path) {
-      if (path.endsWith("/wasm/beside.js")) return join(root, `www/entries/wasm/${name}.ts`);
+      const folder = /\/(wasm(\/ask)?)\/beside\.js$/.exec(path)?.[1];
+      if (folder) return join(root, `www/entries/${folder}/${name}.ts`);
       return name === "workerd" && path.endsWith(".wasm")
         ? { id: `../${basename(path)}`, external: "absolute" }
         : null;
     },
   };
 }
+
+/**
+ * Leaves some imports out of a bundle, and names what each imports instead.
+ * @param {Record<string, string>} imports By the path as it is written.
+ * @returns {import("rolldown").Plugin}
+ */
+function leavingOut(imports) {
+  return {
+    name: "leaving out",
+    resolveId: (path) => (imports[path] ? { id: imports[path], external: "absolute" } : null),
+  };
+}
+
+/** `widget.ask()` loads that entry's own file, so that no chunk of the widget has to be shared with it. */
+const askBeside = leavingOut({ "../entries/ask.js": "./ask.js" });
 
 /**
  * Rolldown leaves the code that a lazy chunk shares in the chunk that loads it. esbuild would give it files
@@ -77,7 +94,11 @@ function bundle(input, dir, ...plugins) {
 async function buildScripts() {
   await bundle({ ...ENGINE, slim: "www/entries/slim.ts" }, "dist");
   // On its own, so that opening the widget takes one chunk and not one for each entry that shares the engine.
-  await bundle(WIDGET, "dist");
+  await bundle(WIDGET, "dist", askBeside);
+  await bundle(ASK, "dist");
+  // By the package's own names, so that each bundler gets the wasm in the form that it can use.
+  const shared = leavingOut({ react: "react", "./ask.js": "askback/ask", "./index.js": "askback" });
+  await bundle({ react: "www/entries/react.ts" }, "dist", shared);
   cpSync("www/generated/flow.schema.json", "dist/flow.schema.json");
   for (const [name, hash] of Object.entries(WASM_HASHES)) {
     cpSync(`www/generated/${name}.wasm`, `dist/${name}.wasm`);
@@ -87,7 +108,9 @@ async function buildScripts() {
 
 /** What only the npm package needs: the bundles for other runtimes, the types and the element's manifest. */
 async function buildPackage() {
-  await bundle({ ...ENGINE, ...WIDGET }, "dist/embedded", wasmFrom("embedded"));
+  await bundle({ ...ENGINE, ...WIDGET }, "dist/embedded", wasmFrom("embedded"), askBeside);
+  await bundle(ASK, "dist/embedded", wasmFrom("embedded"));
+  await bundle(ASK, "dist/workerd", wasmFrom("workerd"));
   await bundle(ENGINE, "dist/workerd", wasmFrom("workerd"));
   buildTypes();
   await buildManifest();
@@ -96,7 +119,7 @@ async function buildPackage() {
 /** Lets Node import "askback" from a quick build, with the wasm read from its files. */
 function forwardEmbedded() {
   mkdirSync("dist/embedded");
-  for (const name of Object.keys({ ...ENGINE, ...WIDGET })) {
+  for (const name of Object.keys({ ...ENGINE, ...WIDGET, ...ASK })) {
     writeFileSync(`dist/embedded/${name}.js`, `export * from "../${name}.js";\n`);
   }
 }

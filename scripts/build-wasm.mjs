@@ -1,4 +1,4 @@
-// Builds the three wasm files, their bindings and the TypeScript types, into www/generated/.
+// Builds the four wasm files, their bindings and the TypeScript types, into www/generated/.
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import {
@@ -29,7 +29,7 @@ const OPTIMISATIONS = [
 ];
 
 /** The cargo features of each build. */
-const FEATURES = { lean: "", jinja: "jinja", full: "full" };
+const FEATURES = { lean: "", jinja: "jinja", ask: "ask", full: "full" };
 
 /** A hash of all that the wasm and the types are made from. */
 function hashOfSources() {
@@ -173,7 +173,7 @@ async function buildTypes() {
 useRust();
 mkdirSync(generated, { recursive: true });
 const full = buildWasm("full");
-const smaller = /** @type {const} */ (["jinja", "lean"]).map((build) =>
+const smaller = /** @type {const} */ (["jinja", "ask", "lean"]).map((build) =>
   isWanted(build) ? buildWasm(build) : full.then(() => copyFullAs(build)),
 );
 buildLanguages();

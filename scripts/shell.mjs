@@ -15,7 +15,7 @@ export const quick = Boolean(process.env.ASKBACK_QUICK);
 
 /**
  * Whether to build a part that a quick build leaves out, unless ASKBACK_ALSO names it, as in `lean,package`.
- * @param {"lean" | "jinja" | "package"} part
+ * @param {"lean" | "jinja" | "ask" | "package"} part
  */
 export const isWanted = (part) => !quick || (process.env.ASKBACK_ALSO ?? "").split(",").includes(part);
 

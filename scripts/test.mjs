@@ -12,6 +12,7 @@ for (const selection of [
   // Each wasm build on its own, since a workspace build unifies features.
   ["--package", "askback", "--target", WASM],
   ["--package", "askback", "--target", WASM, "--no-default-features", "--features", "jinja"],
+  ["--package", "askback", "--target", WASM, "--no-default-features", "--features", "ask"],
   ["--package", "askback", "--target", WASM, "--no-default-features"],
 ]) {
   run("cargo", ["clippy", "--locked", "--quiet", ...selection, "--", "-D", "warnings"]);

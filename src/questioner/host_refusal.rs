@@ -11,7 +11,7 @@ impl Dialogue<'_> {
     pub(super) fn ask_after_refusal(&mut self, name: Option<&str>, message: Option<String>) -> Next {
         let fields: Vec<FieldId> = self.progress.applicable(self.form).map(|(id, _)| id).collect();
         let named = name.and_then(|name| self.form.find(name)).filter(|id| fields.contains(id));
-        let Some(id) = named.or(fields.first().copied()) else { return self.choose_next(Wish::GoOn) };
+        let Some(id) = named.or(fields.first().copied()) else { return self.move_on(Wish::GoOn) };
         let notice = match message {
             Some(message) => {
                 Some(Notice::Refused(id, Violation::new(&self.form.fields[id.0], Rule::Host, message.into())))
@@ -25,6 +25,6 @@ impl Dialogue<'_> {
             self.progress.stage = Stage::Changing;
             return Next::Ask(Cue::New);
         }
-        self.choose_next(Wish::Revise(id))
+        self.move_on(Wish::Revise(id))
     }
 }

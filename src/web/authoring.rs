@@ -4,7 +4,7 @@ use wasm_bindgen::prelude::*;
 
 use super::{
     conversation::load,
-    convert::{Thrown, from_js, invalid, map_from_js, to_js, typed, wall_clock},
+    convert::{Thrown, map_from_js, to_js, typed, wall_clock},
 };
 use crate::{Error, ErrorCode, Result, flow::Flow, task};
 

@@ -48,7 +48,8 @@ fn a_file_gives_the_same_flow_however_it_was_saved_or_copied() {
         let expected = import_flow(&text).unwrap().flow;
         for saved in [format!("\u{feff}{text}"), text.replace('\n', "\r\n"), format!("```json\n{text}```\n")]
         {
-            assert_eq!(import_flow(&saved).unwrap().flow, expected);
+            let text = askback::flow::decode(saved.as_bytes()).unwrap();
+            assert_eq!(import_flow(&text).unwrap().flow, expected);
         }
     }
 }

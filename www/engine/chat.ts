@@ -23,6 +23,10 @@ export type Perform = (
   context: { signal: AbortSignal },
 ) => Promise<Input>;
 
+/** Why some answers are refused, by field. An entry with no message refuses nothing. */
+// biome-ignore lint/suspicious/noConfusingVoidType: a function that only checks may have no return statement
+export type Refusals = Record<string, string | false | null | undefined> | null | undefined | void;
+
 export interface ConversationOptions {
   /** The address of an askback server. */
   endpoint?: string;
@@ -51,6 +55,10 @@ export interface ConversationOptions {
   locale?: string;
   /** What `chat.snapshot()` returned. `start()` then gives the waiting turn. */
   snapshot?: string;
+  /** For a flow that the page holds: checks the answers so far, each time that a step has all of its own. */
+  validate?(values: Values): Refusals | Promise<Refusals>;
+  /** For a flow that the page holds: answers a visitor's question that its `faq` does not, or gives nothing. */
+  answer?(question: string): string | null | undefined | Promise<string | null | undefined>;
   /** How long one request may take. By default 30 s, and 120 s for a turn that runs on the server. */
   timeoutMs?: number;
   /** Loads the full build even if the flow does not need it, so that the chat has `inspect()`. */

@@ -13,6 +13,7 @@ import type { Build, LeanCore, LoadCore } from "./core.js";
 import { versionOf } from "./edited.js";
 import { AskbackError, calling, text } from "./error.js";
 import { withEverydayWords } from "./everyday.js";
+import type { HostOptions } from "./host.js";
 import { loadFor, localeFor } from "./language.js";
 import { localDriver } from "./local.js";
 import { parseFlow, parseSnapshot } from "./parse.js";
@@ -21,7 +22,7 @@ import { type Report, reporter } from "./results.js";
 import { address, describe, relayTask, TASK_TIMEOUT_MS } from "./server.js";
 import { pageSource } from "./source.js";
 
-export async function openConversation(given: ConversationOptions, loadCore: LoadCore): Promise<Chat> {
+export async function openConversation(given: HostOptions, loadCore: LoadCore): Promise<Chat> {
   const disposal = new AbortController();
   const locale = text(given?.locale ?? globalThis.document?.documentElement.lang ?? "", "locale");
   const open = given?.flow == null ? openServed : openGiven;
@@ -52,6 +53,10 @@ async function openServed(
   const { endpoint, flowId, snapshot, timeoutMs = TASK_TIMEOUT_MS } = options;
   if (endpoint == null || !flowId) {
     throw new AskbackError("invalid_input", "give either flow, or endpoint and flowId");
+  }
+  if (options.validate || options.answer) {
+    const message = "validate and answer are for a flow that the page holds; a server would not know of them";
+    throw new AskbackError("invalid_input", message);
   }
   const url = address(endpoint, `flows/${encodeURIComponent(flowId)}`);
   const version = snapshot == null ? undefined : versionOf(snapshot);

@@ -2,9 +2,9 @@
 import type { Flow } from "../generated/flow.js";
 import type { Imported as CoreImported, ElicitationResult, Mismatch, Phrase } from "../generated/types.js";
 import type { ConversationOptions, Values } from "./chat.js";
-import { wallClock } from "./clock.js";
 import type { LoadCore } from "./core.js";
 import { calling } from "./error.js";
+import { offsetsFor } from "./offset.js";
 import { parseFlow } from "./parse.js";
 
 /** A file's text; its bytes, in UTF-8 or UTF-16; or its JSON, already parsed. */
@@ -49,7 +49,7 @@ export function importing(loadCore: LoadCore): Importing {
     },
     async elicitationResult(request, output, { part, timeZone } = {}) {
       const core = await loadCore("full");
-      const offset = offsetIn(timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone);
+      const offset = offsetsFor(undefined, timeZone);
       return calling(() => core.elicitationResult(unparsed(request), part, output, offset));
     },
     async replayTranscript(flow, transcript) {
@@ -62,20 +62,4 @@ export function importing(loadCore: LoadCore): Importing {
 function unparsed(file: FileSource): string | Uint8Array {
   if (file instanceof ArrayBuffer) return new Uint8Array(file);
   return typeof file === "string" || file instanceof Uint8Array ? file : JSON.stringify(file);
-}
-
-/** For a wall-clock time in a zone, its minutes ahead of UTC. */
-function offsetIn(timeZone: string): (wall: string) => number {
-  let instant = 0;
-  const clock = wallClock(() => new Date(instant).toISOString(), undefined, timeZone);
-  const asUtc = (wall: string) => {
-    const [year = 0, month = 1, ...rest] = wall.split(/\D/).map(Number);
-    return Date.UTC(year, month - 1, ...rest);
-  };
-  const offsetAt = (at: number) => {
-    instant = at;
-    return asUtc(clock()) - at;
-  };
-  // The first guess is wrong only near a change of the clocks, and the second mends it.
-  return (wall) => offsetAt(asUtc(wall) - offsetAt(asUtc(wall))) / 60_000;
 }

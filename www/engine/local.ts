@@ -3,16 +3,17 @@ import type { PageConversation as FullConversation } from "../generated/full.js"
 import type { PageConversation as JinjaConversation } from "../generated/jinja.js";
 import type { PageConversation } from "../generated/lean.js";
 import type { Effect, Task, Turn } from "../generated/types.js";
-import type { ConversationOptions, Driver, Transport } from "./chat.js";
+import type { Driver, Transport } from "./chat.js";
 import { wallClock } from "./clock.js";
 import { withDeadline } from "./deadline.js";
 import { AskbackError, calling } from "./error.js";
+import { type HostOptions, hostAmendments } from "./host.js";
 import type { Report } from "./results.js";
 import { TASK_TIMEOUT_MS } from "./server.js";
 
 export function localDriver(
   conversation: PageConversation | JinjaConversation | FullConversation,
-  options: ConversationOptions,
+  options: HostOptions,
   transport: Transport | undefined,
   disposal: AbortSignal,
   report?: Report,
@@ -28,6 +29,7 @@ export function localDriver(
   );
   const { perform } = options;
   const full = "handle" in conversation ? conversation : undefined;
+  const amend = hostAmendments(conversation, options, now, disposal);
   let openId: string | undefined;
 
   /** The result of a task, or nothing if it failed. It throws if the turn is to be tried again. */
@@ -63,13 +65,14 @@ export function localDriver(
           perform ? full?.handle(outcome, now()) : conversation.resolve(outcome, now()),
         );
       }
+      const turn = amend ? await amend(effect.turn) : effect.turn;
       if (report && conversation.isUnderWay()) {
-        await report(effect.turn);
+        await report(turn);
         disposal.throwIfAborted();
       }
       conversation.finish();
-      openId = effect.turn.id;
-      return effect.turn;
+      openId = turn.id;
+      return turn;
     } catch (error) {
       if (!disposal.aborted) conversation.abandon();
       const { code, cause } = Object(error);

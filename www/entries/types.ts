@@ -4,6 +4,7 @@ export type {
   ConversationOptions,
   Listeners,
   Perform,
+  Refusals,
   RepliedTurn,
   Reply,
   Transport,

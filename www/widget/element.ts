@@ -1,5 +1,17 @@
 import { loadScript } from "../engine/scripts.js";
+import type {
+  AskOptions,
+  AskRequest,
+  AskResult,
+  AskToolInput,
+  ContentOf,
+  Elicitation,
+  PlainContent,
+  Schema,
+  SchemaRequest,
+} from "../entries/ask.js";
 import type { Chat, ConversationOptions, Transport, Values } from "../entries/index.js";
+import { askIn, stopAsking } from "./asking.js";
 import { adopt, BUBBLE, h, icon, languageOf, localeOf, set } from "./dom.js";
 import { fetchOpening, takeEmbedded } from "./opening.js";
 import type { Panel } from "./panel/panel.js";
@@ -214,8 +226,22 @@ export class AskbackChat extends Base {
     this.#update();
   }
 
+  /** Opens the panel on a request of `askback/ask`, in place of its own flow, and gives the result. */
+  ask<const Given extends Schema>(
+    request: SchemaRequest<Given> & AskOptions<ContentOf<Given>>,
+    options?: AskOptions<ContentOf<Given>>,
+  ): Promise<AskResult<ContentOf<Given>>>;
+  ask(
+    request: (AskToolInput | Elicitation) & AskOptions<PlainContent>,
+    options?: AskOptions<PlainContent>,
+  ): Promise<AskResult<PlainContent>>;
+  ask(request: AskRequest, options?: AskOptions<never>): Promise<AskResult<unknown>> {
+    return askIn(this, request, options, () => this.#update());
+  }
+
   /** Forgets its conversations, also in storage, and starts again. */
   reset(): void {
+    stopAsking(this);
     if (this.#panel) this.#panel.reset();
     else void this.#load().then(() => this.#panel?.reset());
   }
@@ -233,6 +259,8 @@ export class AskbackChat extends Base {
     connectedWidgets.delete(this);
     this.#watcher.disconnect();
     this.#panel?.detach();
+    // A move within the page disconnects it too, but only for a moment.
+    queueMicrotask(() => this.isConnected || stopAsking(this));
   }
 
   /** @ignore */

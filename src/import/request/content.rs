@@ -19,7 +19,7 @@ pub struct Content {
     /// The value.
     pub value: Value,
     /// The field behind each part of the value, given or not, in the schema's order.
-    pub places: Vec<Place>,
+    pub places: Vec<ContentPlace>,
     /// The first answer that breaks a rule of the schema which its field does not hold.
     pub invalid: Option<HostRefusal>,
     /// The first field that the schema requires, and that has no value yet.
@@ -30,7 +30,7 @@ pub struct Content {
 
 /// A field, and the part of the content that it gives.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
-pub struct Place {
+pub struct ContentPlace {
     /// The keys and indexes that lead to that part.
     pub path: Vec<String>,
     /// The id of the field's step.
@@ -41,7 +41,7 @@ pub struct Place {
     pub field: String,
 }
 
-impl Place {
+impl ContentPlace {
     fn refusal(&self, message: Option<String>) -> HostRefusal {
         HostRefusal { step: self.step.clone(), pass: self.pass, field: Some(self.field.clone()), message }
     }
@@ -175,7 +175,7 @@ impl<'a> Assembly<'a> {
 
     fn field(&mut self, leaf: &Leaf, pass: Pass<'a>) -> Option<Value> {
         let field = self.request.field(pass.step, &leaf.name);
-        let place = Place {
+        let place = ContentPlace {
             path: self.path.clone(),
             step: pass.step.to_owned(),
             pass: pass.index,

@@ -13,7 +13,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-pub use content::{Content, Place};
+pub use content::{Content, ContentPlace};
 
 use super::draft::{Draft, Proposal};
 use super::fields::{Fields, Purpose};

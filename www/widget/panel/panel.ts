@@ -67,6 +67,8 @@ export class Panel {
     this.#announcer.element,
   );
   #session: Session | undefined;
+  /** Whether the session is that of `widget.ask()`, which has one result and so cannot start again. */
+  #isRequest = false;
   #outbox: Outbox | undefined;
   /** The turn and the error on show, so that each is painted and announced once. */
   #turn: Turn | undefined;
@@ -162,12 +164,14 @@ export class Panel {
   /** Starts a session, or replaces one that the element's settings have left behind. */
   #follow(): void {
     const settings = settingsOf(this.#host);
+    if (!settings && this.#isRequest) this.#drop();
     if (!settings || this.#session?.adopt(settings)) return;
+    this.#isRequest = Boolean(settings.chat);
     // What was typed for one flow stays with it.
     if (this.#session && !this.#session.isFor(settings)) this.#composer.write("plain", "");
     this.#drop();
     const session = new Session(settings, {
-      connect: (options) => (this.#host.connect ?? createConversation)(options),
+      connect: async (options) => settings.chat ?? (this.#host.connect ?? createConversation)(options),
       paint: this.#paint,
       fire: (type, detail, more) =>
         this.#host.dispatchEvent(
@@ -184,7 +188,7 @@ export class Panel {
     void this.#resumeAfter(session.start());
     void this.#findName(session);
     // The engine would fetch the wasm only after the flow. The opening has already told which build that is.
-    if (!this.#host.flow) void this.preload();
+    if (!this.#host.flow && !settings.chat) void this.preload();
   }
 
   async #findName(session: Session): Promise<void> {
@@ -269,7 +273,7 @@ export class Panel {
     // No stand-in flashes by while the name is on its way.
     this.#header.paint(this.#flowName === null && heading === words.heading ? "" : heading, turn, words);
     // A run that the site's backend created cannot be started again from here.
-    this.#header.restart.hidden = Boolean(this.#host.token);
+    this.#header.restart.hidden = Boolean(this.#host.token) || this.#isRequest;
     this.#composer.paint(turn, Boolean(error && !turn), words);
     if (this.#actions.paint(turn?.actions ?? [], words)) this.#focus();
     this.#log.paint(messages, waiting ? (progress?.tool ? "tool" : "turn") : undefined, words);
@@ -296,7 +300,7 @@ export class Panel {
       turn,
       this.#session?.edits ?? [],
       words,
-      this.#host.token ? undefined : () => this.#restart(),
+      this.#host.token || this.#isRequest ? undefined : () => this.#restart(),
     );
     this.#log.reveal(this.#prompt.summary?.rowToMend ?? fresh[0]);
     if (turn && !turn.held && !this.#host.opened) this.#markUnread();
