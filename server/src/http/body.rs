@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use askback::json::{self, Value};
-use askback::limits;
+use askback::{flow, limits};
 use axum::body::{Body, HttpBody};
 use axum::extract::{FromRequest, FromRequestParts, Path, Query, Request};
 use axum::http::request::Parts;
@@ -56,8 +56,8 @@ async fn read(mut body: Body, limit: usize) -> Result<Vec<u8>, Refusal> {
 
 pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Refusal> {
     let too_deep = || invalid(format!("the body nests more than {} levels deep", limits::JSON_DEPTH));
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let value: Value = serde_json::from_slice(bytes).map_err(|error| match error.to_string() {
+    let text = flow::decode(bytes).map_err(|_| invalid("the body is not JSON: it is not UTF-8"))?;
+    let value: Value = serde_json::from_str(&text).map_err(|error| match error.to_string() {
         cause if cause.starts_with("recursion limit") => too_deep(),
         cause => invalid(format!("the body is not JSON: {cause}")),
     })?;
