@@ -71,7 +71,10 @@ fn a_number_agrees_with_its_quote() {
         ["the tag read 8.75, I reckon", 875, null, "not_said"],
         ["the tag read 8.75, I reckon", 8, "8", "not_said"],
         ["the tag read 8.75, I reckon", 30, "8.75", "disagrees"],
-        ["the tag read 8.75, I reckon", 30, "the tag read 8.75", "disagrees"],
+        ["the tag read 8.75, I reckon", 30, "it is 8.75", "not_said"],
+        // The reader cannot read all of these quotes, so it does not overrule the model.
+        ["me with my teenager", 1, "me with my teenager"],
+        ["two score and ten", 50, "two score and ten"],
         ["granny and her three pals", 4, "granny and her three pals"],
         ["a whole quintet", 5, "quintet"],
         ["the usual crowd", 5, "the", "not_said"],

@@ -218,7 +218,9 @@ impl Dialogue<'_> {
     fn take_uncertain(&mut self, analysis: &Analysis) -> Next {
         if self.closed_list().is_some() {
             self.ask_again()
-        } else if self.may_relay() {
+        } else if self.may_relay()
+            && (self.form.step.constraints.is_some() || !analysis.leaves_nothing_for_model())
+        {
             self.extract(analysis.hints())
         } else {
             self.take_without_model(analysis)

@@ -61,6 +61,13 @@ impl Analysis {
             .then(|| values.chain(answered().map(|(command, _)| command.clone())).collect())
     }
 
+    /// Whether a model could add nothing, although some words were not read: the reply introduces a name
+    /// that is beyond doubt, and no field is left for the rest of it.
+    pub fn leaves_nothing_for_model(&self) -> bool {
+        let is_aside = |fired: &Fired| matches!(fired.veto, Veto::UnknownWords | Veto::NoField);
+        self.completes_with_name && self.vetoes.iter().all(is_aside) && self.acts.is_empty()
+    }
+
     /// What to ask back once a model has not settled it. If nothing else is in doubt, the other values come with it.
     pub fn asking_back(&self) -> Vec<Command> {
         let is_all = self.vetoes.iter().all(|fired| fired.veto.reach() == Reach::AsksBack);

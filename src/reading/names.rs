@@ -24,7 +24,7 @@ pub struct Names {
     pub found: Vec<Name>,
     /// Whether the field in focus may have a name here, although none was found.
     pub may_be_missed: bool,
-    /// Whether a field that was not asked for may have one.
+    /// Whether a field that was not asked for may have one, or may not be the one that is meant.
     pub may_have_more: bool,
 }
 
@@ -73,11 +73,13 @@ pub fn find(reply: &Reply<'_>, blocks: &[Block]) -> Names {
         if is_taken || is_other_value(reply, target, span, finding.is_sure()) {
             continue;
         }
+        // Which field a place or a thing is for is certain only if that field was asked for.
+        names.may_have_more |= !is_awaited && target.profile.keeps != Some(Keeps::Person);
         let longer_end = longer_end(reply, target, span).filter(|end| *end > bytes.end);
         // Beside a yes to the summary, a name may be a signature or a greeting.
         let is_unprompted = reply.is_confirming() && !reply.has(&[No, Not, Bad, Change, Corrects, NameWord]);
         let is_in_doubt = longer_end.is_some()
-            || starts_earlier(reply, span)
+            || starts_earlier(reply, target, span)
             || (is_unprompted && !is_named(reply, target))
             || (is_either && !is_all(reply, span));
         let is_repeated = target.held.is_some_and(|held| reply.text.get(bytes.clone()) == held.as_str());
@@ -132,6 +134,25 @@ fn is_other_value(reply: &Reply<'_>, target: &Target<'_>, span: Span, is_sure: b
     })
 }
 
+/// Whether the reply introduces the name in focus, no other field is empty, and it speaks of none that is filled.
+pub fn is_all_that_is_wanted(reply: &Reply<'_>) -> bool {
+    let ([name], Some(focus)) = (reply.names.found.as_slice(), reply.focus()) else { return false };
+    let is_untouched = |target: &Target<'_>| {
+        (target.held.is_some() || target.is_earlier)
+            && !is_named(reply, target)
+            && !reply.is_marked_as_change()
+    };
+    name.field == focus.id
+        && is_introduced(reply, reply.span_of(name.start..name.end))
+        && reply.targets.iter().all(|target| target.id == focus.id || is_untouched(target))
+}
+
+/// Whether "my name is", "under" or the like stands just before a name.
+pub fn is_introduced(reply: &Reply<'_>, name: Span) -> bool {
+    let lead = reply.words.skip_back(name.start, &[Neutral]).saturating_sub(1);
+    reply.words.part(lead, name.start).has(&[NameWord, NameLead])
+}
+
 /// Whether only punctuation lies outside a span.
 pub fn is_all(reply: &Reply<'_>, span: Span) -> bool {
     reply.whole().places().all(|at| span.contains(at) || reply.word(at).is_punctuation())
@@ -164,9 +185,15 @@ fn longer_end(reply: &Reply<'_>, target: &Target<'_>, span: Span) -> Option<usiz
     fits.then(|| reply.before(end).end)
 }
 
-/// Whether a capital in mid-sentence comes right before a name, and so may be its first part.
-fn starts_earlier(reply: &Reply<'_>, span: Span) -> bool {
-    span.start > 1 && is_capitalised(reply, span.start - 1) && reply.before(span.start - 1).is_alphanumeric()
+/// Whether a capitalised word comes right before a name, and so may be its first part. At the start of a
+/// sentence that holds only for a person, and a word that could not be leading the name in: "Ty Brooks".
+fn starts_earlier(reply: &Reply<'_>, target: &Target<'_>, span: Span) -> bool {
+    let (at, word) = (span.start.wrapping_sub(1), reply.before(span.start));
+    let leads_in =
+        word.is_any(&[NameLead, NameWord, Yes, No, Sure, For, Filler, Request]) || word.key.contains(' ');
+    word.shape == Shape::Letters
+        && is_capitalised(reply, at)
+        && (reply.before(at).is_alphanumeric() || (target.profile.keeps == Some(Keeps::Person) && !leads_in))
 }
 
 /// The name in what a model gave as one. The model has judged that it is a name, so only words that the

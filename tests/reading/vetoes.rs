@@ -71,3 +71,22 @@ fn every_veto_fires_where_it_must_and_nowhere_else() {
     );
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
+
+#[test]
+fn a_time_that_the_clocks_skip_is_refused() {
+    let time = |text| Moment::parse(text).unwrap().whole().unwrap();
+    let change = Some(time("2026-03-29 02:00"));
+    let clock = Clock { next_change: change, next_change_minutes: 60, ..time("2026-03-28 22:00").into() };
+    let together = json!([{ "name": "at", "label": "pick-up", "type": "datetime" }]);
+    let apart = json!([{ "name": "on", "label": "day", "type": "date" }, { "name": "at", "label": "time", "type": "time" }]);
+    for fields in [together, apart] {
+        let step = json!({ "id": "q", "type": "questioner", "question": "When?", "fields": fields });
+        let flow = Flow::from_value(json!({ "id": "case", "steps": [step] })).unwrap();
+        let mut conversation = Conversation::new(flow.into(), Setup::default()).unwrap();
+        conversation.handle(Input::Start { message: None }, clock).unwrap();
+        let mut reply =
+            |text: &str| json!(conversation.handle(Input::Reply { text: text.into() }, clock).unwrap());
+        assert!(reply("tomorrow at 2:30 am").to_string().contains("the clocks go forward"));
+        assert!(reply("3:00 am")["turn"]["output"]["at"].as_str().unwrap().ends_with("03:00:00"));
+    }
+}

@@ -24,7 +24,7 @@ export function localDriver(
     options.now,
     conversation.timeZone(),
     options.timeZone,
-    (last, next) => conversation.setClockChanges(last, next),
+    (last, next, minutes) => conversation.setClockChanges(last, next, minutes),
     () => Date.now() + clockLagMs,
   );
   const { perform } = options;

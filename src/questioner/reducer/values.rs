@@ -2,8 +2,9 @@
 
 use super::Sender;
 use crate::{
-    flow::Field,
+    flow::{Field, FieldType},
     json::{Map, Value},
+    moment::Moment,
     questioner::{Amendment, Dialogue, Notice, Origin, SlotState, Stage},
     reading::{Command, FieldId},
     rules::{self, StepRules},
@@ -50,6 +51,7 @@ impl Dialogue<'_> {
             }
         }
         let for_earlier = std::mem::take(&mut changes.changed);
+        self.refuse_skipped_times(&mut proposed, &mut changes);
         self.put(&proposed, if matches!(sender, Sender::Model(_)) { Origin::Model } else { Origin::Browser });
         self.amend(for_earlier, &mut changes);
         changes.accepted.iter().for_each(|id| self.note_answer(*id));
@@ -62,6 +64,32 @@ impl Dialogue<'_> {
             }
         }
         changes
+    }
+
+    /// Takes out a time that the clocks skip on its day: a datetime's, or a time's whose step has one date.
+    fn refuse_skipped_times(&mut self, proposed: &mut Map, changes: &mut Changes) {
+        let form = self.form;
+        let (values, _) = self.rules().apply(&self.progress.all_held(form), proposed);
+        let moment_of =
+            |field: &Field| values.get(&field.name).and_then(Moment::in_value).unwrap_or_default();
+        let dates: Vec<&Field> = form.fields.iter().filter(|field| field.kind == FieldType::Date).collect();
+        let day = if let [field] = dates[..] { moment_of(field).date } else { None };
+        for (id, field) in form.own().filter(|(_, field)| field.kind.is_moment() && !field.has_enum()) {
+            let Moment { date, time } = moment_of(field);
+            let on = if field.kind == FieldType::Time { day } else { date };
+            if !(Moment { date: on, time }).whole().is_some_and(|moment| self.clock.skips(moment)) {
+                continue;
+            }
+            // The day is kept, and the time is asked for again.
+            proposed.shift_remove(&field.name);
+            changes.accepted.retain(|accepted| *accepted != id);
+            let day_alone = date.map(|date| Moment { date: Some(date), time: None });
+            self.set_slot(
+                id,
+                day_alone.map_or(SlotState::Empty, |day| SlotState::Partial(day, Origin::Browser)),
+            );
+            self.progress.notices.push(Notice::NoSuchTime(id));
+        }
     }
 
     /// Puts values through the rules, and into their slots.

@@ -46,6 +46,8 @@ pub struct Analysis {
     unread: Vec<String>,
     /// The fields that it gives a value to or names.
     concerns: Vec<FieldId>,
+    /// Whether it introduces the name that is all that the step still lacks, and bears on no other field.
+    pub(super) completes_with_name: bool,
     /// Whether it is all grammar and politeness.
     is_slight: bool,
     objections: Vec<Objection>,
@@ -130,6 +132,7 @@ impl Analysis {
         let analysis = Self { fallbacks, ..self };
         Self {
             unread: analysis.unread_spans().map(|span| fold(reply.written(span))).collect(),
+            completes_with_name: names::is_all_that_is_wanted(reply),
             awaits_free_text: reply.awaits_free_text(),
             objections: objections(reply, &analysis.vetoes),
             hints: mentions::hints(reply),
@@ -185,15 +188,18 @@ impl Analysis {
 fn missed_name(reply: &Reply<'_>, candidates: &[Candidate]) -> Option<Candidate> {
     let focus = reply.focus().filter(|focus| focus.profile.holds_a_name() && !reply.awaits_sentence())?;
     let has_word = reply.words.iter().any(Word::is_unknown);
-    (reply.names.may_be_missed && candidates.is_empty() && has_word && names::could_be_one(&reply.words))
-        .then(|| Candidate {
+    // Any everyday word may be the name of a place or a thing.
+    let may_be_missed = reply.names.may_be_missed || (!focus.field.is_name() && reply.words.len() <= 2);
+    (may_be_missed && candidates.is_empty() && has_word && names::could_be_one(&reply.words)).then(|| {
+        Candidate {
             field: focus.id,
             spans: Vec::new(),
             readings: vec![reply.text.into()],
             is_tied: false,
             is_moment: false,
             standing: Standing::Asked,
-        })
+        }
+    })
 }
 
 /// An author needs no more than the first few, each with the start of its words.

@@ -6,6 +6,7 @@ use crate::{
     reading::{
         Veto,
         found::Found,
+        names,
         placing::Placed,
         profile::Keeps,
         text::{Class::*, Run, Shape, Span},
@@ -200,7 +201,7 @@ impl Surroundings<'_, '_> {
     fn is_in_unread_sentence(&self, name: Span) -> bool {
         let words = &self.rest.reply.words;
         let start = (0..name.start).rfind(|at| words.at(*at).is_joint()).unwrap_or(0);
-        let is_introduced = words.part(start, name.start).has(&[NameWord, NameLead]);
+        let is_introduced = names::is_introduced(self.rest.reply, name);
         (!is_introduced && (start..name.start).any(|at| self.is_unread(at)))
             || (self.is_unread(name.end) && words.at(name.end).shape == Shape::Letters)
     }

@@ -70,6 +70,9 @@ impl<'a> Placing<'a> {
             mention.is_weak(reply)
                 || (reply.word(mention.span.end).is(Duration) && reply.wants(Measures::DATE))
         };
+        for mention in &reply.mentions {
+            mention.name.into_iter().for_each(|name| placing.place_name(name, mention.span));
+        }
         for is_late in [false, true] {
             for mention in reply.mentions.iter().filter(|mention| waits(mention) == is_late) {
                 let is_spoken_for = placing.uses.iter().any(|(span, _)| span.contains(mention.span.start));
@@ -103,9 +106,7 @@ impl<'a> Placing<'a> {
     /// An earlier step's field is looked at only for a correction, or if none of this step's takes the mention.
     fn place(&mut self, mention: &Mention) {
         let reply = self.reply;
-        if let Some(name) = mention.name {
-            return self.place_name(name, mention.span);
-        } else if self.adds_to_party(mention) {
+        if self.adds_to_party(mention) {
             return;
         }
         let looks_back =

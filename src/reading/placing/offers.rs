@@ -218,7 +218,12 @@ fn may_be_free_text(reply: &Reply<'_>, mention: &Mention) -> bool {
     let is_moment = mention.has_clock() || reply.words.of(mention.span).has(&[Weekday, Day]);
     let follows_name = reply.focus().is_some_and(|focus| focus.profile.holds_a_name())
         && reply.before(mention.span.start).is_any(&[Link, For]);
-    reply.awaits_free_text() && mention.number.is_none() && !(is_moment && follows_name)
+    let has_its_name = reply
+        .names
+        .found
+        .iter()
+        .any(|name| name.is_sure && reply.focus().is_some_and(|focus| focus.id == name.field));
+    reply.awaits_free_text() && !has_its_name && mention.number.is_none() && !(is_moment && follows_name)
 }
 
 fn has_length(reply: &Reply<'_>) -> bool {
