@@ -121,7 +121,7 @@ impl Rules {
         let mut pattern = patterns.next();
         self.remarks.extend(patterns.next().map(|_| Remark::Unchecked.with(["pattern"])));
         let implied = match name {
-            _ if pattern.is_some() => None,
+            _ if pattern.is_some() => pattern.as_deref().and_then(moment_format),
             "firstname" | "givenname" | "middlename" | "lastname" | "familyname" | "surname" => Some("name"),
             "iban" => Some("iban"),
             _ => None,
@@ -211,6 +211,18 @@ impl Rules {
             self.remarks.push(Remark::CountUnchecked.with(["maxItems", &most.to_string()]));
         }
     }
+}
+
+/// The format that a pattern spells out. JSON Schema has no format for a time without an offset, so generators
+/// write one as a pattern alone.
+fn moment_format(pattern: &str) -> Option<&'static str> {
+    let pattern = Pattern::new(pattern).ok()?;
+    let takes = |day: &str, time: &str| {
+        ["", ":00"].iter().any(|seconds| pattern.matches(&format!("{day}{time}{seconds}")))
+    };
+    let formats = [("date-time", "2030-01-15T"), ("time", "")];
+    let is_spelt = |(_, day): &(_, &str)| takes(day, "09:30") && takes(day, "23:59") && !takes(day, "25:61");
+    formats.into_iter().find(is_spelt).map(|(format, _)| format)
 }
 
 /// A number, which schemas written by hand or from annotations may have in quotes.

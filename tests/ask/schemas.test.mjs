@@ -128,6 +128,8 @@ test("a datetime is written as its schema wants it, at the offset of its own day
   ]) {
     await assertContent(z.object({ at: z.iso.datetime(options) }), ["1 July at 3 pm"], { at: expected });
   }
+  await assertContent(z.iso.time(), ["3 pm"], "15:00:00");
+  await assertContent(z.iso.datetime({ local: true }), ["tomorrow at 3 pm"], "2026-03-12T14:00:00Z");
   await assertContent(z.iso.date(), ["tomorrow"], "2026-03-12");
   const schema = { type: "string", format: "date-time" };
   const fixed = await play(

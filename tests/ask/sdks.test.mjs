@@ -13,7 +13,7 @@ import { importSnippet, linesOf, savedSnippet } from "./support.mjs";
 const { askUserAt } = await importSnippet("terminal");
 const userWhoTypes = (...replies) =>
   askUserAt({ question: async (question) => replies.shift() ?? assert.fail(question) });
-const team = z.object({ plan: z.enum(["pro", "team"]), seats: z.int().positive() });
+const team = z.object({ plan: z.enum(["pro", "team"]), seats: z.int().min(1) });
 
 test("the first example prints what it says", () => {
   const printed = execFileSync(process.execPath, [savedSnippet("first")], { encoding: "utf8" });
