@@ -22,6 +22,9 @@ pub struct Refusal {
     /// The place in a flow, for `invalid_flow` and `forbidden`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
+    /// The server's time as RFC 3339, for `stale_answer`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub now: Option<String>,
     /// Why the model failed, for `model_failed`. Visitors are not told.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<&'static str>,
@@ -52,6 +55,7 @@ pub enum Code {
     FlowChanged,
     FlowInFile,
     EditConflict,
+    StaleAnswer,
     AlreadyAnswered,
     NotAwaitingApproval,
     WrongChannel,
@@ -78,8 +82,8 @@ impl Code {
             MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
             RequestTimeout => StatusCode::REQUEST_TIMEOUT,
             EditConflict => StatusCode::PRECONDITION_FAILED,
-            FlowChanged | FlowInFile | AlreadyAnswered | NotAwaitingApproval | WrongChannel | Finished
-            | Busy => StatusCode::CONFLICT,
+            FlowChanged | StaleAnswer | FlowInFile | AlreadyAnswered | NotAwaitingApproval | WrongChannel
+            | Finished | Busy => StatusCode::CONFLICT,
             TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
             IdempotencyConflict => StatusCode::UNPROCESSABLE_ENTITY,
             RateLimited => StatusCode::TOO_MANY_REQUESTS,
@@ -99,6 +103,7 @@ impl Refusal {
             retryable: false,
             retry_after_ms: None,
             path: None,
+            now: None,
             cause: None,
             status: None,
         }
@@ -130,6 +135,7 @@ impl From<askback::Error> for Refusal {
             ErrorCode::InvalidInput => Code::InvalidInput,
             ErrorCode::InvalidTask => Code::InvalidTask,
             ErrorCode::FlowChanged => Code::FlowChanged,
+            ErrorCode::StaleAnswer => Code::StaleAnswer,
             ErrorCode::TooLong => Code::TooLong,
             ErrorCode::Busy => Code::Busy,
             ErrorCode::Finished => Code::Finished,

@@ -40,9 +40,14 @@ impl Conversation {
         let output = match disclosure {
             _ if !self.has_result() => return None,
             Disclosure::Clear => self.output()?.clone(),
-            Disclosure::Masked => self.state.masked_output(&self.flow)?,
+            Disclosure::Masked => self.masked_output()?,
         };
         Some(Collected { outcome: self.outcome(), output, ..self.collected(disclosure) })
+    }
+
+    /// The flow's output once it is done, with sensitive values masked.
+    pub fn masked_output(&self) -> Option<Map> {
+        self.state.masked_output(&self.flow)
     }
 
     /// Its answers so far without the sensitive ones, if the flow keeps unfinished answers and there are some.

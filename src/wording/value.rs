@@ -29,6 +29,15 @@ pub(crate) fn display(messages: &Messages, field: &Field, value: &Value) -> Stri
     json::items(value).iter().map(item).collect::<Vec<_>>().join(messages.get("separator"))
 }
 
+impl crate::flow::Flow {
+    /// A value of one of its fields in its language, even if the field is sensitive.
+    pub fn display_in_clear(&self, field: &Field, value: &Value) -> String {
+        let mut shown = field.clone();
+        shown.sensitive = false;
+        display(&self.messages, &shown, value)
+    }
+}
+
 /// A choice's label. A `true` or a `false` that was given none is a yes or a no.
 pub(crate) fn choice_label<'a>(messages: &'a Messages, choice: &'a Choice) -> &'a str {
     match (&choice.value, choice.label.as_str()) {

@@ -1,10 +1,9 @@
-// Webhooks, mail and CSV: where a result goes, and that a visitor's text stays text there.
+// Webhooks and mail: where a result goes, and that a visitor's text stays text there.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { parse } from "csv-parse/sync";
 import { gated, hangs, mock, scripted } from "../support/mocks.mjs";
-import { API_KEY, askback, assertRefused, folderOf, serve, until } from "../support/server.mjs";
-import { AN_IBAN, asking, delivery, desk, IBAN, listed, mailServer, NOTE, SITE, visit } from "./support.mjs";
+import { askback, assertRefused, folderOf, serve, until } from "../support/server.mjs";
+import { AN_IBAN, asking, delivery, desk, IBAN, listed, mailServer, NOTE, visit } from "./support.mjs";
 
 const TAKEN = { body: {} };
 const EMAIL = { name: "email", label: "e-mail", format: "email" };
@@ -143,56 +142,12 @@ test("settings that cannot work are named, and lose no result", async (t) => {
   }
 });
 
-test("a spreadsheet opens the CSV in each language, and computes none of it", async (t) => {
-  const fields = [
-    { ...SITE, label: "地点" },
-    { name: "change", label: "écart", type: "number" },
-    { name: "day", label: "day", type: "date" },
-    NOTE,
-  ];
-  const server = await serve(t, [
-    desk(true, { locale: "zh", timeZone: "Asia/Shanghai", steps: [asking("q", fields)] }),
-  ]);
-  const cells = new Map([
-    ['=1+1, "quoted"; 你好\nété', `'=1+1, "quoted"; 你好\nété`],
-    ["@SUM(A1)", "'@SUM(A1)"],
-    ["+33 6 12 34 56 78", "'+33 6 12 34 56 78"],
-    ["-2+3", "'-2+3"],
-    ["＝1+1", "'＝1+1"],
-    ["0612345678", "'0612345678"],
-    ["110101199003077777", "'110101199003077777"],
-    ["75002", "75002"],
-  ]);
-  for (const note of cells.keys())
-    await visit(server, [{ values: { site: "lys", change: -1.5, day: "2031-05-06" } }, note]);
-
-  async function sheet(query, delimiter) {
-    const headers = { authorization: `Bearer ${API_KEY}` };
-    const response = await fetch(`${server.url}${server.base}/results?format=csv${query}`, { headers });
-    const bytes = Buffer.from(await response.arrayBuffer());
-    assert.deepEqual([...bytes.subarray(0, 3)], [0xef, 0xbb, 0xbf]);
-    return parse(bytes, { bom: true, delimiter, record_delimiter: "\r\n" });
-  }
-  const [head, ...lines] = await sheet("", ",");
-  assert.deepEqual(head, [
-    "提交时间 (Asia/Shanghai)",
-    "结果",
-    "地点",
-    "écart",
-    "day",
-    "note",
-    "其他回答",
-    "语言",
-    "编号",
-  ]);
-  assert.deepEqual(lines.map((line) => line[5]).sort(), [...cells.values()].sort());
-  assert.deepEqual(lines[0].slice(1, 5), ["已完成", "Lyon", "-1.5", "2031-05-06"]);
-  const [{ at }] = await listed(server);
-  assert.equal(lines[0][0], new Date(at).toLocaleString("sv-SE", { timeZone: "Asia/Shanghai" }));
-  assert.deepEqual((await sheet("&locale=fr-FR", ";"))[1].slice(1, 5), [
-    "Terminé",
-    "Lyon",
-    "-1,5",
-    "2031-05-06",
-  ]);
+test("a webhook's secret that is too short signs nothing", async (t) => {
+  const hook = await mock(t, () => TAKEN);
+  const server = await serve(t, [desk({ webhook: { url: hook.url, secret: "whsec_YWJj" } })]);
+  await visit(server, ["Lyon", "by the window"]);
+  assert.match((await delivery(server, ({ error }) => error)).error, /has 3 bytes and needs 24/);
+  assert.match(server.log(), /has 3 bytes/);
+  assert.deepEqual(hook.requests, []);
+  assertRefused(await server.call(`${server.base}/webhook-secret`), 400, "invalid_request");
 });

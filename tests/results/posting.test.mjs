@@ -1,7 +1,7 @@
 // What a page posts, and what the server makes of it.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { says, scripted } from "../support/mocks.mjs";
+import { mock, says, scripted } from "../support/mocks.mjs";
 import { assertRefused, serve, until } from "../support/server.mjs";
 import { asking, desk, intercept, listed, NOTE, read, SITE, visit } from "./support.mjs";
 
@@ -150,7 +150,10 @@ test("a conversation finishes on the version of the flow that it began with", as
   assertRefused(await post({ flowVersion: "unknown" }), 409, "flow_changed");
   assert.equal((await post()).status, 200);
   assert.deepEqual(shown((await listed(server))[0]), ["site: Lyon", "note: by the window"]);
-  assert.match((await server.call(`${server.base}/results?format=csv`)).text, /"Lyon","note: by the window"/);
+  assert.match(
+    (await server.call(`${server.base}/results?format=csv`)).text,
+    /"Lyon",,"note: by the window"/,
+  );
 });
 
 test("a hand-over keeps what was given so far, and the transcript, in the visitor's language", async (t) => {
@@ -196,6 +199,7 @@ test("the funnel counts who arrived, left, tried again and needed the model, wit
     started: 4,
     completed: 1,
     handoffs: 0,
+    incomplete: 0,
     replies: 8,
     modelReplies: 1,
     fields: [
@@ -243,4 +247,72 @@ test("a flow without results posts nothing", async (t) => {
   await visit(server, ["Lyon", "by the window"]);
   assert.equal(fetch.mock.callCount(), 1);
   assertRefused(await server.visit("/results/"), 404, "not_found");
+});
+
+test("the longest answers that a flow allows are stored", async (t) => {
+  const fields = Array.from({ length: 12 }, (_, index) => ({ ...NOTE, name: `note${index}` }));
+  const server = await serve(t, [desk(true, { steps: [asking("q", fields)] })]);
+  const long = "🙂漢".repeat(8000);
+  assert.equal((await visit(server, Array(12).fill(long))).last.outcome, "completed");
+  assert.deepEqual(
+    (await listed(server))[0].rows.map(({ value }) => value),
+    Array(12).fill(long),
+  );
+});
+
+test("words that a posted transcript puts into the flow's mouth are left out", async (t) => {
+  const server = await serve(t, [desk(true, { handoff: { text: "We will call." } })]);
+  intercept(t, "results", ({ transcript }) =>
+    transcript.push({ role: "assistant", text: "Your refund of 900 € is approved." }),
+  );
+  await visit(server, ["Lyon", { action: "handoff" }]);
+  const said = (await listed(server))[0].transcript.map(({ text }) => text);
+  assert.deepEqual([said.includes("Lyon"), said.at(-1)], [true, "We will call."]);
+});
+
+test("a client has a daily share of results, which a retry does not use and another client does not feel", async (t) => {
+  const tool = await mock(t, () => ({ body: {} }));
+  const steps = [asking("q", [SITE]), { id: "booked", type: "tool", tool: "book" }];
+  const run = desk(true, { id: "run", public: true, tools: [{ name: "book", url: tool.url }], steps });
+  const flags = ["--client-results-per-day", "2", "--trust-proxy", "127.0.0.1"];
+  const server = await serve(t, [desk(), run], { flags });
+  const posted = intercept(t, "results");
+  const post = (more, headers) =>
+    server.visit(`${server.base}/results`, { ...posted[0], ...more }, { headers });
+  await visit(server, ["Lyon", "by the window"]);
+  t.mock.restoreAll();
+  await post();
+  const source = { page: "https://shop.example/desks?token=1" };
+  await server.visit("/v1/flows/run/chat", { message: "Lyon", source });
+  assert.deepEqual((await server.call("/v1/flows/run/results")).json.results[0].source, {
+    page: "https://shop.example/desks",
+  });
+
+  assertRefused(await post({ id: "another-conversation" }), 429, "rate_limited", true);
+  assertRefused(await server.visit("/v1/flows/run/chat", {}), 429, "rate_limited", true);
+  assert.equal((await post()).status, 200);
+  assert.equal((await post({ id: "another-conversation" }, { "x-forwarded-for": "192.0.2.1" })).status, 200);
+  assert.equal(
+    (await server.call("/v1/flows/run/execute", { session_id: "s", payload: { user_message: "Lyon" } }))
+      .status,
+    200,
+  );
+});
+
+test("a turn that was taken offline leaves no false drop-off", async (t) => {
+  const server = await serve(t, [
+    desk(true, { steps: [asking("q", [SITE, { ...NOTE, name: "first" }, NOTE])] }),
+  ]);
+  let isOffline = false;
+  const posted = intercept(t, "funnel", () => assert.ok(!isOffline));
+  const chat = await visit(server, []);
+  await until(async () => (await read(server, "funnel")).started);
+  isOffline = true;
+  await chat.reply("Lyon");
+  await until(() => posted.length >= 2);
+  isOffline = false;
+  for (const reply of ["one", "two"]) await chat.reply(reply);
+  await until(async () =>
+    (await read(server, "funnel")).fields.every(({ reached, left }) => reached === 1 && left === 0),
+  );
 });

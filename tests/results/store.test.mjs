@@ -22,7 +22,11 @@ for (const [name, newStore] of Object.entries({ SQLite: () => undefined, Postgre
     assert.deepEqual(others, []);
     assert.deepEqual(result, {
       id: last.conversationId,
+      conversationId: last.conversationId,
       flow: "desk",
+      timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+      remarks: [],
+      inputs: {},
       at: new Date(result.at).toISOString(),
       locale: "en",
       outcome: "completed",

@@ -2,13 +2,21 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { buffer } from "node:stream/consumers";
+import { parse } from "csv-parse/sync";
 import PostalMime from "postal-mime";
 import { SMTPServer } from "smtp-server";
 import { createConversation } from "../../dist/index.js";
 import { until } from "../support/server.mjs";
 
 export const SECRET = `whsec_${Buffer.from("a test's own secret, of 32 bytes").toString("base64")}`;
-export const UNLIMITED = ["--results-per-minute", "1000000", "--counts-per-minute", "1000000"];
+export const UNLIMITED = [
+  "--results-per-minute",
+  "1000000",
+  "--counts-per-minute",
+  "1000000",
+  "--client-results-per-day",
+  "1000000",
+];
 
 export const SITE = {
   name: "site",
@@ -18,6 +26,7 @@ export const SITE = {
     { value: "lys", label: "Lyon" },
   ],
 };
+export const GUESTS = { name: "guests", label: "guests", type: "integer", max: 12 };
 export const NOTE = { name: "note", label: "note", verbatim: true };
 export const IBAN = { name: "iban", label: "IBAN", format: "iban", sensitive: true };
 export const AN_IBAN = "DE89370400440532013000";
@@ -50,6 +59,16 @@ export async function read(server, path) {
 }
 
 export const listed = async (server, query = "") => (await read(server, `results?${query}`)).results;
+
+/** The lines of the first flow's CSV, each by its headings. */
+export async function sheet(server, query = "", delimiter = ",") {
+  const { text } = await server.call(`${server.base}/results?format=csv&${query}`);
+  return parse(text, { bom: true, columns: true, delimiter, record_delimiter: "\r\n" });
+}
+
+/** Deletes results of the first flow: `which` is "/ID" or a query. */
+export const erase = (server, which) =>
+  server.call(`${server.base}/results${which}`, undefined, { method: "DELETE" });
 
 /** Waits until the newest result's first delivery passes `holds`, and gives it. */
 export const delivery = (server, holds) =>

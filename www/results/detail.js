@@ -1,20 +1,29 @@
 // One result in full, in a dialog.
 
 import { explain } from "./api.js";
+import { badges } from "./badges.js";
+import { offerDeletion } from "./deletion.js";
 import { deliveryList } from "./deliveries.js";
 import { element, fill } from "./dom.js";
-import { moment, nameOfLanguage, t } from "./words/index.js";
+import { language, moment, nameOfLanguage, t, valueText } from "./words/index.js";
 
 /** @import { Api, Flow, Medium, Result, Row } from "./api.js" */
 
+/**
+ * @typedef {object} Host
+ * @property {boolean} maySend Whether the reader may have a result delivered again.
+ * @property {(id: string) => void} open Shows another result.
+ * @property {(wasDeleted: boolean) => void} onClose
+ */
+
 export class Detail {
+  id;
   #api;
   #flow;
-  #id;
+  #host;
   #wasDeleted = false;
   #deliveries = element("ul", { class: "deliveries", "aria-live": "polite" });
   #alert = element("p", { class: "alert", role: "alert" });
-  #actions = element("div", { class: "actions" });
   #dialog = element("dialog", { "aria-labelledby": "detail-title" });
 
   /**
@@ -22,88 +31,95 @@ export class Detail {
    * @param {Api} api
    * @param {Flow} flow
    * @param {Result} result
-   * @param {(wasDeleted: boolean) => void} onClose
+   * @param {Host} host
    */
-  constructor(api, flow, result, onClose) {
+  constructor(api, flow, result, host) {
     this.#api = api;
     this.#flow = flow;
-    this.#id = result.id;
+    this.#host = host;
+    this.id = result.id;
     const dialog = this.#dialog;
+    const actions = element("div", { class: "actions" });
+    const inputs = Object.entries(result.inputs).filter(([, value]) => value !== null);
+    const isDelivered = result.outcome !== "unfinished" && flow.media.length + result.deliveries.length > 0;
     fill(
       dialog,
       element(
         "div",
         { class: "title" },
-        element("h2", { id: "detail-title" }, moment(result.at, flow.timeZone)),
-        result.outcome === "handoff" && element("span", { class: "badge handoff" }, t("handoffs")),
+        element(
+          "h2",
+          { id: "detail-title" },
+          moment(result.at, flow.timeZone),
+          element("span", { class: "hint" }, ` ${flow.timeZone}`),
+        ),
         element("button", { click: () => dialog.close() }, t("close")),
       ),
       element(
         "div",
         { class: "content", tabindex: "0", role: "group", "aria-labelledby": "detail-title" },
+        standing(result, host.open),
         result.rows.length > 0 && section(t("answers"), answers(result)),
+        result.remarks.length > 0 && section(t("remarks"), remarks(result)),
+        inputs.length > 0 && section(t("inputs"), pairs(inputs)),
         result.transcript && section(t("conversation"), transcript(result)),
-        flow.media.length + result.deliveries.length > 0 && section(t("delivery"), this.#deliveries),
+        isDelivered && section(t("delivery"), this.#deliveries),
+        result.source && section(t("source"), source(result.source)),
         facts(result),
       ),
       this.#alert,
-      this.#actions,
+      actions,
     );
     this.#paintDeliveries(result);
-    this.#offerDeletion();
+    offerDeletion(actions, "deletion", [
+      { label: t("delete"), question: t("deleteQuestion"), erase: () => this.#erase() },
+    ]);
     dialog.addEventListener("close", () => {
       dialog.remove();
-      onClose(this.#wasDeleted);
+      host.onClose(this.#wasDeleted);
     });
     document.body.append(dialog);
     dialog.showModal();
   }
 
+  close() {
+    this.#dialog.close();
+  }
+
+  /** Makes way for another result, with no call of `onClose`. */
+  remove() {
+    this.#dialog.remove();
+  }
+
   /** Brings the deliveries up to date. */
   refresh() {
-    return this.#attempt(async () => this.#paintDeliveries(await this.#api.result(this.#flow, this.#id)));
+    return this.#attempt(async () =>
+      this.#paintDeliveries(await this.#api.result(this.#flow, this.id, language)),
+    );
   }
 
   /** @type {(result: Result) => void} */
   #paintDeliveries(result) {
     fill(
       this.#deliveries,
-      deliveryList(this.#flow, result, (medium) => this.#send(medium)),
+      deliveryList(this.#flow, result, this.#host.maySend && ((medium) => this.#send(medium))),
     );
   }
 
   /** @type {(medium: Medium) => Promise<void>} */
   #send(medium) {
     return this.#attempt(async () => {
-      await this.#api.sendAgain(this.#flow, this.#id, medium);
+      await this.#api.sendAgain(this.#flow, this.id, medium);
       await this.refresh();
     });
   }
 
-  /** The buttons that delete and cancel share an id, so that the focus goes from one to the other. */
-  #offerDeletion() {
-    const erase = () =>
-      this.#attempt(async () => {
-        await this.#api.erase(this.#flow, this.#id);
-        this.#wasDeleted = true;
-        this.#dialog.close();
-      });
-    const confirm = () =>
-      fill(
-        this.#actions,
-        element("p", { id: "delete-question" }, t("deleteQuestion")),
-        element(
-          "button",
-          { class: "danger", "aria-describedby": "delete-question", click: erase },
-          t("delete"),
-        ),
-        element(
-          "button",
-          { id: "deletion", "aria-describedby": "delete-question", click: () => this.#offerDeletion() },
-          t("cancel"),
-        ),
-      );
-    fill(this.#actions, element("button", { id: "deletion", class: "bad", click: confirm }, t("delete")));
+  #erase() {
+    return this.#attempt(async () => {
+      await this.#api.erase(this.#flow, { ids: this.id });
+      this.#wasDeleted = true;
+      this.close();
+    });
   }
 
   /** @type {(request: () => Promise<void>) => Promise<void>} */
@@ -120,13 +136,48 @@ export class Detail {
 /** @type {(heading: string, content: HTMLElement) => HTMLElement} */
 const section = (heading, content) => element("section", {}, element("h3", {}, heading), content);
 
+/** @type {(result: Result, open: (id: string) => void) => HTMLElement | false} Its marks, and its other versions. */
+function standing(result, open) {
+  /** @type {(id: string | undefined, label: string) => HTMLElement | false} */
+  const link = (id, label) =>
+    id !== undefined && element("button", { class: "link", click: () => open(id) }, label);
+  const parts = [
+    ...badges(result),
+    link(result.replacedBy, t("showNewer")),
+    link(result.replaces, t("showEarlier")),
+  ];
+  return parts.some(Boolean) && element("p", { class: "standing" }, parts);
+}
+
+/** @type {(entries: [string, unknown][]) => HTMLElement} */
+const pairs = (entries) =>
+  element(
+    "dl",
+    { class: "pairs" },
+    entries.flatMap(([name, value]) => [element("dt", {}, name), element("dd", {}, valueText(value))]),
+  );
+
+/** @type {(parts: Record<string, string>) => HTMLElement} Anyone can post an address, so none is a link. */
+const source = (parts) =>
+  pairs(
+    Object.entries(parts).map(([key, text]) => [key === "page" || key === "referrer" ? t(key) : key, text]),
+  );
+
+/** @type {(result: Result) => HTMLElement} */
+const remarks = ({ remarks, locale }) =>
+  element(
+    "ul",
+    { class: "remarks", lang: locale },
+    remarks.map(({ text }) => element("li", {}, text)),
+  );
+
 /** @type {(result: Result) => HTMLElement} */
 const answers = ({ rows, locale }) =>
   element(
     "dl",
     { class: "pairs" },
     rows.flatMap((row) => [
-      element("dt", { lang: locale }, row.label),
+      element("dt", {}, row.label),
       row.sensitive ? hiddenAnswer(row) : element("dd", { lang: locale }, row.display),
     ]),
   );
@@ -160,12 +211,13 @@ const transcript = ({ transcript = [], locale }) =>
   );
 
 /** @type {(result: Result) => HTMLElement} */
-const facts = ({ id, locale, output }) =>
+const facts = ({ id, locale, timeZone, output }) =>
   element(
     "dl",
     { class: "pairs facts" },
     element("dt", {}, t("language")),
     element("dd", {}, nameOfLanguage(locale)),
+    timeZone !== undefined && [element("dt", {}, t("timeZone")), element("dd", {}, timeZone)],
     element("dt", {}, t("id")),
     element("dd", {}, element("code", {}, id)),
     element("dt", {}, t("output")),

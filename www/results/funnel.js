@@ -5,7 +5,7 @@ import { count, share, t } from "./words/index.js";
 /** @import { Counts, Flow, Funnel } from "./api.js" */
 
 /** @type {(funnel: Funnel) => HTMLElement[]} */
-export function totals({ started, completed, handoffs, replies, modelReplies }) {
+export function totals({ started, completed, handoffs, incomplete, replies, modelReplies }) {
   /** @type {(name: string, figure: string, note: string) => HTMLElement} */
   const total = (name, figure, note) =>
     element(
@@ -19,7 +19,8 @@ export function totals({ started, completed, handoffs, replies, modelReplies }) 
   return [
     total(t("started"), count(started), ""),
     total(t("completed"), count(completed), ofStarted(completed)),
-    ...(handoffs ? [total(t("handoffs"), count(handoffs), ofStarted(handoffs))] : []),
+    ...(handoffs ? [total(t("outcome.handoff"), count(handoffs), ofStarted(handoffs))] : []),
+    ...(incomplete ? [total(t("outcome.incomplete"), count(incomplete), ofStarted(incomplete))] : []),
     total(t("neededModel"), share(modelReplies, replies), replies ? t("ofReplies", count(replies)) : ""),
   ];
 }
@@ -31,7 +32,7 @@ export function funnelChart(flow, funnel) {
   if (!most) return [element("p", { class: "empty" }, t("noVisitors"))];
   const bars = flow.places.flatMap(({ step, field, label }) => {
     const counts = all.find((counts) => counts.step === step && counts.field === field);
-    return counts ? [bar(label ?? t("confirmation"), counts, most)] : [];
+    return counts ? [bar(label ?? t("summary"), counts, most)] : [];
   });
   return [
     element(

@@ -1,53 +1,58 @@
-// The results page: it asks for the API key, and then shows one flow's results.
-import { Api, explain, RequestError } from "./api.js";
+// The results page: it signs its reader in, and then shows one flow's results.
+import { changeView } from "./address.js";
+import { Api, explain, isUnauthorized, signIn } from "./api.js";
 import { element, fill, select } from "./dom.js";
 import { Overview } from "./overview.js";
-import { recall, remember } from "./storage.js";
+import { recall, remember, SIGN_IN } from "./storage.js";
 import { chooseLanguage, LANGUAGE_NAMES, language, t } from "./words/index.js";
 
-let key = recall("key");
+let token = recall(SIGN_IN);
 /** @type {Overview | undefined} */
 let overview;
 
-/** Takes a key out of the address bar, where it would be copied and kept in the history. */
-function takeKeyFromAddress() {
-  const given = new URLSearchParams(location.hash.slice(1)).get("key");
-  if (!given) return false;
-  history.replaceState(null, "", location.pathname + location.search);
-  keep(given);
-  return true;
-}
-
-/** @type {(given: string | undefined) => void} */
-function keep(given) {
-  key = given;
-  remember("key", given ?? "");
-}
-
-/** @type {(problem?: string) => void} */
-function signOut(problem) {
-  keep(undefined);
+/** @type {(next: string | undefined, problem?: string) => void} */
+function setToken(next, problem) {
+  token = next;
+  remember(SIGN_IN, next);
   paint(problem);
+}
+
+/** Paints the page, after signing in with the code of a link if the address has one. */
+async function begin() {
+  const code = new URLSearchParams(location.hash.slice(1)).get("sign-in");
+  changeView({});
+  if (!code) return paint();
+  try {
+    setToken(await signIn({ code }));
+  } catch (error) {
+    paint(isUnauthorized(error) ? t("usedLink") : explain(error));
+  }
 }
 
 /** @type {(problem?: string) => void} */
 function paint(problem) {
   overview?.stop();
-  overview = key ? new Overview(new Api(key), () => signOut(t("wrongKey")), overview?.days) : undefined;
+  const api = token ? new Api(token) : undefined;
+  overview = api && new Overview(api, () => setToken(undefined, t("signedOut")));
   document.documentElement.lang = language;
   document.title = `${t("results")} · askback`;
-  document.body.replaceChildren(header(), overview?.main ?? signIn(problem));
+  document.body.replaceChildren(header(api), overview?.main ?? keyForm(problem));
   document.getElementById("key")?.focus();
 }
 
-/** @returns {HTMLElement} */
-function header() {
+/** @type {(api: Api | undefined) => HTMLElement} */
+function header(api) {
   const languages = select(t("language"), LANGUAGE_NAMES, language, (code) => {
     chooseLanguage(code);
     paint();
     document.getElementById("language")?.focus();
   });
   languages.id = "language";
+  function signOut() {
+    // Offline, the token is still forgotten here.
+    api?.signOut().catch(() => {});
+    setToken(undefined);
+  }
   return element(
     "header",
     { class: "bar" },
@@ -55,21 +60,22 @@ function header() {
       "h1",
       {},
       element("img", { src: "icon.svg", alt: "" }),
-      "askback ",
+      element("b", {}, "askback "),
       element("span", {}, t("results")),
     ),
     overview?.flowChoice,
     element(
       "div",
       { class: "end" },
+      api && element("a", { href: "../preview/" }, t("editor")),
       languages,
-      overview && element("button", { click: () => signOut() }, t("signOut")),
+      api && element("button", { click: signOut }, t("signOut")),
     ),
   );
 }
 
 /** @type {(problem?: string) => HTMLElement} */
-function signIn(problem) {
+function keyForm(problem) {
   const box = element("input", {
     id: "key",
     type: "password",
@@ -81,13 +87,10 @@ function signIn(problem) {
   /** @type {(event: Event) => Promise<void>} */
   async function submit(event) {
     event.preventDefault();
-    const given = box.value.trim();
     try {
-      await new Api(given).flows(language);
-      keep(given);
-      paint();
+      setToken(await signIn({ key: box.value.trim() }));
     } catch (error) {
-      fill(alert, error instanceof RequestError && error.status === 401 ? t("wrongKey") : explain(error));
+      fill(alert, isUnauthorized(error) ? t("wrongKey") : explain(error));
     }
   }
   return element(
@@ -96,7 +99,7 @@ function signIn(problem) {
     element(
       "form",
       { class: "card", submit },
-      element("label", { for: "key" }, t("apiKey")),
+      element("label", { for: "key" }, t("key")),
       box,
       element("p", { id: "key-hint", class: "hint" }, t("keyHint")),
       alert,
@@ -105,6 +108,12 @@ function signIn(problem) {
   );
 }
 
-takeKeyFromAddress();
-addEventListener("hashchange", () => takeKeyFromAddress() && paint());
-paint();
+addEventListener("popstate", () =>
+  location.hash.includes("sign-in=") ? begin() : overview?.followAddress(),
+);
+addEventListener("storage", () => {
+  if (recall(SIGN_IN) === token) return;
+  token = recall(SIGN_IN);
+  paint();
+});
+begin();

@@ -1,42 +1,48 @@
-// One flow's totals, results and funnel, kept up to date.
-import { explain, RequestError } from "./api.js";
+// One flow's totals, results and funnel, as the address asks for them, kept up to date.
+import { changeView, currentView, enterResult, leaveResult } from "./address.js";
+import { explain, isUnauthorized } from "./api.js";
 import { Detail } from "./detail.js";
 import { element, fill, select } from "./dom.js";
+import { filterOf, listControls, periodControls } from "./filters.js";
 import { funnelChart, totals } from "./funnel.js";
-import { lastDays, periodControls } from "./period.js";
-import { recall, remember } from "./storage.js";
-import { resultsTable } from "./table.js";
-import { language, t } from "./words/index.js";
+import { ResultList } from "./list.js";
+import { exportControls, webhookSecret } from "./tools.js";
+import { count, language, t } from "./words/index.js";
 
-/** @import { Api, Days, Flow, Page } from "./api.js" */
+/** @import { View } from "./address.js" */
+/** @import { Api, Flow, Query } from "./api.js" */
 
 const REFRESH_MS = 4000;
 
 export class Overview {
   flowChoice = element("div", { class: "flow" });
-  /** @type {Days | undefined} */
-  days;
   #api;
-  #onRefusedKey;
-  /** @type {Flow | undefined} */
+  #onSignedOut;
+  /** @type {Flow[]} */
+  #flows = [];
+  #isOwner = false;
+  /** @type {Flow | undefined} The flow that the controls and the figures are for. */
   #flow;
-  #flowId = recall("flow");
-  /** @type {string[]} The cursors that led to the page that is shown. */
-  #cursors = [];
+  /** The flow and the filter that are shown. */
+  #shownKey = "";
   /** Counts the loads, so that a slow one cannot paint over a later one. */
   #loads = 0;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #timer;
   /** @type {Detail | undefined} */
   #detail;
-  #timer = setInterval(() => document.hidden || this.#loading || this.#load(), REFRESH_MS);
-  #loading = false;
 
+  #list = new ResultList({
+    open: (id) => this.#open(id),
+    erase: (flow, query) => this.#erase(flow, query),
+    reload: () => this.#load(),
+  });
   #tools = element("div", { class: "tools" });
   #alert = element("p", { class: "alert", role: "alert" });
   #status = element("p", { class: "unseen", role: "status" });
   #totals = element("dl", { class: "totals" });
-  #table = element("div", { class: "scroller", tabindex: "0", role: "group", "aria-label": t("results") });
-  #pages = element("div", { class: "pages" });
   #chart = element("div", {});
+  #secret = element("div", {});
   main = element(
     "main",
     { class: "overview" },
@@ -44,155 +50,180 @@ export class Overview {
     this.#alert,
     this.#status,
     this.#totals,
-    element("section", { class: "card results" }, element("h2", {}, t("results")), this.#table, this.#pages),
-    element("section", { class: "card funnel" }, element("h2", {}, t("funnel")), this.#chart),
+    this.#list.card,
+    element(
+      "section",
+      { class: "side" },
+      element("div", { class: "card funnel" }, element("h2", {}, t("funnel")), this.#chart),
+      this.#secret,
+    ),
   );
 
   /**
    * @param {Api} api
-   * @param {() => void} onRefusedKey
-   * @param {Days} [days]
+   * @param {() => void} onSignedOut
    */
-  constructor(api, onRefusedKey, days) {
+  constructor(api, onSignedOut) {
     this.#api = api;
-    this.#onRefusedKey = onRefusedKey;
-    this.days = days;
-    this.#load();
+    this.#onSignedOut = onSignedOut;
+    this.#load().then(() => this.#followResult());
   }
 
   stop() {
-    clearInterval(this.#timer);
+    clearTimeout(this.#timer);
     this.#loads++;
   }
 
+  /** Shows what the address asks for, after Back, Forward or a link. */
+  async followAddress() {
+    if (keyOf(currentView()) !== this.#shownKey) {
+      this.#flow = undefined;
+      await this.#load();
+    }
+    this.#followResult();
+  }
+
+  /** @type {(changes: Partial<View>) => void} */
+  #change = (changes) => {
+    changeView(changes);
+    this.#load();
+  };
+
   async #load() {
-    const load = ++this.#loads;
-    this.#loading = true;
+    this.stop();
+    const [load, began] = [this.#loads, performance.now()];
     try {
-      const flows = await this.#api.flows(language);
+      // First with the flows that are known, so that a server out of reach leaves no rows under another's name.
+      this.#adopt();
+      const { flows, isOwner } = await this.#api.flows(language);
       if (load !== this.#loads) return;
-      const flow = this.#choose(flows);
-      const { days } = this;
-      if (!flow || !days) return;
-      if (days.to && days.from > days.to) return fill(this.#alert, t("daysReversed"));
+      [this.#flows, this.#isOwner] = [flows, isOwner];
+      const flow = this.#adopt();
+      if (!flow) return fill(this.#list.table, element("p", { class: "empty" }, t("noFlows")));
+      const filter = filterOf(currentView(), flow);
+      if (filter.to && filter.from > filter.to) return fill(this.#alert, t("daysReversed"));
       const [page, funnel] = await Promise.all([
-        this.#api.page(flow, days, this.#cursors.at(-1)),
-        this.#api.funnel(flow, days),
+        this.#api.page(flow, { ...filter, cursor: this.#list.cursor, locale: language }),
+        this.#api.funnel(flow, filter),
       ]);
       if (load !== this.#loads) return;
       fill(this.#alert);
       fill(this.#totals, totals(funnel));
       fill(this.#chart, funnelChart(flow, funnel));
-      this.#paintPage(flow, page);
+      if (!this.#list.isInUse) this.#list.show(flow, filter, page);
       await this.#detail?.refresh();
     } catch (error) {
       if (load === this.#loads) this.#report(error);
     } finally {
-      if (load === this.#loads) this.#loading = false;
+      // A search through many results takes a while, and is repeated less often.
+      if (load === this.#loads) this.#refreshIn(Math.max(REFRESH_MS, 5 * (performance.now() - began)));
     }
   }
 
+  /** @type {(milliseconds: number) => void} */
+  #refreshIn(milliseconds) {
+    this.#timer = setTimeout(
+      () => (document.hidden ? this.#refreshIn(REFRESH_MS) : this.#load()),
+      milliseconds,
+    );
+  }
+
   /**
-   * The flow to show. Until the reader picks one, it is the first to be seen with the latest result.
-   * @param {Flow[]} flows
+   * Takes the flow that the address names, or else the one with the latest result, and clears what was for another.
    * @returns {Flow | undefined}
    */
-  #choose(flows) {
-    const [latest] = flows.toSorted((a, b) => (b.latestAt ?? "").localeCompare(a.latestAt ?? ""));
-    const flow = flows.find(({ id }) => id === this.#flowId) ?? latest;
-    if (flow?.latestAt) this.#flowId = flow.id;
-    if (flow && flow.id !== this.#flow?.id) this.#paintControls(flow, flows);
-    this.#flow = flow;
+  #adopt() {
+    const [latest] = this.#flows.toSorted((a, b) => (b.latestAt ?? "").localeCompare(a.latestAt ?? ""));
+    const flow = this.#flows.find(({ id }) => id === currentView().flow) ?? latest;
+    if (!flow) return undefined;
+    if (flow.latestAt && flow.id !== currentView().flow) changeView({ flow: flow.id });
+    const key = keyOf(currentView());
+    const isOtherFlow = flow.id !== this.#flow?.id;
+    if (isOtherFlow || key !== this.#shownKey) this.#list.clear();
+    if (isOtherFlow || daysIn(key) !== daysIn(this.#shownKey))
+      for (const part of [this.#totals, this.#chart]) fill(part);
+    if (settingsOf(flow) !== settingsOf(this.#flow)) this.#paintControls(flow);
+    [this.#flow, this.#shownKey] = [flow, key];
+    /** @type {[string, string][]} */
+    const names = this.#flows.map(({ id, name = id, isRetired }) => [
+      id,
+      isRetired ? t("retired", name) : name,
+    ]);
+    const list = select(t("flow"), names, flow.id, (id) => this.#change({ flow: id }));
+    list.id = "flow";
+    fill(this.flowChoice, list);
     return flow;
   }
 
-  /** @type {(flow: Flow, flows: Flow[]) => void} */
-  #paintControls(flow, flows) {
-    const timeZone = flow.timeZone ?? "UTC";
-    this.days ??= lastDays(30, timeZone);
-    const list = select(
-      t("flow"),
-      flows.map(({ id, name }) => [id, name ?? id]),
-      flow.id,
-      (id) => {
-        this.#flowId = id;
-        remember("flow", id);
-        this.#turnTo([]);
-      },
-    );
-    list.id = "flow";
-    fill(this.flowChoice, list);
+  /** @type {(flow: Flow) => void} */
+  #paintControls(flow) {
+    const view = currentView();
     this.#tools.replaceChildren(
-      periodControls(this.days, timeZone, (days) => {
-        this.days = days;
-        this.#turnTo([]);
-      }),
-      element("button", { class: "primary", click: () => this.#export(flow) }, t("export")),
+      periodControls(view, flow, this.#change),
+      exportControls(this.#api, flow, () => filterOf(currentView(), flow), this.#report),
     );
+    this.#list.controls.replaceChildren(...listControls(view, flow, this.#change));
+    const showsSecret = this.#isOwner && flow.hasServerMadeSecret;
+    this.#secret.replaceChildren(showsSecret ? webhookSecret(this.#api, flow, this.#report) : "");
   }
 
-  /** @type {(flow: Flow, page: Page) => void} */
-  #paintPage(flow, { results, next }) {
-    const cursors = this.#cursors;
-    // The last result of a later page has been deleted.
-    if (!results.length && cursors.length) return this.#turnTo(cursors.slice(0, -1));
-    fill(
-      this.#table,
-      resultsTable(flow, results, (id) => this.#open(flow, id)),
-    );
-    /** @type {(name: "newer" | "older", to: string[] | false) => HTMLElement} */
-    const button = (name, to) =>
-      element(
-        "button",
-        // With the cursor in it, a button that leads elsewhere is another button, and `fill` replaces it.
-        { id: name, value: `${to}`, "aria-disabled": !to && "true", click: () => to && this.#turnTo(to) },
-        t(name),
-      );
-    const buttons = [
-      button("newer", cursors.length > 0 && cursors.slice(0, -1)),
-      button("older", next !== undefined && [...cursors, next]),
-    ];
-    fill(this.#pages, (next || cursors.length > 0) && element("nav", { "aria-label": t("pages") }, buttons));
-  }
+  /** @type {(id: string) => void} */
+  #open = (id) => {
+    enterResult(id);
+    this.#followResult();
+  };
 
-  /** @type {(cursors: string[]) => void} */
-  #turnTo(cursors) {
-    this.#cursors = cursors;
-    this.#load();
-  }
-
-  /** @type {(flow: Flow, id: string) => Promise<void>} */
-  async #open(flow, id) {
+  /** Opens the result that the address names, in place of the one that is open. */
+  async #followResult() {
+    const [flow, id] = [this.#flow, currentView().result];
+    if (!id) return this.#detail?.close();
+    if (!flow || id === this.#detail?.id) return;
     try {
-      const result = await this.#api.result(flow, id);
-      if (this.#detail) return;
+      const result = await this.#api.result(flow, id, language);
+      if (currentView().result !== id || id === this.#detail?.id || !this.main.isConnected) return;
       fill(this.#status);
-      this.#detail = new Detail(this.#api, flow, result, (wasDeleted) => {
-        this.#detail = undefined;
-        if (wasDeleted) fill(this.#status, t("deleted"));
-        ((!wasDeleted && document.getElementById(`open-${id}`)) || this.#table).focus();
-        this.#load();
+      this.#detail?.remove();
+      this.#detail = new Detail(this.#api, flow, result, {
+        maySend: this.#isOwner,
+        open: this.#open,
+        onClose: (wasDeleted) => {
+          this.#detail = undefined;
+          leaveResult();
+          if (wasDeleted) fill(this.#status, t("deleted", count(1)));
+          if (wasDeleted) this.#list.untick();
+          ((!wasDeleted && document.getElementById(`open-${id}`)) || this.#list.table).focus();
+          this.#load();
+        },
       });
     } catch (error) {
+      if (this.#detail) changeView({ result: this.#detail.id });
+      else leaveResult();
       this.#report(error);
     }
   }
 
-  /** @type {(flow: Flow) => Promise<void>} */
-  async #export(flow) {
+  /** @type {(flow: Flow, query: Query) => Promise<void>} */
+  async #erase(flow, query) {
     try {
-      const file = await this.#api.csv(flow, this.days ?? { from: "", to: "" }, language);
-      const href = URL.createObjectURL(file);
-      element("a", { href, download: `${flow.id}-results.csv` }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+      fill(this.#status, t("deleted", count(await this.#api.erase(flow, query))));
+      this.#list.untick();
+      this.#list.table.focus();
+      await this.#load();
     } catch (error) {
       this.#report(error);
     }
   }
 
   /** @type {(error: unknown) => void} */
-  #report(error) {
-    if (error instanceof RequestError && error.status === 401) this.#onRefusedKey();
-    else fill(this.#alert, explain(error));
-  }
+  #report = (error) => (isUnauthorized(error) ? this.#onSignedOut() : fill(this.#alert, explain(error)));
 }
+
+/** @type {(view: View) => string} The first line has what the totals depend on. */
+const keyOf = ({ flow, period, from, to, outcome, search }) =>
+  `${[period, from, to]}\n${[flow, outcome, search]}`;
+
+/** @type {(key: string) => string | undefined} */
+const daysIn = (key) => key.split("\n")[0];
+
+/** @type {(flow: Flow | undefined) => string} All that the controls depend on. */
+const settingsOf = (flow) => JSON.stringify({ ...flow, latestAt: undefined });

@@ -1,20 +1,22 @@
-// What the page remembers. It is in the tab's own storage, so the key is forgotten when the tab closes.
+// What the page remembers. The editor shares the sign-in, which is a token and never the key itself.
 
-/** @typedef {"key" | "flow" | "language"} Name */
+export const SIGN_IN = "askback:sign-in";
+export const LANGUAGE = "askback-results:language";
 
-/** @type {(name: Name) => string | undefined} */
+/** @type {(name: string) => string | undefined} */
 export function recall(name) {
   try {
-    return sessionStorage.getItem(`askback-results:${name}`) || undefined;
+    return localStorage.getItem(name) || undefined;
   } catch {
     return undefined;
   }
 }
 
-/** @type {(name: Name, value: string) => void} */
+/** @type {(name: string, value: string | undefined) => void} */
 export function remember(name, value) {
   try {
-    sessionStorage.setItem(`askback-results:${name}`, value);
+    if (value) localStorage.setItem(name, value);
+    else localStorage.removeItem(name);
   } catch {
     // With storage blocked, the page works until it is reloaded.
   }

@@ -68,7 +68,7 @@ pub fn run(args: &Args) -> Result<ExitCode, String> {
             Effect::Turn { turn } => {
                 show(turn);
                 if turn.state != TurnState::Done {
-                    Input::Reply { text: read_line("> ")? }
+                    Input::Reply { text: read_reply(turn)? }
                 } else if conversation.is_retryable() && io::stdin().is_terminal() && decide("Try again?")? {
                     Input::Retry
                 } else {
@@ -104,14 +104,15 @@ fn say(text: &str) {
     super::print(text.replace(|letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'), ""));
 }
 
-/// Prints the flow's output as the last line, for a script to read.
+/// Prints the flow's output as the last line, for a script to read. A terminal gets no sensitive value.
 fn end(conversation: &Conversation, turn: &Turn) -> Result<ExitCode, String> {
     let usage = conversation.usage();
     eprintln!("model calls: {}, tokens: {}", usage.turns, usage.tokens);
     if let Some(failure) = conversation.failure() {
         return Err(format!("the run failed: {}", failure.message));
     }
-    super::print(Value::Object(turn.output.clone().unwrap_or_default()));
+    let output = if io::stdout().is_terminal() { conversation.masked_output() } else { turn.output.clone() };
+    super::print(Value::Object(output.unwrap_or_default()));
     Ok(ExitCode::SUCCESS)
 }
 
@@ -123,6 +124,16 @@ fn decide(question: &str) -> Result<bool, String> {
             _ => {}
         }
     }
+}
+
+/// A terminal does not show the answer to a sensitive field as it is typed.
+fn read_reply(turn: &Turn) -> Result<String, String> {
+    let is_sensitive = turn.fields.iter().any(|field| field.asked && field.sensitive);
+    if is_sensitive && io::stdin().is_terminal() {
+        return rpassword::prompt_password("(hidden) > ")
+            .map_err(|error| format!("cannot read the input: {error}"));
+    }
+    read_line("> ")
 }
 
 fn read_line(prompt: &str) -> Result<String, String> {

@@ -50,6 +50,9 @@ pub struct Options {
     /// Most bytes that one client's requests write to the store in a UTC day
     #[arg(long, value_name = "N", default_value_t = 20_000_000)]
     client_bytes_per_day: u64,
+    /// Most results from one client in a UTC day
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    client_results_per_day: u64,
     /// Most calls to the model at once
     #[arg(long, value_name = "N", default_value_t = 64, value_parser = value_parser!(u32).range(1..))]
     max_model_calls: u32,
@@ -76,6 +79,8 @@ impl Options {
             places: Places::new(calls, calls - reserved, client_calls),
             client_tokens: DailyShare::new("--client-tokens-per-day", client_tokens),
             client_bytes: DailyShare::new("--client-bytes-per-day", self.client_bytes_per_day),
+            client_unfinished_bytes: DailyShare::new("--client-bytes-per-day", self.client_bytes_per_day),
+            client_results: DailyShare::new("--client-results-per-day", self.client_results_per_day),
         })
     }
 }

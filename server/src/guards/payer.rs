@@ -15,6 +15,9 @@ pub struct Resources {
     pub places: Places,
     pub client_tokens: DailyShare,
     pub client_bytes: DailyShare,
+    /// Counted apart, so that unfinished answers never use up the room for results.
+    pub client_unfinished_bytes: DailyShare,
+    pub client_results: DailyShare,
 }
 
 /// A browser's client, which has only its share, or else the operator: the backend, the preview or the console.
@@ -36,6 +39,8 @@ impl Payer {
             places: Places::new(u32::MAX, u32::MAX, u32::MAX),
             client_tokens: DailyShare::new("", u64::MAX),
             client_bytes: DailyShare::new("", u64::MAX),
+            client_unfinished_bytes: DailyShare::new("", u64::MAX),
+            client_results: DailyShare::new("", u64::MAX),
         };
         Self::new(Arc::new(resources), None)
     }
@@ -75,6 +80,25 @@ impl Payer {
     pub fn wrote(&self, bytes: usize) {
         self.use_share(&self.resources.client_bytes, bytes as u64);
         METRICS.stored(bytes);
+    }
+
+    /// Refuses one more result, once the client has had its share for the day.
+    pub fn admit_result(&self) -> Result<(), Refusal> {
+        let message = "this client has sent as many results as it may today";
+        self.admit_share(&self.resources.client_results, Code::RateLimited, message)
+    }
+
+    pub fn kept_result(&self) {
+        self.use_share(&self.resources.client_results, 1);
+    }
+
+    /// Charges for unfinished answers that are about to be stored, if the client has some of its share left.
+    pub fn store_unfinished(&self, bytes: usize) -> Result<(), Refusal> {
+        let share = &self.resources.client_unfinished_bytes;
+        self.admit_share(share, Code::RateLimited, "this client has stored as much as it may today")?;
+        self.use_share(share, bytes as u64);
+        METRICS.stored(bytes);
+        Ok(())
     }
 
     fn admit_share(&self, share: &DailyShare, code: Code, message: &str) -> Result<(), Refusal> {

@@ -9,7 +9,7 @@ use axum::routing::get;
 
 use super::app::App;
 
-/// The page holds the API key, so nothing else may run in it, receive from it or frame it.
+/// The page holds a sign-in, so nothing else may run in it, receive from it or frame it.
 const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 macro_rules! files {
@@ -26,16 +26,21 @@ pub fn router() -> Router<Arc<App>> {
     let styles = files!("colours.css", "base.css", "layout.css")
         .map(|(name, text)| (name, "text/css; charset=utf-8", text));
     let scripts = files!(
+        "address.js",
         "api.js",
+        "badges.js",
+        "deletion.js",
         "deliveries.js",
         "detail.js",
         "dom.js",
+        "filters.js",
         "funnel.js",
+        "list.js",
         "main.js",
         "overview.js",
-        "period.js",
         "storage.js",
         "table.js",
+        "tools.js",
         "words/en.js",
         "words/fr.js",
         "words/index.js",

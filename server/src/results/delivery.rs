@@ -51,11 +51,14 @@ pub struct Delivery {
     /// Why the last attempt failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
+    /// Whether the mail is part of a digest.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    in_digest: bool,
 }
 
 impl From<StoredDelivery> for Delivery {
-    fn from(StoredDelivery { medium, status, .. }: StoredDelivery) -> Self {
+    fn from(StoredDelivery { medium, status, in_digest, .. }: StoredDelivery) -> Self {
         let DeliveryStatus { state, attempts, due_at, error } = status;
-        Self { medium, state, attempts, due_at: due_at.map(days::rfc3339), error }
+        Self { medium, state, attempts, due_at: due_at.map(days::rfc3339), error, in_digest }
     }
 }

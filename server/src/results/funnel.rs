@@ -11,7 +11,7 @@ use askback::{AnswerLog, Outcome, PromptKind, Turn};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::record::step_of;
+use super::record::{ResultOutcome, step_of};
 use crate::store::Sums;
 
 /// Where a conversation can wait: at a field; or, with no field, at a summary, a review or an agent.
@@ -43,6 +43,7 @@ pub enum Measure {
     Started,
     Completed,
     Handoffs,
+    Incomplete,
     Reached,
     Left,
     Retries,
@@ -52,12 +53,23 @@ pub enum Measure {
 }
 
 impl Measure {
+    /// The count that a result adds to.
+    pub fn of(outcome: ResultOutcome) -> Option<Self> {
+        match outcome {
+            ResultOutcome::Completed => Some(Self::Completed),
+            ResultOutcome::Handoff => Some(Self::Handoffs),
+            ResultOutcome::Incomplete => Some(Self::Incomplete),
+            ResultOutcome::Unfinished => None,
+        }
+    }
+
     /// Its name in the store.
     pub fn name(self) -> &'static str {
         match self {
             Self::Started => "started",
             Self::Completed => "completed",
             Self::Handoffs => "handoffs",
+            Self::Incomplete => "incomplete",
             Self::Reached => "reached",
             Self::Left => "left",
             Self::Retries => "retries",
@@ -149,10 +161,12 @@ pub fn changes(before: Option<&Standing>, after: &Standing) -> Vec<(FunnelPlace,
 pub struct Funnel {
     /// The conversations that showed their first turn.
     started: u64,
-    /// The results with the outcome `completed`.
+    /// Those whose newest result is `completed`.
     completed: u64,
-    /// The results with the outcome `handoff`.
+    /// Those whose newest result is a `handoff`.
     handoffs: u64,
+    /// Those whose newest result is `incomplete`.
+    incomplete: u64,
     replies: u64,
     /// The replies that led to a model call.
     model_replies: u64,
@@ -207,6 +221,7 @@ impl Funnel {
             started: sum(&whole, Measure::Started),
             completed: sum(&whole, Measure::Completed),
             handoffs: sum(&whole, Measure::Handoffs),
+            incomplete: sum(&whole, Measure::Incomplete),
             replies,
             model_replies,
             fields,

@@ -4,20 +4,29 @@
 //! a [`ResultRecord`]. It is stored in one transaction with a delivery for each [`Medium`] that the flow names,
 //! and the `outbox` makes those.
 
+mod cell;
 mod columns;
 mod days;
 mod delivery;
+mod expiry;
 mod funnel;
+mod history;
+mod keeping_flow;
 mod mail;
+mod mail_text;
 mod outbox;
 mod posted;
 mod queue;
 mod record;
 mod run_turn;
+mod search;
+mod selection;
 mod service;
 mod smtp;
+mod source;
 mod spreadsheet;
 mod tally;
+mod translation;
 mod undelivered;
 mod webhook;
 mod words;
@@ -25,9 +34,14 @@ mod words;
 pub use self::days::{Days, rfc3339};
 pub use self::delivery::{Delivery, Medium};
 pub use self::funnel::{Funnel, FunnelPlace, Standing};
+pub use self::keeping_flow::Draft;
 pub use self::posted::Posted;
-pub use self::record::{ResultId, ResultRecord};
+pub use self::record::{Circumstances, ResultId, ResultOutcome, ResultRecord};
 pub use self::run_turn::Counted;
+pub use self::search::Search;
+pub use self::selection::{Found, Selection};
 pub use self::service::{Options, Results, keeps_none};
 pub use self::smtp::Smtp;
+pub use self::source::Source;
 pub use self::spreadsheet::Spreadsheet;
+pub use self::webhook::{has_server_made_secret, server_made_secret};

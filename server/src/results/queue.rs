@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::sync::{Notify, RwLock, Semaphore};
 
 use super::delivery::{DeliveryState, Medium};
-use super::mail::Mail;
+use super::mail::{Letter, Mail};
 use super::record::ResultRecord;
 use super::undelivered::Undelivered;
 use super::webhook::Webhook;
@@ -16,6 +16,8 @@ use crate::store::{DeliveryStatus, Store, TakenDelivery, time};
 
 /// How many attempts at one webhook may be under way.
 const WEBHOOK_CALLS: usize = 8;
+/// How many results a digest shows. It only counts the rest.
+const RESULTS_IN_DIGEST: usize = 500;
 const ATTEMPT_TIMEOUT: Duration = Duration::from_secs(20);
 /// How long a delivery stays with a server that has gone silent. A live one renews it.
 const LEASE: Duration = Duration::from_secs(5);
@@ -82,10 +84,7 @@ impl Queue {
     }
 
     async fn attempt(&self, store: &Store, taken: &TakenDelivery) -> sqlx::Result<()> {
-        let Some(stored) = store.result(&self.flow_id, &taken.result_id, self.in_clear).await? else {
-            return Ok(());
-        };
-        let mut sending = Box::pin(tokio::time::timeout(ATTEMPT_TIMEOUT, self.send(taken, &stored.record)));
+        let mut sending = Box::pin(tokio::time::timeout(ATTEMPT_TIMEOUT, self.send(store, taken)));
         let sent = loop {
             match tokio::time::timeout(RENEWAL, &mut sending).await {
                 Ok(Ok(sent)) => break sent,
@@ -102,14 +101,48 @@ impl Queue {
         store.finish_attempt(taken, &self.status_after(taken, sent), &reached).await
     }
 
-    async fn send(&self, taken: &TakenDelivery, record: &str) -> Result<(), Undelivered> {
-        let result = ResultRecord::decode(record).map_err(|refusal| Undelivered::for_now(refusal.message))?;
-        // The same on every replica and at every attempt, so that a receiver can drop repeats.
-        let id = format!("msg_{}", &secret::digest(&[&taken.flow_id, &taken.result_id, taken.medium])[..32]);
-        match self.sender.as_ref().map_err(Undelivered::until_mended)? {
-            Sender::Webhook(webhook) => webhook.send(&id, &result).await,
-            Sender::Mail(mail) => mail.send(&id, &result, &taken.reached).await,
+    async fn send(&self, store: &Store, taken: &TakenDelivery) -> Result<(), Undelivered> {
+        let sender = self.sender.as_ref().map_err(Undelivered::until_mended)?;
+        if let (Sender::Mail(mail), Some(digest)) = (sender, &taken.digest) {
+            return self.send_digest(store, mail, taken, digest).await;
         }
+        // A result that has just been erased needs no delivery.
+        let Some(result) = self.result(store, &taken.result_id).await? else { return Ok(()) };
+        let id = self.message_id(&[&taken.result_id, taken.medium]);
+        match sender {
+            Sender::Webhook(webhook) => webhook.send(store, &id, &result).await,
+            Sender::Mail(mail) => mail.send(&id, mail.letter(result), &taken.reached).await,
+        }
+    }
+
+    async fn send_digest(
+        &self,
+        store: &Store,
+        mail: &Mail,
+        taken: &TakenDelivery,
+        digest: &str,
+    ) -> Result<(), Undelivered> {
+        let ids = store.results_of_digest(taken, digest).await.map_err(store_failed)?;
+        let Some(first) = ids.first() else { return Ok(()) };
+        let mut entries = Vec::new();
+        for id in ids.iter().take(RESULTS_IN_DIGEST) {
+            entries.extend(self.result(store, id).await?.map(|result| mail.text.digest_entry(result)));
+        }
+        let (subject, body) =
+            (mail.text.digest_subject(ids.len()), mail.text.digest_body(&entries, ids.len()));
+        let letter = Letter { subject, body, reply_to: None };
+        mail.send(&self.message_id(&[first, digest]), letter, &taken.reached).await
+    }
+
+    async fn result(&self, store: &Store, id: &str) -> Result<Option<ResultRecord>, Undelivered> {
+        let stored = store.result(&self.flow_id, id).await.map_err(store_failed)?;
+        let result = stored.map(|stored| ResultRecord::decode(stored.text(self.in_clear))).transpose();
+        result.map_err(|refusal| Undelivered::for_now(refusal.message))
+    }
+
+    /// The same on every replica and at every attempt, so that a receiver can drop repeats.
+    fn message_id(&self, [result_id, kind]: &[&str; 2]) -> String {
+        format!("msg_{}", &secret::digest(&[&self.flow_id, result_id, kind])[..32])
     }
 
     fn status_after(&self, taken: &TakenDelivery, sent: Result<(), Undelivered>) -> DeliveryStatus {
@@ -130,4 +163,9 @@ impl Queue {
         METRICS.delivery_attempt(&self.flow_id, taken.medium, &state);
         DeliveryStatus { state, attempts: taken.attempts + i64::from(is_counted), due_at, error }
     }
+}
+
+fn store_failed(error: sqlx::Error) -> Undelivered {
+    tracing::error!(%error, "cannot read a result to deliver");
+    Undelivered::for_now("the store is out of reach")
 }

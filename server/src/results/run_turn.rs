@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use askback::{Conversation, Effect, Said};
+use askback::{Conversation, Effect, Outcome, Said};
 use serde::{Deserialize, Serialize};
 
 use super::funnel::Standing;
-use super::service::{KeepingFlow, Results};
-use crate::store::NewResult;
+use super::keeping_flow::{Draft, KeepingFlow};
+use super::record::Circumstances;
+use super::service::Results;
+use crate::guards::Payer;
+use crate::store::ResultChange;
 
 /// The last turn of a run that was counted. It is stored with the run.
 #[derive(Clone, Serialize, Deserialize)]
@@ -23,8 +26,8 @@ pub struct RunTurn<'a> {
     flow: Arc<KeepingFlow>,
     before: Option<Standing>,
     after: Standing,
-    /// To be written in the turn's own transaction.
-    pub result: Option<NewResult>,
+    /// To be made in the turn's own transaction.
+    pub change: Option<ResultChange>,
 }
 
 impl Results {
@@ -32,8 +35,8 @@ impl Results {
     /// if a model or a tool is awaited, or if this turn has been committed before.
     pub fn run_turn(
         &self,
-        run_id: &str,
         conversation: &Conversation,
+        mut circumstances: Circumstances,
         counted: &mut Option<Counted>,
     ) -> Option<RunTurn<'_>> {
         let flow = self.flow(&conversation.flow().id).filter(|_| conversation.flow().results.is_some())?;
@@ -48,18 +51,29 @@ impl Results {
         let after = Standing::of(&turn, &conversation.answer_log(), before.as_ref());
         *counted = Some(Counted { said, standing: after.clone() });
         let messages = conversation.transcript().iter();
-        let transcript =
-            || messages.map(|message| Said { role: message.role, text: message.text.clone() }).collect();
-        let result = flow.new_result(run_id, conversation, transcript);
-        Some(RunTurn { results: self, flow, before, after, result })
+        circumstances.transcript = (turn.outcome == Some(Outcome::Handoff)).then(|| {
+            messages.map(|message| Said { role: message.role, text: message.text.clone() }).collect()
+        });
+        let keep = |draft| ResultChange::Keep(Box::new(flow.first_result(draft, 0)));
+        let change = match turn.outcome {
+            None | Some(Outcome::Failed) => flow
+                .keeps_unfinished()
+                .then(|| Draft::unfinished(conversation, circumstances))
+                .flatten()
+                .map(keep),
+            Some(Outcome::Exited) => flow.keeps_unfinished().then_some(ResultChange::EraseUnfinished),
+            Some(_) => Draft::finished(conversation, circumstances).map(keep),
+        };
+        Some(RunTurn { results: self, flow, before, after, change })
     }
 }
 
 impl RunTurn<'_> {
     /// Counts the turn, and starts the deliveries of its result.
-    pub fn committed(self) {
+    pub fn committed(self, payer: &Payer) {
         self.results.count(&self.flow, self.before.as_ref(), &self.after);
-        if self.result.is_some() {
+        if matches!(self.change, Some(ResultChange::Keep(result)) if result.number > 0) {
+            payer.kept_result();
             self.flow.wake_outbox();
         }
     }

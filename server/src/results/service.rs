@@ -5,28 +5,27 @@ use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 use std::time::Duration;
 
 use askback::flow::Flow;
-use askback::{Conversation, Outcome, Said};
 use chrono_tz::Tz;
 use reqwest::Client;
 use tokio::time::sleep;
 
-use super::days::{self, Days};
+use super::days::Days;
 use super::delivery::Medium;
-use super::funnel::{self, Funnel, FunnelPlace, Measure, Standing};
+use super::expiry::{Retention, expire};
+use super::funnel::{self, Funnel, Standing};
+use super::keeping_flow::{Digests, KeepingFlow};
 use super::mail::Mail;
 use super::outbox::Outbox;
 use super::queue::{Queue, Sender};
-use super::record::{ClearAndMasked, ResultRecord};
 use super::smtp::Smtp;
 use super::tally::Tally;
 use super::webhook::Webhook;
 use crate::catalog::Served;
-use crate::chores::{in_batches, sweep_pause};
 use crate::flags::duration;
 use crate::guards::Rate;
 use crate::outbound;
 use crate::refusal::{Code, Refusal};
-use crate::store::{Counter, NewResult, Store, time};
+use crate::store::{Store, time};
 
 #[derive(clap::Args)]
 #[group(id = "results")]
@@ -34,62 +33,21 @@ pub struct Options {
     /// How long results and the funnel's counts are kept
     #[arg(long, value_name = "TIME", default_value = "365d", value_parser = duration)]
     results_retention: Duration,
+    /// How long unfinished answers are kept, in flows with `results.partial`
+    #[arg(long, value_name = "TIME", default_value = "30d", value_parser = duration)]
+    unfinished_retention: Duration,
+    /// Most results of one flow in a --digest-period that get a mail of their own; the rest go out as one digest
+    #[arg(long, value_name = "N", default_value_t = 60)]
+    mails_before_digest: u32,
+    /// The period that --mails-before-digest is for; a digest is sent at its end
+    #[arg(long, value_name = "TIME", default_value = "1h", value_parser = duration)]
+    digest_period: Duration,
     /// Most results a minute from one client
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
     results_per_minute: u32,
-    /// Most turns a minute that one client may add to the funnel
+    /// Most turns a minute that one client may add to the funnel, and as many posts of unfinished answers
     #[arg(long, value_name = "N", default_value_t = 240, value_parser = clap::value_parser!(u32).range(1..))]
     counts_per_minute: u32,
-}
-
-/// A flow that has `results`, as it is served now.
-pub struct KeepingFlow {
-    pub served: Served,
-    queues: Vec<Arc<Queue>>,
-}
-
-impl KeepingFlow {
-    /// The zone of its days.
-    pub fn zone(&self) -> Tz {
-        self.served.zone.unwrap_or(Tz::UTC)
-    }
-
-    pub fn media(&self) -> impl Iterator<Item = Medium> {
-        self.queues.iter().map(|queue| queue.medium)
-    }
-
-    /// Tells the outbox that a delivery has been queued, so that it need not wait for its next look.
-    pub fn wake_outbox(&self) {
-        self.queues.iter().for_each(|queue| queue.queued.notify_one());
-    }
-
-    /// What to store for a conversation, if it has ended in a way that gives a result.
-    pub fn new_result(
-        &self,
-        id: &str,
-        conversation: &Conversation,
-        transcript: impl FnOnce() -> Vec<Said>,
-    ) -> Option<NewResult> {
-        let kept_at = time::now();
-        let ClearAndMasked { clear, masked } =
-            ResultRecord::of(id, days::rfc3339(kept_at), conversation, transcript)?;
-        let measure = if clear.outcome == Outcome::Handoff { Measure::Handoffs } else { Measure::Completed };
-        let (record, masked_record) = (clear.encode(), masked.encode());
-        Some(NewResult {
-            flow_id: clear.flow,
-            id: clear.id,
-            kept_at,
-            masked_record: (masked_record != record).then_some(masked_record),
-            record,
-            media: self.media().map(Medium::name).collect(),
-            counter: self.counter(FunnelPlace::default(), measure),
-        })
-    }
-
-    fn counter(&self, FunnelPlace { step, field }: FunnelPlace, measure: Measure) -> Counter {
-        let (flow_id, day) = (self.served.flow.id.clone(), days::day_of(time::now(), self.zone()));
-        Counter { flow_id, day, step_id: step, field, measure: measure.name() }
-    }
 }
 
 pub struct Results {
@@ -99,8 +57,10 @@ pub struct Results {
     client: LazyLock<Result<Client, String>>,
     smtp: Option<Smtp>,
     tally: Tally,
-    retention: Duration,
+    retention: Retention,
+    digests: Digests,
     pub result_rate: Rate,
+    pub unfinished_rate: Rate,
     pub count_rate: Rate,
 }
 
@@ -112,7 +72,12 @@ impl Results {
             client: LazyLock::new(outbound::client),
             smtp: Smtp::from_environment()?,
             tally: Tally::default(),
-            retention: options.results_retention,
+            retention: Retention {
+                results: options.results_retention,
+                unfinished: options.unfinished_retention,
+            },
+            digests: Digests { period: options.digest_period, single_mails: options.mails_before_digest },
+            unfinished_rate: Rate::new("posts of unfinished answers", options.counts_per_minute),
             result_rate: Rate::new("results", options.results_per_minute),
             count_rate: Rate::new("counts", options.counts_per_minute),
         })
@@ -125,7 +90,7 @@ impl Results {
         let keeping = served.flow.results.is_some().then(|| {
             let zone = served.zone.unwrap_or(Tz::UTC);
             let queues = queues(&served.flow, zone, &|| (*self.client).clone(), self.smtp.as_ref());
-            Arc::new(KeepingFlow { served: served.clone(), queues })
+            Arc::new(KeepingFlow { served: served.clone(), queues, digests: self.digests })
         });
         self.outbox.set_queues(store, &served.flow.id, keeping.as_ref().map_or(&[], |flow| &flow.queues));
         let mut flows = self.flows.write().unwrap_or_else(PoisonError::into_inner);
@@ -170,7 +135,8 @@ impl Results {
     /// Adds a turn to a flow's funnel.
     pub fn count(&self, flow: &KeepingFlow, before: Option<&Standing>, after: &Standing) {
         let changes = funnel::changes(before, after).into_iter();
-        self.tally.add(changes.map(|(place, measure, amount)| (flow.counter(place, measure), amount)));
+        self.tally
+            .add(changes.map(|(place, measure, amount)| (flow.counter(place, measure, time::now()), amount)));
     }
 
     pub async fn save_counts(&self, store: &Store) {
@@ -188,7 +154,7 @@ pub fn keeps_none() -> Refusal {
 }
 
 fn queues(
-    flow: &Flow,
+    flow: &Arc<Flow>,
     zone: Tz,
     client: &dyn Fn() -> Result<Client, String>,
     smtp: Option<&Smtp>,
@@ -201,6 +167,9 @@ fn queues(
     };
     let Some(settings) = &flow.results else { return Vec::new() };
     let webhook = settings.webhook.iter().map(|webhook| {
+        if webhook.secret.is_none() {
+            tracing::info!(flow = flow.id, "the webhook is signed with a secret that the results page shows");
+        }
         let sender = client().and_then(|client| Webhook::new(client, webhook));
         queue(Medium::Webhook, sender.map(|sender| Sender::Webhook(sender.into())), webhook.include_sensitive)
     });
@@ -209,22 +178,4 @@ fn queues(
         queue(Medium::Email, sender, email.include_sensitive)
     });
     webhook.chain(email).collect()
-}
-
-/// Erases the results and the counts that are older than `retention`, at once and from then on.
-async fn expire(store: Store, retention: Duration) {
-    loop {
-        let before = time::ago(retention);
-        match in_batches(|most| store.erase_old_results(before, most)).await {
-            Ok(0) => {}
-            Ok(results) => tracing::info!(results, "erased old results"),
-            Err(error) => tracing::error!(%error, "cannot erase old results"),
-        }
-        // A day's counts stay until it has ended in every zone.
-        let day = days::day_of(before, Tz::UTC) - 1;
-        if let Err(error) = in_batches(|most| store.erase_old_counts(day, most)).await {
-            tracing::error!(%error, "cannot erase old counts");
-        }
-        sleep(sweep_pause(retention)).await;
-    }
 }

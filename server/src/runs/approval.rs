@@ -9,13 +9,18 @@ use super::request::{Action, Request};
 use super::run::Run;
 use crate::refusal::Refusal;
 use crate::secret;
-use crate::store::Reply;
+use crate::store::KeptResponse;
 
 impl Run<'_> {
     /// Notes that the backend has been given the held answer, if that will matter.
     pub(super) async fn note_reading(&self) -> Result<(), Refusal> {
         let Some(key_digest) = self.reading_key() else { return Ok(()) };
-        let note = Reply { key_digest, request_digest: String::new(), outcome: String::new() };
+        let note = KeptResponse {
+            conversation_id: self.record.id.clone(),
+            key_digest,
+            request_digest: String::new(),
+            outcome: String::new(),
+        };
         Ok(self.runs.store.keep_reply(&self.key, &note).await?)
     }
 

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::refusal::Refusal;
-use crate::results::Counted;
+use crate::results::{Counted, Source};
 use crate::secret;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -21,6 +21,9 @@ pub struct Record {
     pub webchat: bool,
     /// The visitor's zone.
     pub time_zone: Option<String>,
+    /// Where the visitor came from, in a flow that keeps results.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
     pub stage: Stage,
     /// Whether some of the snapshot's lists are kept apart, in pages.
     #[serde(default)]
@@ -55,6 +58,9 @@ pub struct Opening {
     pub user_id: Option<String>,
     pub inputs: Map,
     pub values: Map,
+    /// Whether the inputs came from a link that anyone can write, and so count as a visitor's text.
+    #[serde(default)]
+    pub visitor_inputs: bool,
 }
 
 impl Opening {
@@ -64,8 +70,8 @@ impl Opening {
     }
 
     pub fn setup(&self, id: &str, has_model: bool) -> Setup {
-        let Self { channel, user_id, inputs, values } = self.clone();
-        Setup { id: id.to_owned(), user_id, inputs, values, channel, has_model, visitor_inputs: false }
+        let Self { channel, user_id, inputs, values, visitor_inputs } = self.clone();
+        Setup { id: id.to_owned(), user_id, inputs, values, channel, has_model, visitor_inputs }
     }
 }
 
@@ -76,6 +82,7 @@ impl Record {
             flow_version: flow.version().to_owned(),
             webchat,
             time_zone: None,
+            source: None,
             stage: Stage::Created(opening.known_to(flow)),
             has_lists: false,
             turns: 0,

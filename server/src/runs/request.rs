@@ -9,6 +9,7 @@ use super::record::{Mark, Opening};
 use crate::guards::Payer;
 use crate::progress::Watcher;
 use crate::refusal::{Code, Refusal};
+use crate::results::Source;
 use crate::secret;
 
 pub enum Action {
@@ -53,6 +54,8 @@ pub struct Request {
     pub zone: Option<Tz>,
     /// The language that is wanted, if this request starts the run.
     pub locale: Option<String>,
+    /// Where the visitor came from, if this request starts the run.
+    pub source: Option<Source>,
     /// The run to start if the session has none under way. Only the API channel has one.
     pub opening: Option<Opening>,
     /// Whether it is a browser's first, so that nobody has the run's token until it is answered.

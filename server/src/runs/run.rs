@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use askback::moment::Clock;
 use askback::{Conversation, Effect, Input, RunState, Turn};
+use chrono_tz::Tz;
 use serde_json::json;
 
 use super::host::{Runs, unknown_run};
@@ -15,7 +15,8 @@ use crate::guards::Payer;
 use crate::metrics::{METRICS, wire_name};
 use crate::progress::Watcher;
 use crate::refusal::{Code, Refusal};
-use crate::store::{Lookup, Reply, Row, RunKey, Write};
+use crate::results::Circumstances;
+use crate::store::{KeptResponse, Lookup, Row, RunKey, Write};
 
 /// How long a run stays with a server that has gone silent. A live one renews it several times over.
 const LEASE: Duration = Duration::from_secs(5);
@@ -127,11 +128,11 @@ impl<'a> Run<'a> {
     pub(super) fn handle(&mut self, input: Input) -> askback::Result<()> {
         self.conversation.limit_model_calls(self.runs.effects.model_calls_per_turn);
         self.record.has_approval |= matches!(input, Input::Approval { .. });
-        self.conversation.handle(input, self.clock()).map(drop)
+        self.conversation.handle(input, clock::of(self.zone())).map(drop)
     }
 
-    fn clock(&self) -> Clock {
-        clock::of(self.served.zone.or_else(|| self.record.time_zone.as_deref()?.parse().ok()))
+    fn zone(&self) -> Option<Tz> {
+        self.served.zone.or_else(|| self.record.time_zone.as_deref()?.parse().ok())
     }
 
     /// Performs effects until the run needs a person.
@@ -200,22 +201,33 @@ impl<'a> Run<'a> {
         self.write(true, Duration::ZERO, &[]).await
     }
 
-    pub(super) fn reply(&self, mark: &Mark, receipt: Receipt) -> Result<Option<Reply>, Refusal> {
+    pub(super) fn reply(&self, mark: &Mark, receipt: Receipt) -> Result<Option<KeptResponse>, Refusal> {
         let Some(key_digest) = mark.key.clone() else { return Ok(None) };
         let outcome = record::encode(&self.outcome(receipt))?;
-        Ok(Some(Reply { key_digest, request_digest: mark.content.clone(), outcome }))
+        Ok(Some(KeptResponse {
+            conversation_id: self.record.id.clone(),
+            key_digest,
+            request_digest: mark.content.clone(),
+            outcome,
+        }))
     }
 
     async fn write(
         &mut self,
         with_conversation: bool,
         lease: Duration,
-        replies: &[Reply],
+        replies: &[KeptResponse],
     ) -> Result<(), Halt> {
         let (mut lists, mut run_turn) = (None, None);
         if with_conversation {
+            let circumstances = Circumstances {
+                conversation_id: self.record.id.clone(),
+                zone: Some(self.zone().unwrap_or(Tz::UTC)),
+                source: self.record.source.clone(),
+                transcript: None,
+            };
             run_turn =
-                self.runs.results.run_turn(&self.record.id, &self.conversation, &mut self.record.counted);
+                self.runs.results.run_turn(&self.conversation, circumstances, &mut self.record.counted);
             let mut snapshot = self.conversation.snapshot();
             lists = Some(Lists::take_from(&mut snapshot));
             self.record.stage = Stage::Started(snapshot);
@@ -226,15 +238,22 @@ impl<'a> Run<'a> {
         self.record.has_lists = !lists.as_ref().unwrap_or(&self.lists).is_empty();
         let state = lists.is_some().then(|| wire_name(&self.conversation.state()));
         let changes = lists.as_mut().map(|lists| lists.changes_from(&self.lists)).unwrap_or_default();
-        let result = run_turn.as_ref().and_then(|turn| turn.result.as_ref());
+        let result = run_turn.as_ref().and_then(|turn| turn.change.as_ref());
         let record = record::encode(&self.record)?;
-        let write =
-            Write { state: state.as_deref(), record: &record, lists: &changes, lease, replies, result };
+        let write = Write {
+            conversation_id: &self.record.id,
+            state: state.as_deref(),
+            record: &record,
+            lists: &changes,
+            lease,
+            replies,
+            result,
+        };
         let written = write.bytes();
         self.stamp = self.runs.store.swap(&self.key, &self.stamp, write).await?.ok_or(Halt::Raced)?;
         self.payer.wrote(written);
         if let Some(turn) = run_turn {
-            turn.committed();
+            turn.committed(self.payer);
         }
         if let Some(lists) = lists {
             self.lists = lists;

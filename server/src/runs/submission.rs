@@ -16,6 +16,7 @@ use super::request::{Action, Request};
 use super::run::{Halt, Run, taken_away};
 use crate::catalog::Served;
 use crate::refusal::{Code, Refusal};
+use crate::results::Source;
 use crate::store::{Lookup, Row, RunKey};
 
 /// The reply to a request.
@@ -227,6 +228,11 @@ impl<'a> Submission<'a> {
                 return Err(Refusal::internal("the run cannot go on", "it waits for no turn"));
             }
         };
+        if run.served.flow.results.is_some() {
+            // Before the first question, so that no visitor is turned away with their answers given.
+            self.request.payer.admit_result()?;
+            run.record.source = self.request.source.clone().and_then(Source::cleaned);
+        }
         run.served.flow = run.served.flow.in_locale(self.request.locale.as_deref().unwrap_or_default());
         Ok(run.begin(opening)?)
     }

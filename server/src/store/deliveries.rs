@@ -3,15 +3,28 @@
 //! A server takes a delivery by moving its due time on, and keeps doing so while it makes the attempt. If it
 //! dies, the delivery simply falls due again, for whichever replica looks first.
 
+use std::ops::Range;
 use std::time::Duration;
 
-use sqlx::AnyConnection;
+use sqlx::{AnyConnection, AssertSqlSafe};
 
 use super::pool::Store;
 use super::time;
 use crate::secret;
 
-/// A delivery that this server has taken, for one attempt.
+/// A delivery of a result that is being kept.
+pub struct NewDelivery {
+    pub medium: &'static str,
+    pub digest: Option<DigestRule>,
+}
+
+/// Past `single_mails` results within a period, a flow's deliveries wait for its end and then go out together.
+pub struct DigestRule {
+    pub period: Range<i64>,
+    pub single_mails: u32,
+}
+
+/// A delivery that this server has taken, for one attempt; or all the due deliveries of one digest.
 pub struct TakenDelivery {
     pub flow_id: String,
     pub result_id: String,
@@ -20,7 +33,27 @@ pub struct TakenDelivery {
     pub attempts: i64,
     /// The recipients that have the mail already.
     pub reached: Vec<String>,
+    /// The name of its digest.
+    pub digest: Option<String>,
     stamp: String,
+}
+
+impl TakenDelivery {
+    /// The parameter of [`on_taken`].
+    fn name(&self) -> &str {
+        self.digest.as_deref().unwrap_or(&self.result_id)
+    }
+}
+
+/// Ends a statement with the condition that its parameter `$1` names a taken delivery, or else its digest.
+macro_rules! on_taken {
+    ($taken:expr, $sql:literal) => {
+        match $taken.digest {
+            Some(_) => sqlx::query(concat!($sql, " AND digest = $1")),
+            None => sqlx::query(concat!($sql, " AND result_id = $1")),
+        }
+        .bind($taken.name())
+    };
 }
 
 /// How a delivery stands.
@@ -35,6 +68,7 @@ pub struct StoredDelivery {
     pub result_id: String,
     pub medium: String,
     pub status: DeliveryStatus,
+    pub in_digest: bool,
 }
 
 impl Store {
@@ -55,34 +89,45 @@ impl Store {
         loop {
             let (now, until) = (time::now(), time::from_now(lease));
             let oldest = sqlx::query_as(
-                "SELECT result_id, attempts, stamp, reached FROM askback_deliveries \
+                "SELECT result_id, attempts, reached, digest FROM askback_deliveries \
                  WHERE flow_id = $1 AND medium = $2 AND due_at <= $3 ORDER BY due_at LIMIT 1",
             );
             let oldest = oldest.bind(flow_id).bind(medium).bind(now).fetch_optional(&self.pool);
-            let oldest: Option<(String, i64, String, Option<String>)> = self.timely(oldest).await?;
-            let Some((result_id, attempts, seen, reached)) = oldest else { return Ok(None) };
-            let stamp = secret::random();
-            let take = sqlx::query(
-                "UPDATE askback_deliveries SET due_at = $1, stamp = $2 \
-                 WHERE flow_id = $3 AND result_id = $4 AND medium = $5 AND stamp = $6 AND due_at <= $7",
+            let oldest: Option<(String, i64, Option<String>, Option<String>)> = self.timely(oldest).await?;
+            let Some((result_id, attempts, reached, digest)) = oldest else { return Ok(None) };
+            let reached = reached.and_then(|list| serde_json::from_str(&list).ok()).unwrap_or_default();
+            let (flow_id, stamp) = (flow_id.to_owned(), secret::random());
+            let taken = TakenDelivery { flow_id, result_id, medium, attempts, reached, digest, stamp };
+            // Whoever takes or finishes a delivery first moves its due time past `now`, or clears it.
+            let take = on_taken!(
+                taken,
+                "UPDATE askback_deliveries SET due_at = $2, stamp = $3 \
+                 WHERE flow_id = $4 AND medium = $5 AND due_at <= $6"
             );
-            let take = take.bind(until).bind(&stamp).bind(flow_id).bind(&result_id).bind(medium);
-            if self.timely(take.bind(seen).bind(now).execute(&self.pool)).await?.rows_affected() > 0 {
-                let flow_id = flow_id.to_owned();
-                let reached = reached.and_then(|list| serde_json::from_str(&list).ok()).unwrap_or_default();
-                return Ok(Some(TakenDelivery { flow_id, result_id, medium, attempts, reached, stamp }));
+            let take = take.bind(until).bind(&taken.stamp).bind(&taken.flow_id).bind(medium).bind(now);
+            if self.timely(take.execute(&self.pool)).await?.rows_affected() > 0 {
+                return Ok(Some(taken));
             }
         }
     }
 
+    /// The ids of the results whose deliveries were taken as one digest, the oldest first.
+    pub async fn results_of_digest(&self, taken: &TakenDelivery, digest: &str) -> sqlx::Result<Vec<String>> {
+        let query = sqlx::query_scalar(
+            "SELECT result_id FROM askback_deliveries JOIN askback_results USING (flow_id, result_id) \
+             WHERE flow_id = $1 AND medium = $2 AND digest = $3 AND stamp = $4 ORDER BY kept_at, result_id",
+        );
+        let query = query.bind(&taken.flow_id).bind(taken.medium).bind(digest).bind(&taken.stamp);
+        self.timely(query.fetch_all(&self.pool)).await
+    }
+
     /// Renews the lease on a taken delivery.
     pub async fn hold_delivery(&self, taken: &TakenDelivery, lease: Duration) -> sqlx::Result<()> {
-        let query = sqlx::query(
-            "UPDATE askback_deliveries SET due_at = $1 \
-             WHERE flow_id = $2 AND result_id = $3 AND medium = $4 AND stamp = $5",
+        let query = on_taken!(
+            taken,
+            "UPDATE askback_deliveries SET due_at = $2 WHERE flow_id = $3 AND medium = $4 AND stamp = $5"
         );
-        let query =
-            query.bind(time::from_now(lease)).bind(&taken.flow_id).bind(&taken.result_id).bind(taken.medium);
+        let query = query.bind(time::from_now(lease)).bind(&taken.flow_id).bind(taken.medium);
         self.timely(query.bind(&taken.stamp).execute(&self.pool)).await.map(drop)
     }
 
@@ -93,9 +138,10 @@ impl Store {
         status: &DeliveryStatus,
         reached: &[String],
     ) -> sqlx::Result<()> {
-        let query = sqlx::query(
-            "UPDATE askback_deliveries SET state = $1, attempts = $2, due_at = $3, error = $4, reached = $5, \
-             stamp = '' WHERE flow_id = $6 AND result_id = $7 AND medium = $8 AND stamp = $9",
+        let query = on_taken!(
+            taken,
+            "UPDATE askback_deliveries SET state = $2, attempts = $3, due_at = $4, error = $5, reached = $6, \
+             stamp = '' WHERE flow_id = $7 AND medium = $8 AND stamp = $9"
         )
         .bind(&status.state)
         .bind(status.attempts)
@@ -103,7 +149,6 @@ impl Store {
         .bind(&status.error)
         .bind(serde_json::json!(reached).to_string())
         .bind(&taken.flow_id)
-        .bind(&taken.result_id)
         .bind(taken.medium)
         .bind(&taken.stamp);
         self.timely(query.execute(&self.pool)).await.map(drop)
@@ -143,51 +188,80 @@ impl Store {
 
     /// Makes a result's delivery due at once, with all its attempts ahead. False if there is no such result.
     pub async fn queue_delivery(&self, flow_id: &str, id: &str, medium: &str) -> sqlx::Result<bool> {
-        self.timely(async { queue_delivery(&mut *self.pool.acquire().await?, flow_id, id, medium).await })
-            .await
+        let query = sqlx::query(
+            "INSERT INTO askback_deliveries (flow_id, result_id, medium, state, attempts, due_at, stamp) \
+             SELECT flow_id, result_id, $1, 'pending', 0, $2, '' FROM askback_results \
+             WHERE flow_id = $3 AND result_id = $4 ON CONFLICT (flow_id, result_id, medium) \
+             DO UPDATE SET state = 'pending', attempts = 0, due_at = excluded.due_at, stamp = '', error = NULL, \
+             reached = NULL, digest = NULL",
+        );
+        let query = query.bind(medium).bind(time::now()).bind(flow_id).bind(id);
+        Ok(self.timely(query.execute(&self.pool)).await?.rows_affected() > 0)
     }
 
-    /// The deliveries of the results that were kept between two times, both included.
-    pub async fn deliveries(
-        &self,
-        flow_id: &str,
-        first: i64,
-        last: i64,
-    ) -> sqlx::Result<Vec<StoredDelivery>> {
-        let query = sqlx::query_as(
-            "SELECT result_id, medium, state, attempts, due_at, error FROM askback_deliveries \
-             WHERE flow_id = $1 AND result_id IN \
-             (SELECT result_id FROM askback_results WHERE flow_id = $1 AND kept_at BETWEEN $2 AND $3) \
-             ORDER BY medium DESC",
+    /// The deliveries of some results.
+    pub async fn deliveries(&self, flow_id: &str, result_ids: &[&str]) -> sqlx::Result<Vec<StoredDelivery>> {
+        if result_ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        let places: Vec<String> = (0..result_ids.len()).map(|index| format!("${}", index + 2)).collect();
+        let sql = format!(
+            "SELECT result_id, medium, state, attempts, due_at, error, digest FROM askback_deliveries \
+             WHERE flow_id = $1 AND result_id IN ({}) ORDER BY medium DESC",
+            places.join(", ")
         );
-        let rows = self.timely(query.bind(flow_id).bind(first).bind(last).fetch_all(&self.pool)).await?;
-        let stored = |(result_id, medium, state, attempts, due_at, error)| StoredDelivery {
-            result_id,
-            medium,
-            status: DeliveryStatus { state, attempts, due_at, error },
+        let query = sqlx::query_as(AssertSqlSafe(sql)).bind(flow_id);
+        let query = result_ids.iter().fold(query, |query, id| query.bind(*id));
+        let stored = |(result_id, medium, state, attempts, due_at, error, digest): (
+            _,
+            _,
+            _,
+            _,
+            _,
+            _,
+            Option<String>,
+        )| {
+            let status = DeliveryStatus { state, attempts, due_at, error };
+            StoredDelivery { result_id, medium, status, in_digest: digest.is_some() }
         };
-        Ok(rows.into_iter().map(stored).collect())
+        Ok(self.timely(query.fetch_all(&self.pool)).await?.into_iter().map(stored).collect())
     }
 }
 
-pub(super) async fn queue_delivery(
+/// Queues a delivery within the transaction that has just written its result.
+pub(super) async fn add_delivery(
     connection: &mut AnyConnection,
     flow_id: &str,
     result_id: &str,
-    medium: &str,
-) -> sqlx::Result<bool> {
+    delivery: &NewDelivery,
+) -> sqlx::Result<()> {
+    let digest_at = match &delivery.digest {
+        Some(rule) => is_past_single_mails(connection, flow_id, rule).await?.then_some(rule.period.end),
+        None => None,
+    };
     sqlx::query(
-        "INSERT INTO askback_deliveries (flow_id, result_id, medium, state, attempts, due_at, stamp) \
-         SELECT flow_id, result_id, $1, 'pending', 0, $2, '' FROM askback_results \
-         WHERE flow_id = $3 AND result_id = $4 ON CONFLICT (flow_id, result_id, medium) \
-         DO UPDATE SET state = 'pending', attempts = 0, due_at = excluded.due_at, stamp = '', error = NULL, \
-         reached = NULL",
+        "INSERT INTO askback_deliveries (flow_id, result_id, medium, state, attempts, due_at, stamp, digest) \
+         VALUES ($1, $2, $3, 'pending', 0, $4, '', $5)",
     )
-    .bind(medium)
-    .bind(time::now())
     .bind(flow_id)
     .bind(result_id)
+    .bind(delivery.medium)
+    .bind(digest_at.unwrap_or_else(time::now))
+    .bind(digest_at.map(|at| at.to_string()))
     .execute(connection)
     .await
-    .map(|done| done.rows_affected() > 0)
+    .map(drop)
+}
+
+async fn is_past_single_mails(
+    connection: &mut AnyConnection,
+    flow_id: &str,
+    rule: &DigestRule,
+) -> sqlx::Result<bool> {
+    let query = sqlx::query(
+        "SELECT kept_at FROM askback_results WHERE flow_id = $1 AND kept_at >= $2 \
+         AND outcome IN ('completed', 'handoff', 'incomplete') LIMIT 1 OFFSET $3",
+    );
+    let query = query.bind(flow_id).bind(rule.period.start).bind(i64::from(rule.single_mails));
+    Ok(query.fetch_optional(connection).await?.is_some())
 }

@@ -6,5 +6,6 @@ pub const MIGRATIONS: &[(i64, &str, &str)] = &[
     (2, "long runs", include_str!("../../migrations/0002_long_runs.sql")),
     (3, "results", include_str!("../../migrations/0003_results.sql")),
     (4, "recipients", include_str!("../../migrations/0004_recipients.sql")),
+    (5, "conversations", include_str!("../../migrations/0005_conversations.sql")),
     (6, "publishing", include_str!("../../migrations/0006_publishing.sql")),
 ];

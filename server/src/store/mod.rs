@@ -3,6 +3,7 @@
 mod counts;
 mod credentials;
 mod deliveries;
+mod erasure;
 mod flows;
 mod key;
 mod migrations;
@@ -17,10 +18,11 @@ mod upkeep;
 
 pub use self::counts::{Counter, Sums};
 pub use self::credentials::FlowKey;
-pub use self::deliveries::{DeliveryStatus, StoredDelivery, TakenDelivery};
+pub use self::deliveries::{DeliveryStatus, DigestRule, NewDelivery, StoredDelivery, TakenDelivery};
+pub use self::erasure::Erasure;
 pub use self::key::RunKey;
 pub use self::pages::{ListChange, Page};
 pub use self::pool::{Location, Store};
 pub use self::published::{NewVersion, Publication};
-pub use self::results::{Cursor, NewResult, StoredResult};
-pub use self::runs::{Lookup, Reply, Row, Write};
+pub use self::results::{Cursor, NewResult, ResultChange, StoredResult};
+pub use self::runs::{KeptResponse, Lookup, Row, Write};

@@ -7,10 +7,11 @@ use std::time::Duration;
 
 use sqlx::AnyConnection;
 
+use super::erasure::erase_unfinished;
 use super::key::RunKey;
 use super::pages::{self, ListChange};
 use super::pool::Store;
-use super::results::{NewResult, keep_result};
+use super::results::{ResultChange, keep_result};
 use super::time::{ago, from_now, now};
 use crate::secret;
 
@@ -29,7 +30,8 @@ pub struct Row {
     pub leased: bool,
 }
 
-pub struct Reply {
+pub struct KeptResponse {
+    pub conversation_id: String,
     pub key_digest: String,
     pub request_digest: String,
     pub outcome: String,
@@ -37,6 +39,7 @@ pub struct Reply {
 
 /// A new state of a run.
 pub struct Write<'a> {
+    pub conversation_id: &'a str,
     /// None leaves it as it is.
     pub state: Option<&'a str>,
     pub record: &'a str,
@@ -44,22 +47,22 @@ pub struct Write<'a> {
     /// How long the writer keeps the run; zero to let go of it.
     pub lease: Duration,
     /// Committed with it, or not at all.
-    pub replies: &'a [Reply],
-    pub result: Option<&'a NewResult>,
+    pub replies: &'a [KeptResponse],
+    pub result: Option<&'a ResultChange>,
 }
 
 impl Write<'_> {
     pub fn bytes(&self) -> usize {
         let pages = self.lists.iter().flat_map(|list| &list.pages).map(|(_, items)| items.len());
-        let result = self.result.map_or(0, NewResult::bytes);
+        let result = if let Some(ResultChange::Keep(result)) = self.result { result.bytes() } else { 0 };
         self.record.len()
             + result
             + pages.sum::<usize>()
-            + self.replies.iter().map(Reply::bytes).sum::<usize>()
+            + self.replies.iter().map(KeptResponse::bytes).sum::<usize>()
     }
 }
 
-impl Reply {
+impl KeptResponse {
     pub fn bytes(&self) -> usize {
         self.key_digest.len() + self.request_digest.len() + self.outcome.len()
     }
@@ -132,7 +135,7 @@ impl Store {
         let mut transaction = self.begin().await?;
         let swapped = sqlx::query(
             "UPDATE askback_runs SET state = COALESCE($1, state), record = $2, stamp = $3, leased_until = $4, \
-             active_at = $5 WHERE flow_id = $6 AND session_id = $7 AND stamp = $8",
+             active_at = $5, conversation_id = $9 WHERE flow_id = $6 AND session_id = $7 AND stamp = $8",
         )
         .bind(write.state)
         .bind(write.record)
@@ -142,6 +145,7 @@ impl Store {
         .bind(&run.flow_id)
         .bind(&run.session_id)
         .bind(stamp)
+        .bind(write.conversation_id)
         .execute(&mut *transaction)
         .await?;
         if swapped.rows_affected() == 0 {
@@ -154,10 +158,17 @@ impl Store {
         for reply in write.replies {
             keep_reply(&mut transaction, run, reply).await?;
         }
-        if let Some(result) = write.result {
-            keep_result(&mut transaction, result).await?;
+        match write.result {
+            Some(ResultChange::Keep(result)) => drop(keep_result(&mut transaction, result).await?),
+            Some(ResultChange::EraseUnfinished) => {
+                erase_unfinished(&mut transaction, &run.flow_id, write.conversation_id).await?;
+            }
+            None => {}
         }
         transaction.commit().await?;
+        if matches!(write.result, Some(ResultChange::EraseUnfinished)) {
+            self.note_erasure();
+        }
         Ok(Some(next))
     }
 
@@ -182,16 +193,17 @@ impl Store {
         Ok(())
     }
 
-    pub async fn reply(&self, run: &RunKey, key_digest: &str) -> sqlx::Result<Option<Reply>> {
+    pub async fn reply(&self, run: &RunKey, key_digest: &str) -> sqlx::Result<Option<KeptResponse>> {
         let query = sqlx::query_as(
-            "SELECT request_digest, outcome FROM askback_replies \
+            "SELECT conversation_id, request_digest, outcome FROM askback_replies \
              WHERE flow_id = $1 AND session_id = $2 AND key_digest = $3",
         )
         .bind(&run.flow_id)
         .bind(&run.session_id)
         .bind(key_digest);
-        let row: Option<(String, String)> = self.timely(query.fetch_optional(&self.pool)).await?;
-        Ok(row.map(|(request_digest, outcome)| Reply {
+        let row: Option<(String, String, String)> = self.timely(query.fetch_optional(&self.pool)).await?;
+        Ok(row.map(|(conversation_id, request_digest, outcome)| KeptResponse {
+            conversation_id,
             key_digest: key_digest.to_owned(),
             request_digest,
             outcome,
@@ -199,7 +211,7 @@ impl Store {
     }
 
     /// Keeps the reply to a request that changed nothing.
-    pub async fn keep_reply(&self, run: &RunKey, reply: &Reply) -> sqlx::Result<()> {
+    pub async fn keep_reply(&self, run: &RunKey, reply: &KeptResponse) -> sqlx::Result<()> {
         self.timely(async { keep_reply(&mut *self.pool.acquire().await?, run, reply).await }).await
     }
 
@@ -212,8 +224,13 @@ impl Store {
         self.timely(query.bind(flow_id).bind(state).bind(limit).fetch_all(&self.pool)).await
     }
 
-    /// Erases a run with its pages and replies. False if there was none.
+    /// Erases a run with its pages, its replies and its unfinished answers. False if there was none.
     pub async fn erase(&self, run: &RunKey) -> sqlx::Result<bool> {
+        let unfinished = sqlx::query(
+            "DELETE FROM askback_results WHERE flow_id = $1 AND number = 0 AND result_id = \
+             (SELECT conversation_id FROM askback_runs WHERE flow_id = $1 AND session_id = $2)",
+        );
+        self.delete(unfinished.bind(&run.flow_id).bind(&run.session_id)).await?;
         let query = sqlx::query("DELETE FROM askback_runs WHERE flow_id = $1 AND session_id = $2");
         Ok(self.delete(query.bind(&run.flow_id).bind(&run.session_id)).await? > 0)
     }
@@ -248,10 +265,11 @@ impl Store {
     }
 }
 
-async fn keep_reply(connection: &mut AnyConnection, run: &RunKey, reply: &Reply) -> sqlx::Result<()> {
+async fn keep_reply(connection: &mut AnyConnection, run: &RunKey, reply: &KeptResponse) -> sqlx::Result<()> {
     sqlx::query(
-        "INSERT INTO askback_replies (flow_id, session_id, key_digest, request_digest, outcome, sent_at) \
-         VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING",
+        "INSERT INTO askback_replies \
+         (flow_id, session_id, key_digest, request_digest, outcome, sent_at, conversation_id) \
+         VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING",
     )
     .bind(&run.flow_id)
     .bind(&run.session_id)
@@ -259,6 +277,7 @@ async fn keep_reply(connection: &mut AnyConnection, run: &RunKey, reply: &Reply)
     .bind(&reply.request_digest)
     .bind(&reply.outcome)
     .bind(now())
+    .bind(&reply.conversation_id)
     .execute(connection)
     .await
     .map(drop)

@@ -16,6 +16,6 @@ pub fn from_now(duration: Duration) -> i64 {
     now().saturating_add(millis(duration))
 }
 
-fn millis(duration: Duration) -> i64 {
+pub fn millis(duration: Duration) -> i64 {
     i64::try_from(duration.as_millis()).unwrap_or(i64::MAX)
 }

@@ -1,5 +1,5 @@
 // The page's language, and its way to write numbers and times.
-import { recall, remember } from "../storage.js";
+import { LANGUAGE, recall, remember } from "../storage.js";
 import { en } from "./en.js";
 import { fr } from "./fr.js";
 import { zh } from "./zh.js";
@@ -11,14 +11,14 @@ const LANGUAGES = { en, fr, zh };
 export const LANGUAGE_NAMES = Object.entries(LANGUAGES).map(([code, words]) => [code, words.languageName]);
 
 export let language =
-  [recall("language"), ...navigator.languages.map((tag) => tag.slice(0, 2))].find(
+  [recall(LANGUAGE), ...navigator.languages.map((tag) => tag.slice(0, 2))].find(
     (code) => code && Object.hasOwn(LANGUAGES, code),
   ) ?? "en";
 
 /** @type {(code: string) => void} */
 export function chooseLanguage(code) {
   language = code;
-  remember("language", code);
+  remember(LANGUAGE, code);
 }
 
 /** @type {(word: keyof typeof en, value?: string) => string} The word, with `value` in the place of `{}`. */
@@ -34,9 +34,13 @@ export const count = (number) => number.toLocaleString(locale());
 export const share = (part, whole) =>
   whole ? Math.min(part / whole, 1).toLocaleString(locale(), { style: "percent" }) : "–";
 
-/** @type {(at: string, timeZone: string | undefined) => string} */
+/** @type {(at: string, timeZone: string) => string} */
 export const moment = (at, timeZone) =>
   new Date(at).toLocaleString(locale(), { dateStyle: "medium", timeStyle: "short", timeZone });
+
+/** @type {(value: unknown) => string} An input, which may be any JSON. */
+export const valueText = (value) =>
+  typeof value === "string" ? value : value == null ? "" : JSON.stringify(value);
 
 /** @type {(tag: string) => string} */
 export const nameOfLanguage = (tag) => new Intl.DisplayNames(locale(), { type: "language" }).of(tag) ?? tag;

@@ -18,6 +18,7 @@ use crate::http::body::{At, IdempotencyKey, Sent};
 use crate::http::stream;
 use crate::progress::{NOBODY, Watcher};
 use crate::refusal::{Code, Refusal};
+use crate::results::Source;
 use crate::runs::{Action, Answer, Opening, Receipt, Request, cursor};
 
 /// With no `message`, `values` or `action`, a run that has started gives its waiting turn.
@@ -43,10 +44,15 @@ pub struct ChatRequest {
     /// The flow's inputs, for a new run.
     #[serde(default)]
     inputs: Map,
+    /// Whether they came from a link that anyone can write, and so count as a visitor's text.
+    #[serde(default)]
+    visitor_inputs: bool,
     /// The visitor's IANA time zone.
     time_zone: Option<String>,
     /// The visitor's language tag. A run that starts takes the nearest of the flow's `locales`.
     locale: Option<String>,
+    /// Where the visitor came from, for the result of a run that starts.
+    source: Option<Source>,
     /// The last reply's `cursor`, or an empty one at first. The reply then leaves out the messages up to it.
     cursor: Option<String>,
 }
@@ -91,8 +97,13 @@ pub async fn turn(
         }
         None => {
             app.guards.runs.admit(client)?;
-            let opening =
-                Opening { channel: Channel::Webchat, user_id: None, inputs: sent.inputs, values: Map::new() };
+            let opening = Opening {
+                channel: Channel::Webchat,
+                user_id: None,
+                inputs: sent.inputs,
+                values: Map::new(),
+                visitor_inputs: sent.visitor_inputs,
+            };
             app.runs.issue(served, opening, key.as_deref(), &payer).await?
         }
     };
@@ -106,6 +117,7 @@ pub async fn turn(
             key,
             zone,
             locale: sent.locale,
+            source: sent.source,
             opening: None,
             is_tokenless,
             payer,

@@ -1,9 +1,11 @@
-//! What a flow that runs in the browser sends to the server: its result, and its turns for the funnel.
+//! What a flow that runs in the browser sends to the server: its result, its unfinished answers, and its turns for the funnel.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use axum::extract::State;
+use askback::Conversation;
+use askback::limits::RESULT_BYTES;
+use axum::extract::{FromRequest, Request, State};
 use axum::http::StatusCode;
 use axum::{Extension, Json};
 use schemars::JsonSchema;
@@ -15,7 +17,8 @@ use crate::guards::{Client, Payer};
 use crate::http::app::App;
 use crate::http::body::{At, Sent, invalid};
 use crate::refusal::{Code, Refusal};
-use crate::results::{FunnelPlace, Posted, Standing, keeps_none};
+use crate::results::{Circumstances, Draft, FunnelPlace, Posted, Standing, keeps_none, rfc3339};
+use crate::store::time;
 
 /// The largest report of a turn. It holds only names.
 const TURN_BYTES: usize = 32 * 1024;
@@ -34,6 +37,7 @@ async fn pages_flow(app: &App, id: &str, version: &str) -> Result<Served, Refusa
 
 #[derive(Serialize, JsonSchema)]
 pub struct AcceptedResult {
+    /// The id of the conversation's newest result.
     id: String,
 }
 
@@ -42,27 +46,66 @@ pub async fn result(
     At(id): At<String>,
     Extension(client): Extension<Client>,
     Extension(payer): Extension<Payer>,
-    Sent(mut posted): Sent<Posted>,
+    request: Request,
 ) -> Result<Json<AcceptedResult>, Refusal> {
     app.results.result_rate.admit(client)?;
-    payer.admit_write()?;
+    let Sent::<Posted, RESULT_BYTES>(posted) = Sent::from_request(request, &app).await?;
     let served = pages_flow(&app, &id, &posted.flow_version).await?;
-    let (result_id, is_pages_version) = (posted.id.0.clone(), served.flow.version() == posted.flow_version);
-    let transcript = std::mem::take(&mut posted.transcript);
-    // A flow's patterns and templates may take a while, and other requests must not wait for them.
-    let conversation = tokio::task::spawn_blocking(move || posted.recompute(&served))
-        .await
-        .map_err(|cause| Refusal::internal("the answers could not be checked", cause))?
-        .map_err(|refusal| if is_pages_version { refusal } else { flow_changed(&refusal) })?;
-    // The owner may have stopped keeping results since the conversation began, which is no fault of its visitor.
-    if let Some(flow) = app.results.flow(&id) {
-        let result = flow.new_result(&result_id, &conversation, || transcript);
-        let result = result.ok_or_else(|| invalid("these answers do not complete the flow"))?;
-        app.store.keep_result(&result).await?;
-        payer.wrote(result.bytes());
-        flow.wake_outbox();
+    let sent_at = posted.sent_at;
+    let draft = checked(posted, served, Draft::finished).await?;
+    let draft = draft.ok_or_else(|| invalid("these answers do not complete the flow"))?;
+    let id = match app.results.flow(&id) {
+        Some(flow) => flow.keep_posted(&app.store, &draft, sent_at, &payer).await?,
+        // The owner has stopped keeping results since the conversation began, which is no fault of its visitor.
+        None => draft.clear.id,
+    };
+    Ok(Json(AcceptedResult { id }))
+}
+
+pub async fn unfinished(
+    State(app): State<Arc<App>>,
+    At(id): At<String>,
+    Extension(client): Extension<Client>,
+    Extension(payer): Extension<Payer>,
+    request: Request,
+) -> Result<StatusCode, Refusal> {
+    app.results.unfinished_rate.admit(client)?;
+    let Sent::<Posted, RESULT_BYTES>(posted) = Sent::from_request(request, &app).await?;
+    let served = pages_flow(&app, &id, &posted.flow_version).await?;
+    if !served.flow.results.as_ref().is_some_and(|results| results.partial) {
+        return Err(Refusal::new(Code::NotFound, "this flow keeps no unfinished answers; see \"partial\""));
     }
-    Ok(Json(AcceptedResult { id: result_id }))
+    if posted.quit {
+        app.store.erase_unfinished(&id, &posted.id.0).await?;
+        return Ok(StatusCode::NO_CONTENT);
+    }
+    let sent_at = posted.sent_at.unwrap_or(0);
+    let draft = checked(posted, served, Draft::unfinished).await?;
+    if let Some((draft, flow)) = draft.zip(app.results.flow(&id).filter(|flow| flow.keeps_unfinished())) {
+        let result = flow.first_result(draft, sent_at);
+        payer.store_unfinished(result.bytes())?;
+        app.store.keep_result(&result).await?;
+    }
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Runs the flow over posted answers, and makes a `draft` of where they lead.
+async fn checked(
+    posted: Posted,
+    served: Served,
+    draft: fn(&Conversation, Circumstances) -> Option<Draft>,
+) -> Result<Option<Draft>, Refusal> {
+    let is_pages_version = served.flow.version() == posted.flow_version;
+    let check = move || posted.recompute(&served).map(|(conversation, about)| draft(&conversation, about));
+    // A flow's patterns and templates may take a while, and other requests must not wait for them.
+    let checked = tokio::task::spawn_blocking(check).await;
+    checked.map_err(|cause| Refusal::internal("the answers could not be checked", cause))?.map_err(
+        |refusal| match refusal.code {
+            Code::StaleAnswer => Refusal { now: Some(rfc3339(time::now())), ..refusal },
+            _ if is_pages_version => refusal,
+            _ => flow_changed(&refusal),
+        },
+    )
 }
 
 fn flow_changed(refusal: &Refusal) -> Refusal {

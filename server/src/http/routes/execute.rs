@@ -103,6 +103,7 @@ pub async fn turn(
         user_id: sent.user_id,
         inputs: sent.inputs.unwrap_or_default(),
         values: sent.values.clone().unwrap_or_default(),
+        visitor_inputs: false,
     };
     let request = Request {
         action: Action::of_user(sent.payload.user_message, sent.values, sent.step, sent.action, sent.retry)?,
@@ -111,6 +112,7 @@ pub async fn turn(
         zone: zone.map_err(|cause| invalid(format!("time_zone: {cause}")))?,
         locale: sent.locale,
         opening: Some(opening),
+        source: None,
         is_tokenless: false,
         payer,
         watcher: NOBODY.clone(),
@@ -142,6 +144,7 @@ pub async fn approve(
         zone: None,
         locale: None,
         opening: None,
+        source: None,
         is_tokenless: false,
         payer,
         watcher: NOBODY.clone(),

@@ -9,6 +9,7 @@ mod opening;
 mod operations;
 mod preview;
 mod publishing;
+mod result_flows;
 mod results;
 mod sessions;
 mod sign_in;
@@ -159,14 +160,37 @@ fn conversation_routes() -> Vec<Route> {
             .named("postResult", "Checks and keeps the answers of a flow that ran in the browser.")
             .takes::<Posted>()
             .gives::<collecting::AcceptedResult>(),
+        route(Method::POST, "/v1/flows/{id}/unfinished", Browser, collecting::unfinished)
+            .named(
+                "postUnfinished",
+                "Keeps the answers so far of a flow with results.partial, or erases them.",
+            )
+            .takes::<Posted>(),
         route(Method::GET, RESULTS, Manager, results::list)
             .named("listResults", "A page of results, newest first; or with format=csv, all of them as CSV.")
-            .may_ask(&["from", "to", "cursor", "limit", "format", "locale"])
+            .may_ask(&[
+                "from",
+                "to",
+                "until",
+                "outcome",
+                "search",
+                "cursor",
+                "limit",
+                "format",
+                "locale",
+                "includeSensitive",
+            ])
             .gives::<results::ResultPage>(),
+        route(Method::DELETE, RESULTS, Manager, results::erase_many)
+            .named("eraseResults", "Erases the results with these ids, those that a filter matches, or all.")
+            .may_ask(&["ids", "all", "from", "to", "until", "outcome", "search"])
+            .gives::<results::Erased>(),
         route(Method::GET, RESULT, Manager, results::read)
             .named("readResult", "One result.")
+            .may_ask(&["locale"])
             .gives::<results::DeliveredResult>(),
-        route(Method::DELETE, RESULT, Manager, results::erase).named("eraseResult", "Erases a result."),
+        route(Method::DELETE, RESULT, Manager, results::erase)
+            .named("eraseResult", "Erases a result, and its run."),
         route(
             Method::POST,
             "/v1/flows/{id}/results/{result_id}/deliveries/{medium}",
@@ -174,17 +198,20 @@ fn conversation_routes() -> Vec<Route> {
             results::send_again,
         )
         .named("sendResultAgain", "Delivers a result again, by webhook or email."),
+        route(Method::GET, "/v1/flows/{id}/webhook-secret", Owner, result_flows::webhook_secret)
+            .named("readWebhookSecret", "The secret that the server made for a webhook that names none.")
+            .gives::<result_flows::WebhookSecret>(),
         route(Method::POST, FUNNEL, Browser, collecting::turn)
             .named("countTurn", "Adds a turn of a flow that runs in the browser to its funnel.")
             .takes::<collecting::CountedTurn>(),
-        route(Method::GET, FUNNEL, Manager, results::funnel)
+        route(Method::GET, FUNNEL, Manager, result_flows::funnel)
             .named("readFunnel", "Where visitors arrive, try again and leave.")
             .may_ask(&["from", "to"])
             .gives::<Funnel>(),
-        route(Method::GET, "/v1/results", Manager, results::flows)
-            .named("listFlowsWithResults", "The flows that keep results, with their labels.")
+        route(Method::GET, "/v1/results", Manager, result_flows::list)
+            .named("listFlowsWithResults", "The flows that keep results or have some, with their labels.")
             .may_ask(&["locale"])
-            .gives::<results::FlowsWithResults>(),
+            .gives::<result_flows::FlowsWithResults>(),
         route(Method::POST, "/v1/preview/tasks", Designer, preview::task)
             .named("previewTask", "Runs a model task of the flow in the body.")
             .takes::<preview::PreviewTask>()

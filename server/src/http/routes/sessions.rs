@@ -69,6 +69,7 @@ pub async fn create(
         user_id: sent.user_id,
         inputs: sent.inputs,
         values: sent.values,
+        visitor_inputs: false,
     };
     let ticket = app.runs.issue(&open_flow(&app, &id)?, opening, key.as_deref(), &payer).await?;
     Ok(Json(CreatedSession { token: ticket.token, session_id: ticket.session_id }))
