@@ -36,7 +36,7 @@ test("the meeting-room flow is built from an empty page through the form, and co
   await fill("Name", "starts", field(2));
   await fill("Label", "开始时间", field(2));
   await control("Type", field(2)).selectOption("datetime");
-  for (const setting of ["Let the user quit", "Ask for confirmation", "List choices in follow-ups"])
+  for (const setting of ["Let the visitor quit", "Ask for confirmation", "List choices in follow-ups"])
     await control(setting).check();
   await fill("Most replies", "4");
 
@@ -187,7 +187,7 @@ test("follow-ups, labelled choices, bounds, examples and clarification are writt
   await choose("Speed first");
   await unfold("Examples");
   await click("Add an example");
-  await fill("The user writes", "a big one");
+  await fill("The visitor writes", "a big one");
   await fill("→ size", "large");
   await select("helper");
   await control("Allow clarification questions").check();
@@ -259,4 +259,17 @@ test("the interface speaks the browser's language, and remembers another", async
   await page.reload();
   await sees("添加提问器");
   assert.equal(await page.locator("html").getAttribute("lang"), "zh");
+});
+
+test("an e-mail address is offered beside the types", async (t) => {
+  const { control, field, flow } = await openPreview(t, { flow: order() });
+  const drink = async (type) => {
+    await control("Type", field(2)).selectOption(type);
+    const { name: _name, label: _label, ...rules } = (await flow()).steps[0].fields[1];
+    return rules;
+  };
+  assert.deepEqual(
+    [await drink("E-mail"), await drink("Date"), await drink("Phone"), await drink("Text")],
+    [{ format: "email" }, { type: "date" }, { format: "phone" }, {}],
+  );
 });

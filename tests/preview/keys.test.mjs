@@ -140,7 +140,6 @@ test("a form of several steps, with its tool and its results, is written through
     format: "iban",
     question: "Which account?",
     help: "For the refund.",
-    sensitive: true,
     skippable: true,
   };
   assert.deepEqual(

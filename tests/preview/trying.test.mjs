@@ -12,7 +12,7 @@ const agent = {
   steps: [{ id: "guide", type: "agent", tools: ["rooms"], clarification: { enabled: true } }],
 };
 
-/** The preview with the designer as the model, and the flow started under that. */
+/** The preview with the author as the model, and the flow started under that. */
 async function playingTheModel(t, flow) {
   const preview = await openPreview(t);
   await preview.choose("Me");
@@ -133,7 +133,10 @@ test("a model's value that grounding drops is shown with the reason", async (t) 
   await reply(1, "whatever you recommend");
   await fill("drink", "espresso", standIn);
   await click("Send", standIn);
-  assert.match(await turn(2).innerText(), /Dropped by grounding drink espresso The user did not write it./);
+  assert.match(
+    await turn(2).innerText(),
+    /Dropped by grounding drink espresso The visitor did not write it./,
+  );
 });
 
 test("a skip, a step back, a sensitive answer and a change in the review are saved as a test that passes", async (t) => {

@@ -1,4 +1,4 @@
-/** The preview page: write, import, try and share a flow. */
+/** The editor: write, import, try and publish a flow. */
 
 import "../widget/index.js";
 import "./styles/index.css";

@@ -14,9 +14,9 @@ import {
 import type { Placed } from "./steps.js";
 
 const SYSTEM = "query conversation_history current_time user_id conversation_id dialogue_count".split(" ");
-/** Keys that hold the designer's own data, in which `ref` means nothing. */
+/** Keys that hold the author's own data, in which `ref` means nothing. */
 const DATA = ["value", "values", "default", "parameters", "outputSchema", "headers", "messages"];
-/** Keys that hold the designer's own names, which may be any of the above. */
+/** Keys that hold the author's own names, which may be any of the above. */
 const NAMES = ["inputs", "outputs", "memory"];
 
 /** What a tool step outputs besides the keys of its reply. */

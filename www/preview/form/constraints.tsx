@@ -13,7 +13,7 @@ const BUILT_IN = ["stated", "corrections", "names", "units", "summary", "address
 
 const KEY = "constraints";
 
-/** The designer's own templates, for any flow in this browser. */
+/** The author's own templates, for any flow in this browser. */
 const saved = kept(KEY, (stored) => asList(stored).map(asText));
 
 export function Constraints({ step }: { step: Path }) {

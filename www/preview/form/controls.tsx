@@ -180,6 +180,8 @@ interface OptionsProps extends ControlProps {
   options: Options | string;
   /** There is no default, so every option is written. */
   needed?: boolean;
+  /** What to call leaving the key out, where it has no fixed default. */
+  unset?: string;
 }
 
 function choosing(props: OptionsProps) {
@@ -191,7 +193,7 @@ function choosing(props: OptionsProps) {
       : props.options;
   const fallback = props.needed ? undefined : asText(facts.default);
   return {
-    options: fallback === "" ? [["", t("any")] as const, ...listed] : listed,
+    options: fallback === "" ? [["", props.unset ?? t("any")] as const, ...listed] : listed,
     value: asText(read() ?? fallback),
     choose: (option: string) => write(option === fallback ? undefined : option),
   };

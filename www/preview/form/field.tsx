@@ -16,10 +16,11 @@ import {
 } from "../document/json.js";
 import { textIn } from "../document/locales.js";
 import { fieldNotation, MOMENTS, NEEDED_TEXT } from "../document/notation.js";
+import { factsAt } from "../document/schema.js";
 import { locales, shownLocale } from "../document/selection.js";
 import { swapped } from "../document/set-aside.js";
 import { withFieldRenamed } from "../document/uses.js";
-import { t } from "../words/index.js";
+import { maybe, t } from "../words/index.js";
 import { Bound } from "./bound.js";
 import { Choices } from "./choices.js";
 import { Condition, fitted } from "./condition.js";
@@ -36,6 +37,7 @@ const FAMILIES = [
   { types: ["date", "datetime"], rules: ["min", "max", "prefer"] },
   { types: ["time"], rules: ["min", "max"] },
 ];
+const COMMON_FORMATS = ["name", "email", "phone"] as const;
 const HEADING_KEYS = ["name", "label", "type", "required", "description"];
 const ASKING_KEYS = ["question", "help", "when", "skippable", "sensitive"];
 
@@ -51,14 +53,14 @@ function withKeys(field: JsonObject, isKept: (key: string) => boolean): JsonObje
   return Object.fromEntries(Object.entries(field).filter(([key]) => isKept(key)));
 }
 
-/** Changes the type. Rules that the new one cannot have are set aside until the old one is back. */
-function retype(path: Path, type: Json | undefined): void {
+/** The field with another type. Rules that the new one cannot have are set aside until the old one is back. */
+function retyped(path: Path, type: Json | undefined): JsonObject {
   const { type: old, ...field } = asObject(at(path));
   const [from, to] = [familyOf(old), familyOf(type)];
   const held = withKeys(field, (key) => from.rules.includes(key));
   const rules = swapped(path, `rules ${from.types}`, held, `rules ${to.types}`);
   const rest = withKeys(field, (key) => !from.rules.includes(key));
-  set(path, { ...rest, ...(type !== undefined && { type }), ...asObject(rules) });
+  return { ...rest, ...(type !== undefined && { type }), ...asObject(rules) };
 }
 
 /** What is set among `keys`, in the file's own words. */
@@ -93,7 +95,7 @@ export function Field({ path, tools }: { path: Path; tools: ComponentChildren })
           renamed={(flow, _from, to) => withFieldRenamed(flow, path, to)}
           refs={(name) => [`${asText(at([...step, "id"]))}.${name}`]}
         />
-        <Select path={key("type")} label={t("type")} options="type" write={(type) => retype(path, type)} />
+        <Type field={path} />
       </div>
       <div class="field-foot">
         <div class="spread">
@@ -124,6 +126,37 @@ function Label({ field }: { field: Path }) {
       setFlow(name ? withFieldRenamed(labelled, field, freeName(name, taken)) : labelled, pathText(path));
     });
   return <Input path={path} label={t("label")} notation={NEEDED_TEXT} write={write} onBlur={typing.end} />;
+}
+
+/** A field's type. The formats that most forms ask for are offered beside the types, where authors look for them. */
+function Type({ field }: { field: Path }) {
+  const { type = "string", format } = asObject(at(field));
+  const isCommon = (option: Json | undefined) => COMMON_FORMATS.some((common) => common === option);
+  const types = factsAt(flow.value, [...field, "type"]).words.map(
+    (word) => [word, maybe(`type.${word}`) ?? word] as const,
+  );
+  const formats = COMMON_FORMATS.map((word) => [word, t(`format.${word}`)] as const);
+  const write = (option: Json | undefined) => {
+    const isText = isCommon(option) || option === "string";
+    const retypedField = retyped(field, isText ? undefined : option);
+    const dropsFormat = option === "string" && isCommon(retypedField.format);
+    set(
+      field,
+      isCommon(option) || dropsFormat
+        ? withValue(retypedField, ["format"], dropsFormat ? undefined : option)
+        : retypedField,
+    );
+  };
+  return (
+    <Select
+      needed
+      path={[...field, "type"]}
+      label={t("type")}
+      options={types.toSpliced(1, 0, ...formats)}
+      read={() => (type === "string" && isCommon(format) ? format : type)}
+      write={write}
+    />
+  );
 }
 
 function Rules({ path }: { path: Path }) {
@@ -178,7 +211,12 @@ function Asking({ path }: { path: Path }) {
       <Input path={key("help")} label={t("help")} hint={t("helpHint")} />
       <div class="columns">
         <Toggle path={key("skippable")} label={t("skippable")} hint={t("skippableHint")} />
-        <Toggle path={key("sensitive")} label={t("sensitive")} hint={t("sensitiveHint")} />
+        <Toggle
+          path={key("sensitive")}
+          label={t("sensitive")}
+          hint={t("sensitiveHint")}
+          initially={at(key("format")) === "iban"}
+        />
       </div>
       <Present path={key("when")} label={t("onlyWhen")} fresh={fitted(key("when"), { ...subject, op: "==" })}>
         <Condition path={key("when")} siblings={siblings} />

@@ -139,7 +139,7 @@ interface EntriesProps {
   children(path: Path): ComponentChildren;
 }
 
-/** An object whose keys are the designer's own names, as a row for each. */
+/** An object whose keys are the author's own names, as a row for each. */
 export function Entries({ path, add, fresh, needed, children }: EntriesProps) {
   // JavaScript puts a key of digits first, so the rows keep their own order while a name is typed.
   const rows = useRef<string[]>([]);

@@ -91,7 +91,12 @@ export function QuestionerForm({ path }: { path: Path }) {
         <Constraints step={path} />
         <Examples step={path} />
         <ModelSettings path={key("model")} />
-        <Select path={key("onModelError")} label={t("onModelError")} options="onModelError" />
+        <Select
+          path={key("onModelError")}
+          label={t("onModelError")}
+          options="onModelError"
+          unset={t("onModelErrorUnset")}
+        />
       </Section>
     </>
   );

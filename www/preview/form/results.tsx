@@ -16,8 +16,8 @@ const ADDRESSES: Notation = {
   show: listOf(TEXT).show,
 };
 
-/** A way of delivering. With none, `results` is just `true`. */
-function delivery(key: string) {
+/** A key of `results`. With none, `results` is just `true`. */
+function setting(key: string) {
   const write = (value: Json | undefined) => {
     const results = asObject(withValue(at(["results"]), [key], value));
     set(["results"], Object.keys(results).length ? results : true);
@@ -27,10 +27,11 @@ function delivery(key: string) {
 
 /** What the server does with a finished conversation. */
 export function Results() {
-  const [webhook, email] = [delivery("webhook"), delivery("email")];
+  const [webhook, email] = [setting("webhook"), setting("email")];
   return (
     <Section title={t("results")}>
       <Present path={["results"]} label={t("keepResults")} hint={t("keepResultsHint")} fresh={true}>
+        <Toggle {...setting("partial")} label={t("partial")} hint={t("partialHint")} />
         <Present
           {...webhook}
           label={t("webhook")}

@@ -1,4 +1,4 @@
-/** Handing a text to the user: by the clipboard, or as a file. */
+/** Handing a text to the author: by the clipboard, or as a file. */
 
 import { Check, Copy } from "lucide-preact";
 import { useId, useRef, useState } from "preact/hooks";

@@ -45,7 +45,7 @@ export const isOutdated = computed(
   () => JSON.stringify(plan.value) !== JSON.stringify(recording.value?.plan),
 );
 
-/** Starting again by itself would lose the designer's replies, or spend tokens at each pause in typing. */
+/** Starting again by itself would lose the author's replies, or spend tokens at each pause in typing. */
 export const restartsItself = computed(
   () => (recording.value?.exchanges.value.length ?? 0) < 2 && modelSource.value !== "server",
 );

@@ -45,7 +45,7 @@ function duration(ms: number): string {
   return ms < 1000 ? `${ms.toFixed(ms < 10 ? 1 : 0)} ms` : `${(ms / 1000).toFixed(1)} s`;
 }
 
-/** What the user typed, picked or pressed. */
+/** What the visitor typed, picked or pressed. */
 function Said({ reply }: Pick<Exchange, "reply">) {
   if (reply === undefined) return <span>{t("start")}</span>;
   if (typeof reply === "string") return <q>{reply}</q>;

@@ -1,4 +1,4 @@
-/** Who stands in for the model: nobody, a server started with `--preview`, or the designer. */
+/** Who stands in for the model: nobody, a server started with `--preview`, or the author. */
 
 import { computed } from "@preact/signals";
 import type { Input } from "../../generated/input.js";

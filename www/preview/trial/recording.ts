@@ -29,7 +29,7 @@ export interface Call extends Partial<Performed> {
   ms?: number;
 }
 
-/** What the user gave, what that took, and what came of it. */
+/** What the visitor gave, what that took, and what came of it. */
 export interface Exchange {
   now: string;
   /** For the start, the opening message if there is one. */
@@ -39,7 +39,7 @@ export interface Exchange {
   error?: string;
 }
 
-/** A request that waits for the designer to type its result. */
+/** A request that waits for the author to type its result. */
 export interface Waiting {
   request: Request;
   answer(result: Input): void;
@@ -128,7 +128,7 @@ export class Recording {
     return performed.result;
   }
 
-  /** A tool's URL is never called from here: its reply is always the designer's. */
+  /** A tool's URL is never called from here: its reply is always the author's. */
   #resultOf(request: Request, signal: AbortSignal): Promise<Performed> {
     if (this.plan.source === "server" && request.type === "task")
       return runTask(this.flow, request.task, signal);

@@ -1,4 +1,4 @@
-/** Forms in which the designer plays the model, a tool or an approver. */
+/** Forms in which the author plays the model, a tool or an approver. */
 
 import { useState } from "preact/hooks";
 import type { Input } from "../../generated/input.js";
