@@ -13,7 +13,7 @@ const modules = [
   "notation",
   "origins",
   "changes",
-  "reverting",
+  "merging",
   "secrets",
   "uses",
 ];
@@ -76,15 +76,23 @@ test("a key is found in an address, unless it is a variable", () => {
   assert.deepEqual(document.writtenKeysIn({ results: { webhook } }), [["results", "webhook", "secret"]]);
 });
 
-test("an edit is not taken back from a list that has been reordered since", () => {
-  const text = (...steps) => JSON.stringify({ steps });
-  const [a, b] = [{ id: "a" }, { id: "b" }];
-  const [before, after] = [text({ ...a, confirm: true }, b), text(a, b)];
-  assert.equal(document.withChange(text(b, a), after, before), undefined);
-  assert.deepEqual(JSON.parse(document.withChange(text(a, { ...b, name: "B" }), after, before)).steps, [
-    { ...a, confirm: true },
-    { ...b, name: "B" },
-  ]);
+test("an edit is made in a list that has changed since, unless both changed one thing", () => {
+  // A step is its id, then its note.
+  const text = (steps) =>
+    JSON.stringify({ steps: steps.split(" ").map(([id, description]) => ({ id, description })) });
+  for (const [now, from, to, expected] of [
+    ["a b1", "a b", "a2 b", "a2 b1"],
+    ["b a", "a b", "a1 b", "b a1"],
+    ["a x z", "a z", "a1 y z", "a1 x y z"],
+    ["a1 b c", "a b c", "c a", "c a1"],
+    ["a1 b", "a b", "a2 b"],
+    ["a1 b", "a b", "b"],
+    ["a x1", "a", "a x2"],
+    ["b a c", "a b c", "a c b"],
+  ]) {
+    const merged = document.withChange(text(now), text(from), text(to));
+    assert.deepEqual(merged && JSON.parse(merged), expected && JSON.parse(text(expected)), `${now} / ${to}`);
+  }
 });
 
 test("a repeat's renamed output is followed into its results", () => {

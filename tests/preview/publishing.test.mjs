@@ -202,14 +202,15 @@ test("a conflict keeps both sides, whichever way it is settled", async (t) => {
 
 test("a browser with no changes takes a newer version, goes back to an earlier one, and takes the flow offline", async (t) => {
   const { server, page, click, flow, editor, dialog, sees, stands } = await editing(t, asking("Tea?"));
-  await put(server, asking("Coffee?"));
+  const origins = ["https://example.org"];
+  await put(server, asking("Coffee?", { origins }));
   await page.reload();
   await sees("Coffee?", editor);
   await click("Live");
   await click("Compare with the live one", dialog);
   await click("Go back to this version", dialog);
   await sees("That version is live again.");
-  assert.deepEqual([await live(server), await flow()], [asking("Tea?"), asking("Tea?")]);
+  assert.deepEqual([await live(server), await flow()], Array(2).fill(asking("Tea?", { origins })));
 
   await click("Live");
   page.once("dialog", (question) => question.accept());

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { root } from "../../scripts/shell.mjs";
-import { calls, fails, says, scripted } from "../support/mocks.mjs";
+import { calls, fails, hangs, mock, says, scripted } from "../support/mocks.mjs";
 import { askback, folderOf, serve, until } from "../support/server.mjs";
 import { openPreview, order } from "./page.mjs";
 
@@ -20,13 +20,19 @@ async function playingTheModel(t, flow) {
   return preview;
 }
 
-async function previewServer(t, llm) {
-  const server = await serve(t, [order()], { llm, flags: ["--preview", "--static", join(root, "site")] });
+async function previewServer(t, llm, more = []) {
+  const server = await serve(t, [order()], {
+    llm,
+    flags: ["--preview", "--static", join(root, "site"), ...more],
+  });
   return until(() => server.stdout().match(/http\S+#token=\S+/)?.[0]);
 }
 
 test("the inspector says who settled each reply and why, and where each value came from", async (t) => {
-  const { reply, turn, sees, standIn, fill, click } = await playingTheModel(t, order({ mode: "speed" }));
+  const { reply, turn, sees, standIn, fill, click } = await playingTheModel(
+    t,
+    order({ mode: "speed", maxRounds: 4 }),
+  );
   await reply(1, "large");
   await sees("Settled in the browser", turn(2));
   await sees("Rounds left: 3", turn(2));
@@ -292,10 +298,10 @@ test("a preview server runs tasks, agents and rewrites, and its token stays out 
   await hears("Which site?");
   await reply(2, "Lyon");
   await sees("FAILED", turn(3));
-  await sees("The server reports", turn(3));
+  await sees("refused the request", turn(3));
   await open(order());
   await hears("What would you like?");
-  assert.equal(await page.getByText("The server reports").count(), 0);
+  assert.equal(await page.getByText("refused the request").count(), 0);
 });
 
 test("a wrong token is named, and costs no round", async (t) => {
@@ -353,4 +359,21 @@ test("a tool's fault does not make the reply before it refused, and a turn has o
   });
   await turn(1).getByText("FAILED").waitFor();
   assert.doesNotMatch(await turn(1).innerText(), /completed/i);
+});
+
+test("a provider's refused key, fault and silence each read as what they are", async (t) => {
+  let answer;
+  const url = await previewServer(t, await mock(t, () => answer()), ["--task-timeout", "5s"]);
+  const { page, open, reply, sees, turn } = await openPreview(t, { url });
+  for (const [id, behaviour, cause] of [
+    ["key", () => fails(401), /refused the request.*\(HTTP 401\)/],
+    ["fault", () => fails(500), /overloaded or at fault.*\(HTTP 500\)/],
+    ["silence", hangs, "did not answer in time"],
+  ]) {
+    answer = behaviour;
+    await open(order({ question: `${id}?`, constraints: "tea only" }, { id }));
+    await sees(`${id}?`, page.locator("askback-chat"));
+    await reply(1, "oolong, I think");
+    await sees(cause, turn(2));
+  }
 });

@@ -1,7 +1,7 @@
 /** Someone has published since the open flow was edited. Whatever the author chooses, both sides are kept. */
 
 import { text } from "../document/editing.js";
-import { withChange } from "../document/reverting.js";
+import { withChange } from "../document/merging.js";
 import { Button } from "../parts/buttons.js";
 import { Changes } from "../parts/changes.js";
 import type { Source } from "../server/api.js";

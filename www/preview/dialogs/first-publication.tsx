@@ -2,11 +2,12 @@
 
 import { useState } from "preact/hooks";
 import { at, flow } from "../document/editing.js";
+import { fieldsOf } from "../document/fields.js";
 import { asText, flowText, type Json, nameFrom } from "../document/json.js";
 import { textIn, withTextIn } from "../document/locales.js";
 import { locales } from "../document/selection.js";
 import { NEW_FLOW_ID } from "../document/shelf.js";
-import { runsOnServer } from "../document/steps.js";
+import { runsOnServer, stepsOf } from "../document/steps.js";
 import { submitting } from "../parts/requests.js";
 import { Ticked, Typed } from "../parts/typed.js";
 import { publicUrl, servedFlow, server, standing } from "../server/standing.js";
@@ -32,6 +33,8 @@ export function FirstPublication({ isBusy, send }: Sending) {
   const [keepsResults, setKeepsResults] = useState(true);
   const [isPublic, setPublic] = useState(false);
   const lacksResults = !at(["results"]);
+  const collectsNothing =
+    !runsOnServer(flow.value) && !stepsOf(flow.value).some(({ step }) => fieldsOf(step).length);
   const isClosed = at(["public"]) !== true && runsOnServer(flow.value);
 
   const onlyId = server.value?.flow;
@@ -71,6 +74,7 @@ export function FirstPublication({ isBusy, send }: Sending) {
       )}
       {objection && <p class="fault">{objection}</p>}
       {holder && !objection && <p class="warning">{t("addressTaken", holder.name ?? holder.id)}</p>}
+      {collectsNothing && <p class="warning">{t("collectsNothing")}</p>}
       {lacksResults && !onlyId && (
         <Ticked label={t("keepResults")} checked={keepsResults} onChange={setKeepsResults} />
       )}

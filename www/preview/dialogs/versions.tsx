@@ -8,7 +8,7 @@ import { Dialog } from "../parts/dialog.js";
 import { tell } from "../parts/notice.js";
 import { Failure, useLoaded, useRequests } from "../parts/requests.js";
 import { api, type ServedFlow, type Version } from "../server/api.js";
-import { goBackTo } from "../server/publishing.js";
+import { goBackTo, liveAndEarlier } from "../server/publishing.js";
 import { refresh } from "../server/session.js";
 import { isOwner, type Standing } from "../server/standing.js";
 import { t, timeText } from "../words/index.js";
@@ -114,9 +114,6 @@ function Row({ version, publishedAt, by, live, flow, isBusy, goBack }: RowProps)
 
 /** What going back to a version would change. */
 function Comparison({ flow, version }: Pick<RowProps, "flow" | "version">) {
-  const { value, failure } = useLoaded(
-    () => Promise.all([api.source(flow.id), api.source(flow.id, version)]),
-    [flow.version],
-  );
-  return value ? <Changes from={value[0].text} to={value[1].text} /> : <Failure failure={failure} />;
+  const { value, failure } = useLoaded(() => liveAndEarlier(flow.id, version), [flow.version]);
+  return value ? <Changes from={value.live.text} to={value.earlier} /> : <Failure failure={failure} />;
 }

@@ -4,7 +4,7 @@ import { computed, effect, signal } from "@preact/signals";
 import { tell } from "../parts/notice.js";
 import { t } from "../words/index.js";
 import { flowText, isObject, type Json, type Path, parsed, pathText, valueAt, withValue } from "./json.js";
-import { withChange } from "./reverting.js";
+import { withChange } from "./merging.js";
 import { current, open, update } from "./shelf.js";
 
 /** Edits to one place that follow each other this closely are undone together. */

@@ -23,7 +23,7 @@ export function fieldBehind(flow: Json | undefined, ref: string): JsonObject | u
   const [id, name = "", ...inside] = (asText(sources.find(Boolean)) || ref).split(".");
   const step = steps.find((placed) => placed.id === id)?.step;
   if (!step || inside.length) return undefined;
-  if (step.type === "repeat" && name === "index") return { type: "integer" };
+  if (step.type === "repeat" && (name === "index" || name === "number")) return { type: "integer" };
   return (
     fieldsOf(step).find((field) => field.name === name) ??
     (Object.hasOwn(BUILT_IN, name) ? BUILT_IN[name] : undefined)

@@ -59,7 +59,7 @@ export function outputsOf(step: JsonObject): string[] {
   if (step.type === "questioner") return [...fields, "USER_RESPONSE", "STATUS"];
   if (step.type === "tool") return TOOL_OUTPUTS;
   if (step.type === "review") return ["STATUS"];
-  if (step.type === "repeat") return ["item", "index", ...(step.outputs ? ["results"] : [])];
+  if (step.type === "repeat") return ["item", "index", "number", ...(step.outputs ? ["results"] : [])];
   return step.type === "agent" ? ["answer"] : [];
 }
 

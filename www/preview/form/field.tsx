@@ -10,6 +10,7 @@ import {
   type JsonObject,
   nameFrom,
   type Path,
+  parsed,
   pathText,
   valueAt,
   withValue,
@@ -32,9 +33,9 @@ import { useTypingStart } from "./typing.js";
 
 /** The types whose rules mean the same, and those rules. */
 const FAMILIES = [
-  { types: ["string"], rules: ["minLength", "maxLength", "pattern", "format", "verbatim"] },
+  { types: ["string"], rules: ["minLength", "maxLength", "pattern", "format", "verbatim", "keep"] },
   { types: ["integer", "number"], rules: ["min", "max"] },
-  { types: ["date", "datetime"], rules: ["min", "max", "prefer"] },
+  { types: ["date", "datetime"], rules: ["min", "max", "prefer", "requireYear"] },
   { types: ["time"], rules: ["min", "max"] },
 ];
 const COMMON_FORMATS = ["name", "email", "phone"] as const;
@@ -163,6 +164,7 @@ function Rules({ path }: { path: Path }) {
   const key = (name: string) => [...path, name];
   const field = asObject(at(path));
   const { rules } = familyOf(field.type);
+  const isFreeText = !field.enum && !field.pattern && !field.verbatim && (field.format ?? "name") === "name";
   return (
     <>
       <Input path={key("description")} label={t("description")} hint={t("fieldDescriptionHint")} />
@@ -182,9 +184,26 @@ function Rules({ path }: { path: Path }) {
           </div>
           <Input path={key("pattern")} label={t("pattern")} code placeholder="[A-Z]{2}-\d{6}" />
           <Toggle path={key("verbatim")} label={t("verbatim")} hint={t("verbatimHint")} />
+          {(isFreeText || field.keep !== undefined) && (
+            <Select path={key("keep")} label={t("keep")} options="keep" unset={t("fromLabel")} />
+          )}
         </>
       )}
-      {rules.includes("prefer") && <Select path={key("prefer")} label={t("prefer")} options="prefer" />}
+      {rules.includes("prefer") && (
+        <div class="columns">
+          <Select path={key("prefer")} label={t("prefer")} options="prefer" />
+          <Select
+            path={key("requireYear")}
+            label={t("requireYear")}
+            options={[
+              ["true", t("yes")],
+              ["false", t("no")],
+            ]}
+            unset={t("forBirthDates")}
+            write={(option) => set(key("requireYear"), parsed(asText(option)))}
+          />
+        </div>
+      )}
       <div class="columns">
         <Input
           path={key("default")}

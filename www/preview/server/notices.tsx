@@ -10,14 +10,16 @@ export function ServerNotices({ flow, warnings = [] }: { flow: JsonObject; warni
   const { hasMail = true, hasModel = true } = server.value ?? {};
   const needsMail = valueAt(flow, ["results", "email"]) !== undefined;
   const needsModel = stepsOf(flow).some(({ step }) => step.type === "agent");
-  if (hasMail && hasModel && !warnings.length) return null;
+  // The server warns of mail and the model too, but only in English.
+  const others = warnings.filter((warning) => !/ASKBACK_(SMTP|LLM)_URL/.test(warning));
+  if (hasMail && hasModel && !others.length) return null;
   return (
     <div class="stack tight">
       {!hasMail && <p class={needsMail ? "warning" : "hint"}>{t("noMail")}</p>}
       {!hasModel && (
         <p class={needsModel ? "warning" : "hint"}>{t(needsModel ? "noModelForAgent" : "noModel")}</p>
       )}
-      {warnings.map((warning) => (
+      {others.map((warning) => (
         <p key={warning} class="warning">
           {t("serverSays", warning)}
         </p>

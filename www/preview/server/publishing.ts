@@ -2,7 +2,7 @@
 
 import { batch } from "@preact/signals";
 import { flow, flowKey, setCollection, setText } from "../document/editing.js";
-import { asObject, asText, flowText, parsed, withValue } from "../document/json.js";
+import { asObject, asText, flowText, parsed, same, withValue } from "../document/json.js";
 import { current, type Published, shelve, update } from "../document/shelf.js";
 import { tell } from "../parts/notice.js";
 import { t } from "../words/index.js";
@@ -52,17 +52,29 @@ export function take(published: Published): void {
   });
 }
 
-/** Makes an earlier version the live one. */
+function withOrigins(text: string, origins: string[]): string {
+  if (same(originsOf(text), origins)) return text;
+  return flowText(withValue(parsed(text), ["origins"], origins.length ? origins : undefined));
+}
+
+/** The live version, and an earlier one as it would go live again: on the sites that embed the flow now. */
+export async function liveAndEarlier(
+  id: string,
+  version: string,
+): Promise<{ live: Source; earlier: string }> {
+  const [live, { text }] = await Promise.all([api.source(id), api.source(id, version)]);
+  return { live, earlier: withOrigins(text, originsOf(live.text)) };
+}
+
+/** Makes an earlier version the live one, in place of the version `replaced`. */
 export async function goBackTo(id: string, version: string, replaced: string): Promise<void> {
-  await send((await api.source(id, version)).text, replaced, take);
+  await send((await liveAndEarlier(id, version)).earlier, replaced, take);
 }
 
 /** Changes the sites that may embed the open flow, and publishes none of its other changes. */
 export async function changeOrigins(id: string, change: (origins: string[]) => string[]): Promise<void> {
   const live = await api.source(id);
-  const origins = change(originsOf(live.text));
-  const text = flowText(withValue(parsed(live.text), ["origins"], origins.length ? origins : undefined));
-  await send(text, live.version, (published) => {
+  await send(withOrigins(live.text, change(originsOf(live.text))), live.version, (published) => {
     if (!flow.value) return;
     setCollection(["origins"], change(originsOf(current.value.text)));
     if (standing.value?.base.version === live.version) update({ published });

@@ -38,6 +38,8 @@ export const en = {
   addressLetters: "Use 1 to 64 letters (a to z), digits, - or _.",
   addressInFile: "A flow file on the server has this link. Choose another.",
   addressTaken: "“{0}” is live at this link. If you replace it, it stays among the earlier versions.",
+  collectsNothing:
+    "This flow has no field yet, so its results will hold no values. Add a field for each thing that you ask.",
   replaceFlow: "Replace it",
   heldInFile:
     "The server reads this flow from a file. To change it, export it over that file. Here you can publish a copy, with a link of its own.",

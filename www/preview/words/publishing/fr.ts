@@ -40,6 +40,8 @@ export const fr: typeof en = {
   addressInFile: "Un fichier du serveur utilise déjà ce lien. Choisissez-en un autre.",
   addressTaken:
     "« {0} » est en ligne à ce lien. Si vous le remplacez, il reste parmi les versions précédentes.",
+  collectsNothing:
+    "Ce flow n’a pas encore de champ : ses résultats ne contiendront aucune valeur. Ajoutez un champ pour chaque chose demandée.",
   replaceFlow: "Le remplacer",
   heldInFile:
     "Le serveur lit ce flow dans un fichier. Pour le modifier, exportez-le à la place de ce fichier. Ici, vous pouvez en publier une copie, avec son propre lien.",

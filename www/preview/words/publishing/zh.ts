@@ -35,6 +35,7 @@ export const zh: typeof en = {
   addressLetters: "请使用 1 到 64 个英文字母、数字、- 或 _。",
   addressInFile: "服务器上的流程文件已占用此链接，请另选一个。",
   addressTaken: "“{0}”已在此链接上线。替换后，它仍保留在历史版本中。",
+  collectsNothing: "此流程还没有参数，结果中不会有任何值。请为每项要问的内容添加一个参数。",
   replaceFlow: "替换",
   heldInFile: "服务器从文件读取此流程。要修改它，请导出并覆盖该文件。在这里可以用另一个链接发布副本。",
   publicChoice: "开启后，任何拿到链接的人都能触发此流程的工具和智能体。不开启则没有链接。",
