@@ -5,18 +5,23 @@ import { test } from "node:test";
 import { serveSite } from "../widget/site.mjs";
 import { snippet } from "../widget/snippets.mjs";
 import { open } from "../widget/visit.mjs";
-import { assertPageWorks, CONVERSED, install, run, start } from "./consumer.mjs";
+import { ASKED, assertPageAsks, assertPageWorks, CONVERSED, install, run, start } from "./consumer.mjs";
 
 const viteDev = (t, folder) => start(t, folder, "vite", (port) => ["--host", "127.0.0.1", "--port", port]);
+
+async function assertAllWorks(t, url, outputs) {
+  await assertPageWorks(t, url, outputs);
+  await assertPageAsks(t, url);
+}
 
 // Before version 8, Vite's dev server loses the files that a dependency names by URL.
 for (const version of ["8.4.5", "7.3.8"]) {
   test(`Vite ${version} with React`, async (t) => {
     const folder = await install("vite", `vite@${version}`);
-    await t.test("dev", async (t) => assertPageWorks(t, await viteDev(t, folder)));
+    await t.test("dev", async (t) => assertAllWorks(t, await viteDev(t, folder)));
     await t.test("build", async (t) => {
       await run(folder, "npx", "vite", "build");
-      await assertPageWorks(t, (await serveSite(t, { root: join(folder, "dist") })).url);
+      await assertAllWorks(t, (await serveSite(t, { root: join(folder, "dist") })).url);
     });
   });
 }
@@ -42,7 +47,7 @@ test("webpack", async (t) => {
   for (const mode of ["production", "development"]) {
     await t.test(mode, async (t) => {
       await run(folder, "npx", "webpack", "--mode", mode);
-      await assertPageWorks(t, (await serveSite(t, { root: folder })).url);
+      await assertAllWorks(t, (await serveSite(t, { root: folder })).url);
     });
   }
 });
@@ -60,7 +65,7 @@ test("Next.js, with server rendering", async (t) => {
         port,
       ]);
       assert.match(await (await fetch(url)).text(), /<askback-chat inline/);
-      await assertPageWorks(t, url, ["server", "result"]);
+      await assertAllWorks(t, url, ["server", "result"]);
     });
   }
 });
@@ -84,5 +89,5 @@ test("workerd, bundled by wrangler", async (t) => {
     "config.capnp",
     `--socket-addr=http=127.0.0.1:${port}`,
   ]);
-  assert.deepEqual(await (await fetch(url)).json(), CONVERSED);
+  assert.deepEqual(await (await fetch(url)).json(), [CONVERSED, ASKED]);
 });

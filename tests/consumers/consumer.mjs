@@ -13,6 +13,8 @@ const PROJECTS = join(import.meta.dirname, "projects");
 const ANSWER = { question: "Where would you like to sit?", area: "Terrace", guests: 4, name: "okafor" };
 /** What `converse` gives, on the lean build and on the full one. */
 export const CONVERSED = [ANSWER, ANSWER];
+/** What `askForSeats` gives. */
+export const ASKED = { action: "accept", content: 4 };
 
 /** No tool reports home, and none takes this checkout for its project from the variables that npm set. */
 const ENVIRONMENT = {
@@ -51,7 +53,7 @@ async function pack() {
 export function project(name) {
   const folder = mkdtempSync(join(scratch, `${name}-`));
   cpSync(join(PROJECTS, name), folder, { recursive: true });
-  cpSync(join(PROJECTS, "conversation.js"), join(folder, "conversation.js"));
+  for (const file of ["conversation.js", "asking.js"]) cpSync(join(PROJECTS, file), join(folder, file));
   return folder;
 }
 
@@ -87,4 +89,10 @@ export async function assertPageWorks(t, url, outputs = ["result"]) {
   await chat.pick("Terrace");
   await chat.type("four");
   assert.deepEqual(await chat.output(), { area: "Terrace", guests: 4, STATUS: 0, USER_RESPONSE: "four" });
+}
+
+/** Checks what a page got from `askForSeats`. */
+export async function assertPageAsks(t, url) {
+  const { page } = await open(t, url);
+  assert.deepEqual(await (await page.waitForFunction(() => window.asked)).jsonValue(), ASKED);
 }

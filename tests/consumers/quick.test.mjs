@@ -3,10 +3,11 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { build } from "esbuild";
 import { serveSite } from "../widget/site.mjs";
 import { snippet } from "../widget/snippets.mjs";
 import { open } from "../widget/visit.mjs";
-import { assertPageWorks, CONVERSED, install, run } from "./consumer.mjs";
+import { assertPageAsks, assertPageWorks, CONVERSED, install, run } from "./consumer.mjs";
 import { converse, flow } from "./projects/conversation.js";
 
 const folder = await install("node");
@@ -26,6 +27,19 @@ test("a plain page, and a Web Worker", async (t) => {
   await assertPageWorks(t, (await serveSite(t, { root: await install("page") })).url, ["result", "worker"]);
 });
 
+test("esbuild bundles askback/ask with nothing copied by hand", async (t) => {
+  const stdin = {
+    contents: 'import { askForSeats } from "./asking.js"; window.asked = askForSeats();',
+    resolveDir: folder,
+  };
+  const { outputFiles } = await build({ stdin, bundle: true, format: "esm", write: false });
+  const files = {
+    "/index.html": '<!doctype html><script type="module" src="app.js"></script>',
+    "/app.js": outputFiles[0].text,
+  };
+  await assertPageAsks(t, (await serveSite(t, { root: "no files", files })).url);
+});
+
 test("askback/slim takes a URL, bytes or a module", async (t) => {
   const { url } = await serveSite(t, { root: join(installed, "dist") });
   for (const form of [url, "bytes", "module"])
@@ -40,6 +54,7 @@ test("importing any entry on a server touches no DOM", async () => {
   const exported = await node("import-all.js");
   assert.deepEqual(exported.askback, ["AskbackError", "answersIn", "createConversation", "matchChoice"]);
   assert.deepEqual(exported["askback/slim"], [...exported.askback, "setWasm"]);
+  assert.deepEqual(exported["askback/ask"], ["AskbackError", "ask", "askTool", "flowFor", "verifyAnswer"]);
   assert.deepEqual(exported["askback/widget"], ["AskbackChat"]);
   assert.ok(exported["askback/authoring"].includes("verify"));
 });

@@ -8,7 +8,7 @@ for (const name of ["window", "document", "navigator", "localStorage", "sessionS
 }
 
 const exported = {};
-for (const entry of ["askback", "askback/slim", "askback/authoring", "askback/widget"]) {
+for (const entry of ["askback", "askback/slim", "askback/ask", "askback/authoring", "askback/widget"]) {
   exported[entry] = Object.keys(await import(entry));
 }
 console.log(JSON.stringify(exported));

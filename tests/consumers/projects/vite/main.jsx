@@ -2,7 +2,10 @@ import { createConversation } from "askback";
 import "askback/widget";
 import * as React from "react";
 import { createRoot } from "react-dom/client";
+import { askForSeats } from "./asking.js";
 import { converse, flow } from "./conversation.js";
+
+window.asked = askForSeats();
 
 function App() {
   const [result, setResult] = React.useState();

@@ -1,5 +1,6 @@
 "use client";
 import { createConversation } from "askback";
+import { useAsk } from "askback/react";
 import "askback/widget";
 import { useEffect, useRef, useState } from "react";
 import { converse, flow } from "../conversation.js";
@@ -7,6 +8,8 @@ import { converse, flow } from "../conversation.js";
 export function Chat() {
   const chat = useRef();
   const [result, setResult] = useState();
+  const onResult = (asked) => Object.assign(window, { asked });
+  useAsk({ message: "How many seats?", schema: { type: "integer" }, values: { value: 4 } }, { onResult });
   useEffect(() => {
     // React sets no object property on an element that it hydrates.
     chat.current.flow = flow;
