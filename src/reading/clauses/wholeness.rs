@@ -10,7 +10,7 @@ use crate::{
         placing::Placed,
         profile::Keeps,
         text::{Class::*, Run, Shape, Span},
-        values::shape,
+        values::{clock::Certainty, shape},
         veto::Fired,
     },
 };
@@ -42,17 +42,27 @@ impl Surroundings<'_, '_> {
             }
             Found::Truth(truth) => is_touched(&is_sign) || (truth && self.has_condition(span)),
             Found::Choice(_) | Found::EveryChoice | Found::Nothing => {
+                // "I hate the terrace" and "far from the terrace" do not pick it.
                 is_touched(&|at| is_sign(at) || self.goes_on_as_a_name(span, at))
+                    || self.has_unread_lead(span)
             }
             Found::Shaped(_) => {
-                let is_phone = placed.target.field.format == Some(Format::Phone);
                 let is_part = |at: usize| !reply.word(at).is_unknown() || self.is_glued_to(span, at);
-                is_touched(&is_part)
-                    || self.is_in_run(span, !is_phone)
-                    || (is_phone
-                        && (self.has_unread_digits_beside(span)
-                            || shape::runs_on(reply.written(placed.span))))
-                    || (!is_phone && self.has_loose_ending(span))
+                let goes_on = match placed.target.field.format {
+                    Some(Format::Phone) => {
+                        reply.before(span.start).symbol().is_some_and(|sign| sign != '@')
+                            || self.has_unread(&|at| reply.word(at).is_numeral())
+                            || shape::runs_on(reply.written(placed.span))
+                    }
+                    Some(Format::Url) => {
+                        self.is_unread(span.end) || self.is_cut_at_sign(span) || self.has_loose_ending(span)
+                    }
+                    Some(Format::Email) => self.has_loose_start(span) || self.has_loose_ending(span),
+                    _ => false,
+                };
+                goes_on
+                    || is_touched(&is_part)
+                    || self.is_in_run(span, placed.target.field.format != Some(Format::Phone))
             }
             Found::Number(_) => {
                 // The people beside "my wife and I" may be more of the party.
@@ -66,6 +76,7 @@ impl Surroundings<'_, '_> {
                 // "The day after 9 May", "le lendemain du 20 mars".
                 let lead = reply.words.skip_back(span.start, &[Of, From, The]).wrapping_sub(1);
                 is_touched(&|_| true)
+                    || self.has_unread_setting(placed)
                     || (self.is_unread(lead) && reply.words.part(lead, span.start).has(&[Of]))
                     || self.is_in_run(span, false)
                     || self.has_unread(&|at| {
@@ -101,7 +112,7 @@ impl Surroundings<'_, '_> {
             Some(mention) => mention.when.is_none() && mention.number.is_some(),
             None => {
                 word.is_unit()
-                    || word.is_any(&[Scale, Times, Cents])
+                    || word.is_any(&[Scale, Times, Cents, Half, Fraction])
                     || (word.is_digits() && !self.is_in_code(at))
             }
         }
@@ -113,7 +124,7 @@ impl Surroundings<'_, '_> {
         let counts = reply
             .mention_at(at)
             .is_some_and(|mention| reply.word(mention.span.end).is_any(&[Person, Noun, Seat, Unit, Counter]));
-        word.is_any(&[Month, MonthMark, Weekday, Meridiem])
+        word.is_any(&[Month, MonthMark, Weekday, Meridiem, Calendar])
             || (self.is_of_an_amount(at) && !counts && !word.is(Unit))
     }
 
@@ -167,24 +178,49 @@ impl Surroundings<'_, '_> {
             || joins(span.end - 1, span.end, span.end + 1)
     }
 
-    /// "089 / 1234567": digits that were not read, with only signs between them and the value.
-    fn has_unread_digits_beside(&self, span: Span) -> bool {
-        let reply = self.rest.reply;
-        let is_word = |at: &usize| !matches!(reply.word(*at).shape, Shape::Sign(_));
-        let beside = [(0..span.start).rfind(is_word), (span.end..reply.words.len()).find(is_word)];
-        beside.into_iter().flatten().any(|at| self.is_unread(at) && reply.word(at).is_numeral())
+    /// Whether a sign that ends no sentence follows a link with no space.
+    fn is_cut_at_sign(&self, link: Span) -> bool {
+        let next = self.rest.reply.word(link.end);
+        next.glued && next.is_punctuation() && !next.is(Break) && !next.is_sign(b")\"'")
+    }
+
+    /// "o' brien@example.org": a stray space after a sign, in the first part of an address.
+    fn has_loose_start(&self, address: Span) -> bool {
+        self.rest.reply.before(address.start).is_sign(b"'-") && self.is_unread(address.start.wrapping_sub(2))
     }
 
     /// "jo@example.co. uk": a stray space before the last part of an address.
-    fn has_loose_ending(&self, span: Span) -> bool {
+    fn has_loose_ending(&self, address: Span) -> bool {
         let reply = self.rest.reply;
-        let ending = reply.written(Span::word(span.end + 1));
+        let has_dot = reply.word(address.end).is_sign(b".");
+        let at = address.end + usize::from(has_dot);
+        let ending = reply.written(Span::word(at));
         let is_short =
-            (2..=3).contains(&ending.len()) && ending.bytes().all(|byte| byte.is_ascii_lowercase());
-        let dot = span.end + 1;
-        reply.word(span.end).is_sign(b".")
-            && is_short
-            && (self.is_unread(dot) || dot + 1 == reply.words.len())
+            (2..=4).contains(&ending.len()) && ending.bytes().all(|byte| byte.is_ascii_lowercase());
+        let is_last = reply.words.skip(at + 1, &[Break, Polite]) == reply.words.len();
+        is_short
+            && !reply.word(at).is(Polite)
+            && ((has_dot && is_last) || (self.is_unread(at) && (has_dot || is_last)))
+    }
+
+    /// Whether a word before a value, in its clause, was not read.
+    fn has_unread_lead(&self, span: Span) -> bool {
+        let clause = (0..span.start).rev().take_while(|at| !self.rest.words.at(*at).is_joint());
+        clause.into_iter().any(|at| self.is_unread(at))
+    }
+
+    /// "7:30 in the eve", "9 am in Chicago": what follows a time may be a part of the day, or a zone.
+    fn has_unread_setting(&self, placed: &Placed<'_>) -> bool {
+        let reply = self.rest.reply;
+        let Some(when) = reply.mention_at(placed.span.start).and_then(|mention| mention.when) else {
+            return false;
+        };
+        let at = reply.words.skip(placed.span.end, &[Link]);
+        let is_open =
+            when.clock.is_some_and(|clock| clock.certainty != Certainty::Certain && when.period.is_none());
+        let is_place =
+            reply.before(at).is(Within) && reply.written(Span::word(at)).starts_with(char::is_uppercase);
+        when.clock.is_some() && self.is_unread(at) && !reply.before(at).is(Break) && (is_open || is_place)
     }
 
     /// "2 M": a single letter after a number may be its scale, though it is a harmless word elsewhere.
@@ -199,17 +235,21 @@ impl Surroundings<'_, '_> {
 
     /// Whether a person's name has unread words in its own clause, and nothing introduces it as a name.
     fn is_in_unread_sentence(&self, name: Span) -> bool {
-        let words = &self.rest.reply.words;
-        let start = (0..name.start).rfind(|at| words.at(*at).is_joint()).unwrap_or(0);
-        let is_introduced = names::is_introduced(self.rest.reply, name);
-        (!is_introduced && (start..name.start).any(|at| self.is_unread(at)))
-            || (self.is_unread(name.end) && words.at(name.end).shape == Shape::Letters)
+        let reply = self.rest.reply;
+        (!names::is_introduced(reply, name) && self.has_unread_lead(name))
+            || (self.is_unread(name.end) && reply.word(name.end).shape == Shape::Letters)
     }
 
     /// "Yes, but not by phone": what follows a yes limits it.
     fn has_condition(&self, yes: Span) -> bool {
-        let limits = |fired: &Fired| fired.veto == Veto::UnfinishedBut && fired.span.start >= yes.start;
-        self.fired.iter().any(limits)
-            || self.has_unread(&|at| at > yes.start && self.rest.reply.word(at).is(Qualifier))
+        let reply = self.rest.reply;
+        let opposes = |fired: &Fired| fired.veto == Veto::UnfinishedBut && fired.span.start >= yes.start;
+        let limits = |at: usize| {
+            let is_followed = reply.words.skip(at + 1, &[Break, Polite]) < reply.words.len();
+            reply.word(at).is(Limit) && (is_followed || self.has_unread(&|_| true))
+        };
+        let is_alone = self.rest.values.len() == 1
+            && reply.word(reply.words.skip(yes.start, &[Polite, Break])).is_any(&[Yes, Sure, Good]);
+        self.fired.iter().any(opposes) || (is_alone && (yes.start + 1..reply.words.len()).any(limits))
     }
 }

@@ -19,7 +19,7 @@ use super::{
     found::Found,
     measures::Measures,
     names,
-    reply::Reply,
+    reply::{Reply, Target},
     text::{Class::*, Run, Shape, Span},
     values::{Cursor, number, position::Position, when::When},
 };
@@ -139,6 +139,11 @@ fn read_number(reply: &Reply<'_>, cursor: &mut Cursor<'_>) -> Option<f64> {
     // To a list of choices, "1,3" is two positions.
     let in_list = next.is_sign(b",") && reply.focus().is_some_and(|focus| focus.field.multiple);
     if !in_list && let Some(number) = number::cardinal(cursor) {
+        let counts_cents = |target: &Target<'_>| target.profile.label.has(&[Cents]);
+        let is_money = reply.wants(Measures::MONEY) && !reply.targets.iter().any(counts_cents);
+        if let Some(size) = cursor.eat(|word| word.cents().filter(|_| is_money && !word.is(Duration))) {
+            return Some(number * f64::from(size) / 100.0);
+        }
         return Some(cursor.attempt(|cursor| amounts::with_cents(cursor, number)).unwrap_or(number));
     }
     if cursor.attempt(amounts::couple).is_some() {

@@ -103,8 +103,10 @@ impl<'a> Count<'a> {
         let fit = |target: &Target<'_>| {
             let is_spent =
                 self.is_spent_for(target, placing) || (self.is_article() && only_article && !target.asked);
-            (target.profile.takes_number && !is_spent && offers.admits(target))
-                .then(|| units::fit(reply, target, unit))?
+            let fit = (target.profile.takes_number && !is_spent && offers.admits(target))
+                .then(|| units::fit(reply, target, unit))?;
+            // "A few" and "a pair" are not one.
+            fit.filter(|(fit, _)| *fit > units::Fit::Kind || !(self.is_article() && unit.is_unknown()))
         };
         let fits: Vec<_> = reply.targets.iter().filter_map(|target| Some((target, fit(target)?))).collect();
         let best = fits.iter().map(|(_, (fit, _))| *fit).max();

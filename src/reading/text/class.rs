@@ -112,6 +112,8 @@ classes! {
     To(ToUse) => to,
     /// Bounds and comparisons, harmless only as an echo of a field's label: "before", "maximum".
     Qualifier,
+    /// "only", "as long as": after a yes, it sets a condition.
+    Limit,
     /// "plus", before more people.
     Plus,
     /// "too", before what rules a value out: "too cold".
@@ -340,6 +342,8 @@ classes! {
     Later(Direction) => later,
     /// What stands beside a duration that moves a moment already given: "later", "earlier", "推迟".
     Moves(Direction) => moves,
+    /// "lunar": the reply's date is in another calendar.
+    Calendar,
     /// What makes a day of the month of the number after it: "le".
     OnThe,
     /// What makes a day of the month of the number before it.

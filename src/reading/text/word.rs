@@ -57,6 +57,8 @@ const OCCASIONAL: &[Class] = &[
     NameLead,
     Describes,
     Birth,
+    Limit,
+    Calendar,
     Magnitude,
     Companion,
     Excess,

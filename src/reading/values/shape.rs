@@ -119,12 +119,18 @@ pub fn extension(words: &[Word], at: usize) -> Option<usize> {
 /// does, or ends in a single digit after longer groups, as "0123/4" and "0123 8-5" do.
 pub fn runs_on(number: &str) -> bool {
     const MOST_NATIONAL_DIGITS: usize = 12;
+    // With the country's code.
+    const LONGEST_AREA_CODE: usize = 8;
     let groups: Vec<usize> = number
         .split(|letter: char| !letter.is_ascii_digit())
         .map(str::len)
         .filter(|length| *length > 0)
         .collect();
     let is_international = number.contains('+') || number.starts_with("00");
-    (!is_international && groups.iter().sum::<usize>() > MOST_NATIONAL_DIGITS)
+    // A slash follows an area code, or parts every group. After a whole number it begins another.
+    let digits_before_slash =
+        number.split_once('/').map_or(0, |(area, _)| area.bytes().filter(u8::is_ascii_digit).count());
+    digits_before_slash > LONGEST_AREA_CODE
+        || (!is_international && groups.iter().sum::<usize>() > MOST_NATIONAL_DIGITS)
         || (groups.last() == Some(&1) && groups.iter().any(|length| *length > 2))
 }
