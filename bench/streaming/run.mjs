@@ -92,6 +92,8 @@ try {
     await widget.keyboard.press("Enter");
     await widget.evaluate(() => window.turn);
   }
+  // A model's first answer after a start is held back until it is whole, so it is reported apart.
+  const firstDelay = await measure(widget, askWidget);
   /** @type {Record<string, number[]>} */
   const delays = { widget: [], "bare page": [] };
   for (let round = 0; round < ROUNDS; round++) {
@@ -106,6 +108,7 @@ try {
     times.sort((a, b) => a - b);
     console.log(`${name}: first words after ${times[ROUNDS / 2]} ms (median), ${times.at(-1)} ms (worst)`);
   }
+  console.log(`widget, the server's first answer: ${firstDelay} ms`);
   if (delays.widget.at(-1) > MOST_MS) {
     console.error(`The widget took more than ${MOST_MS} ms.`);
     process.exitCode = 1;
