@@ -22,6 +22,10 @@ const COUNTRIES: [(usize, &str); 18] = [
     (33, "RU"),
 ];
 
+/// Countries whose banks issue IBANs although the registry does not list them, most of them in Africa.
+const UNREGISTERED: [(usize, &str); 4] =
+    [(25, "AO CV GW MZ"), (26, "DZ IR"), (27, "CF CG CM GA GQ KM MG TD"), (28, "BF BJ CI MA ML NE SN TG")];
+
 /// The number in capitals, without the spaces, hyphens or dots that group it.
 pub(super) fn normalise(text: &str) -> String {
     let kept = text.chars().filter(|letter| !letter.is_whitespace() && !matches!(letter, '-' | '.'));
@@ -39,7 +43,7 @@ pub(super) fn is_valid(iban: &str) -> bool {
         let digit = letter.to_digit(36)?;
         Some((sum * if digit < 10 { 10 } else { 100 } + digit) % 97)
     });
-    COUNTRIES.iter().any(has_length)
+    COUNTRIES.iter().chain(&UNREGISTERED).any(has_length)
         && head.bytes().skip(2).all(|byte| byte.is_ascii_digit())
         && remainder == Some(1)
 }

@@ -20,6 +20,18 @@ fn an_iban_needs_its_countrys_length_and_its_checksum() {
     for iban in ["GB29 NWBK 6016 1331 9268 19", "fr14\u{a0}2004-1010-0505-0001-3m02-606", "NO9386011117947"] {
         assert!(Format::Iban.matches(iban), "{iban}");
     }
+    // Morocco, Senegal, Ivory Coast, Cameroon, Algeria and Cape Verde are not in the SWIFT registry.
+    for iban in [
+        "MA64 0115 1900 0001 2050 0053 4921",
+        "SN08SN0100152000048500003035",
+        "CI93CI0080111301134291200589",
+        "CM2110002000300277976315008",
+        "DZ580002100001113000000570",
+        "CV64000500000020108215144",
+    ] {
+        assert!(Format::Iban.matches(iban), "{iban}");
+        assert!(!Format::Iban.matches(&iban.replacen("00", "01", 1)), "{iban}");
+    }
     // The second has a right checksum, and is too short.
     for text in
         ["GB29 NWBK 6016 1331 9268 18", "GB18", "XX29NWBK60161331926819", "éé", "GBé9NWBK6016133192681", ""]
