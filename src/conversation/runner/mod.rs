@@ -79,7 +79,11 @@ impl Runner<'_> {
                 (Ok(StepResult::Moved), None) => self.end_list(),
                 (Err((code, message)), _) => {
                     let step = step.map(|step| step.id.clone()).unwrap_or_default();
-                    let key = if code == FailureCode::Rejected { "declined" } else { "failed" };
+                    let key = match code {
+                        _ if self.state.has_acted => "failedAfterAction",
+                        FailureCode::Rejected => "declined",
+                        _ => "failed",
+                    };
                     // If the conversation may go on, its apology is kept out of the history that a model is given.
                     let apology = Message::new(Role::Assistant, self.flow.messages.get(key));
                     self.state.publish(Message { refused: self.state.interrupted.is_some(), ..apology });

@@ -100,6 +100,9 @@ pub(crate) struct State {
     pub interrupted: Option<Activity>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failed_call: Option<Box<FailedCall>>,
+    /// Whether a tool with an effect has succeeded. A visitor who is then told only of a failure would ask again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_acted: bool,
     /// The current questioner, or else the last.
     pub questioner: Option<Progress>,
     /// The indexes of the journal's entries that it sees. With none, it sees all.

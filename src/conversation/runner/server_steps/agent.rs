@@ -88,7 +88,11 @@ impl Runner<'_> {
                 }
             }
             input => {
-                let result = ToolResult::new(input).for_model();
+                let result = ToolResult::new(input);
+                if let Some(Waiting::Tool { tool, .. }) = self.state.agent_waiting().cloned() {
+                    self.note_effect(&tool, &result);
+                }
+                let result = result.for_model();
                 let view = self.state.model_view(self.flow);
                 let result = result.map(|reply| view.data(&reply)).map_err(|error| view.data(&error));
                 self.advance(agent, |agent| agent.returned(result))
@@ -236,6 +240,8 @@ impl Runner<'_> {
                 .publish(Message { markdown: answer.is_string(), ..Message::new(Role::Assistant, &text) });
         }
         if agent.conversation {
+            // That request has had its answer, and the visitor's next message is another.
+            self.state.has_acted = false;
             bump(&mut self.state.counts.questions);
             return StepResult::Waiting;
         }

@@ -56,7 +56,7 @@ impl ToolResult {
 impl Runner<'_> {
     pub fn begin_tool(&mut self, step: &ToolStep) -> Result<StepResult, StepError> {
         self.count_tool_call()?;
-        if !self.flow.tools.iter().any(|tool| tool.name == step.tool && tool.read_only) {
+        if self.has_effect(&step.tool) {
             self.state.journal.close();
             self.state.failed_call = None;
         }
@@ -64,7 +64,17 @@ impl Runner<'_> {
         Ok(StepResult::Waiting)
     }
 
+    fn has_effect(&self, name: &str) -> bool {
+        !self.flow.tools.iter().any(|tool| tool.name == name && tool.read_only)
+    }
+
+    /// Remembers that a call has changed something, if it has.
+    pub(super) fn note_effect(&mut self, tool: &str, result: &ToolResult) {
+        self.state.has_acted |= result.cause.is_none() && self.has_effect(tool);
+    }
+
     pub fn end_tool(&mut self, step: &ToolStep, result: ToolResult) -> Result<StepResult, StepError> {
+        self.note_effect(&step.tool, &result);
         if let Some(cause) = result.cause.as_ref().filter(|_| !self.state.position.is_taken_over(self.flow)) {
             if result.is_retryable {
                 self.interrupt();
