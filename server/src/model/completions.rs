@@ -12,7 +12,7 @@ use super::dialect::{Dialect, PastReasoning, REASONING_KEYS};
 use super::failure::Failure;
 use super::profile::{JsonMode, Profile};
 use super::protocol::Protocol;
-use super::query::{self, Query, Reply};
+use super::query::{self, Completion, Query};
 use super::schema;
 use super::stream::{Assembler, append, take};
 
@@ -149,7 +149,7 @@ fn assistant(message: &AssistantMessage, profile: &Profile, dialect: Dialect) ->
     {
         said["reasoning_content"] = " ".into();
     }
-    // The calls are written anew, because `reply` may have mended them.
+    // The calls are written anew, because `completion` may have mended them.
     let calls = message.calls.iter().enumerate().map(|(index, call)| {
         let mut written =
             reasoning_of(original.map_or(&Value::Null, |original| &original["tool_calls"][index]));
@@ -178,12 +178,12 @@ fn reasoning_of(original: &Value) -> Value {
     keys.map(|key| (key, original[key].clone())).collect()
 }
 
-pub fn reply(body: &Value) -> Reply {
+pub fn completion(body: &Value) -> Completion {
     let usage = &body["usage"];
     let parts = usage["prompt_tokens"].as_u64().zip(usage["completion_tokens"].as_u64());
     let tokens =
         usage["total_tokens"].as_u64().or(parts.map(|(prompt, output)| prompt.saturating_add(output)));
-    Reply { message: choice(&body["choices"][0]), tokens, input_tokens: usage["prompt_tokens"].as_u64() }
+    Completion { message: choice(&body["choices"][0]), tokens, input_tokens: usage["prompt_tokens"].as_u64() }
 }
 
 fn choice(choice: &Value) -> Result<AssistantMessage, Failure> {

@@ -10,7 +10,7 @@ use super::dialect::Dialect;
 use super::failure::Failure;
 use super::profile::{JsonMode, Profile};
 use super::protocol::Protocol;
-use super::query::{self, Query, Reply};
+use super::query::{self, Completion, Query};
 use super::schema;
 use super::stream::{Assembler, append, take};
 
@@ -90,11 +90,11 @@ fn tool_use(call: &Call) -> Value {
     json!({ "type": "tool_use", "id": call.id, "name": call.name, "input": input })
 }
 
-pub fn reply(body: &Value) -> Reply {
+pub fn completion(body: &Value) -> Completion {
     let counts = ["input_tokens", "output_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
     let tokens = counts.iter().filter_map(|count| body["usage"][count].as_u64()).reduce(u64::saturating_add);
     let output_tokens = body["usage"]["output_tokens"].as_u64().unwrap_or(0);
-    Reply { message: content(body), tokens, input_tokens: tokens.map(|tokens| tokens - output_tokens) }
+    Completion { message: content(body), tokens, input_tokens: tokens.map(|tokens| tokens - output_tokens) }
 }
 
 fn content(body: &Value) -> Result<AssistantMessage, Failure> {

@@ -5,7 +5,7 @@ use askback::json::Value;
 
 use super::dialect::Dialect;
 use super::profile::Profile;
-use super::query::{Query, Reply};
+use super::query::{Completion, Query};
 use super::stream::Assembler;
 use super::{completions, messages, responses};
 
@@ -48,11 +48,11 @@ impl Protocol {
         }
     }
 
-    pub fn reply(self, body: &Value) -> Reply {
+    pub fn completion(self, body: &Value) -> Completion {
         match self {
-            Self::ChatCompletions => completions::reply(body),
-            Self::Responses => responses::reply(body),
-            Self::Messages => messages::reply(body),
+            Self::ChatCompletions => completions::completion(body),
+            Self::Responses => responses::completion(body),
+            Self::Messages => messages::completion(body),
         }
     }
 

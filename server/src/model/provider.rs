@@ -183,20 +183,20 @@ impl Provider {
             let failure = Failure::of_error(self.profile, status, body, after);
             return Err(CallError { failure, status: Some(status), detail: Some(self.without_key(&bytes)) });
         }
-        let reply = protocol.reply(body);
-        match reply.tokens.map(|reported| reported.min(u32::MAX.into())) {
+        let completion = protocol.completion(body);
+        match completion.tokens.map(|reported| reported.min(u32::MAX.into())) {
             Some(reported) => {
                 *tokens += reported;
                 charge.settle(reported);
             }
             None => charge.add(bytes.len()),
         }
-        let counted = reply.input_tokens.filter(|_| self.is_ollama());
+        let counted = completion.input_tokens.filter(|_| self.is_ollama());
         if let Some(cut) = counted.and_then(|counted| context::cut_from(query, counted)) {
             tracing::warn!(model = query.model, "{cut}; raise OLLAMA_CONTEXT_LENGTH, and restart Ollama");
             return Err(CallError { detail: Some(cut), ..Failure::ContextExceeded.into() });
         }
-        Ok(reply.message?)
+        Ok(completion.message?)
     }
 
     /// An error body may quote the key. A local server's placeholder, such as "none", is no secret, and may be a word.

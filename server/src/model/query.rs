@@ -57,7 +57,7 @@ impl Query<'_> {
 }
 
 /// A reply with a status of 200. One that is of no use has still cost its tokens.
-pub struct Reply {
+pub struct Completion {
     pub message: Result<AssistantMessage, Failure>,
     pub tokens: Option<u64>,
     /// How many of the tokens were the request's.

@@ -8,7 +8,7 @@ use super::dialect::Dialect;
 use super::failure::Failure;
 use super::profile::{JsonMode, Profile};
 use super::protocol::Protocol;
-use super::query::{self, Query, Reply};
+use super::query::{self, Completion, Query};
 use super::schema;
 use super::stream::{Assembler, take};
 
@@ -87,9 +87,9 @@ fn assistant(message: &AssistantMessage) -> Vec<Value> {
     json::items(&original["output"]).iter().filter_map(item).collect()
 }
 
-pub fn reply(body: &Value) -> Reply {
+pub fn completion(body: &Value) -> Completion {
     let count = |key: &str| body["usage"][key].as_u64();
-    Reply { message: output(body), tokens: count("total_tokens"), input_tokens: count("input_tokens") }
+    Completion { message: output(body), tokens: count("total_tokens"), input_tokens: count("input_tokens") }
 }
 
 fn output(body: &Value) -> Result<AssistantMessage, Failure> {
