@@ -29,7 +29,8 @@ pub use self::{
     host::StepAnswers,
     state::{Channel, Failure, FailureCode, Remark, Setup, Usage},
     turn::{
-        FieldView, Outcome, PromptKind, Refused, Suggestion, Summary, Turn, TurnError, TurnState, screen,
+        FieldView, FlowProgress, Outcome, PromptKind, Refused, Suggestion, Summary, Turn, TurnError,
+        TurnState, screen,
     },
 };
 #[cfg(feature = "full")]
@@ -181,6 +182,11 @@ impl Conversation {
             Some(task) => Effect::Task { task },
             None => Effect::Turn { turn: self.turn() },
         })
+    }
+
+    /// Its id, which is `sys.conversation_id`.
+    pub fn id(&self) -> &str {
+        &self.state.setup.id
     }
 
     /// The flow that it runs.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use chrono::NaiveDateTime;
 
 use super::{
-    Bindings, Choice, FieldType, Format, Pattern, Questioner, Reference,
+    Bindings, Choice, FieldType, Format, Pattern, Questioner, Reference, Scale,
     bound::{Bound, End},
     choice::{Choices, List},
     condition::When,
@@ -48,6 +48,8 @@ pub struct Field {
     min: Option<Bound>,
     /// The highest number or latest moment.
     max: Option<Bound>,
+    /// For a rating, how its points are offered.
+    pub scale: Option<Scale>,
     /// The fewest characters.
     pub min_length: Option<u32>,
     /// The most characters.
@@ -245,6 +247,7 @@ impl Field {
             multiple: keys.multiple().flag(false)?,
             min: keys.min().optional(|node| Bound::parse(node, kind, scope))?,
             max: keys.max().optional(|node| Bound::parse(node, kind, scope))?,
+            scale: None,
             min_length: keys.min_length().count(lengths.clone())?,
             max_length: keys.max_length().count(lengths)?,
             pattern: keys.pattern().optional(|node| {
@@ -258,6 +261,7 @@ impl Field {
             sensitive: keys.sensitive().flag(format == Some(Format::Iban))?,
         };
         field.check_combination(&keys)?;
+        field.scale = keys.scale().optional(|node| Scale::parse(node, &field, scope))?;
         // So that a visitor is told that the text is too long, and not that it is invalid.
         if let Some(longest) = field.pattern.as_ref().and_then(Pattern::longest) {
             field.max_length = Some(field.max_length.unwrap_or(u32::MAX).min(longest as u32));

@@ -27,6 +27,7 @@ mod problem;
 mod questioner;
 mod reference;
 mod results;
+mod scale;
 mod scope;
 mod service;
 mod step;
@@ -54,6 +55,7 @@ pub use self::{
     questioner::{Example, FollowUp, Mode, OnModelError, Questioner},
     reference::{Binding, Bindings, Reference, Source},
     results::{Email, Results, Webhook},
+    scale::{Scale, ScaleStyle},
     service::{FaqEntry, Handoff},
     step::{Ending, Step, StepKind},
     tool::{ASK_USER, Method, Tool, ToolStep, UrlPart},

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { AREA, asking, DAY, SEAT, TABLE } from "./flows.mjs";
+import { AREA, asking, DAY, GUESTS, SEAT, TABLE } from "./flows.mjs";
 import { visit } from "./visit.mjs";
 
 const manifest = JSON.parse(readFileSync("dist/custom-elements.json", "utf8"));
@@ -52,7 +52,7 @@ for (const theme of ["light", "dark"]) {
 test("every part of the manifest can be styled, and there is no other", async (t) => {
   const parts = names(element.cssParts);
   const css = parts.map((name) => `askback-chat::part(${name}) { --styled-${name}: 1; }`).join("");
-  const flow = asking([SEAT, DAY], { confirm: true });
+  const flow = asking([SEAT, DAY, { ...GUESTS, max: 5, scale: {} }], { confirm: true });
   const script = `chat.transport = () => new Promise((_, reject) => { window.fail = () => reject({ retryable: true }); });
     chat.open();`;
   const chat = await visit(t, { flow, attributes: "", css, script });
@@ -79,6 +79,7 @@ test("every part of the manifest can be styled, and there is no other", async (t
   await lookAt("error");
   await chat.part("picker").fill("2031-05-06");
   await chat.part("submit").click();
+  await chat.part("point").first().click();
   await chat.pick("Yes, that's correct");
   await lookAt("ending");
   assert.deepEqual(Object.fromEntries(seen), Object.fromEntries(parts.map((name) => [name, "1"])));

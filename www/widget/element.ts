@@ -66,6 +66,8 @@ const ignore = (): void => {};
  * @csspart suggestion - A suggested answer.
  * @csspart filter - The search box over a long list of suggestions.
  * @csspart picker - A date or time picker.
+ * @csspart scale - A rating scale.
+ * @csspart point - One of its numbers or stars.
  * @csspart submit - The button that sends a picker, toggles or a changed value.
  * @csspart summary - The values to confirm.
  * @csspart change - The button that edits one of them.

@@ -67,6 +67,12 @@ impl Position {
         None
     }
 
+    /// The steps that follow the present one: those of its own list, and then those of the lists around that.
+    pub fn later_steps<'a>(&self, flow: &'a Flow) -> impl Iterator<Item = &'a Step> {
+        let lists: Vec<_> = self.lists(flow).collect();
+        lists.into_iter().rev().flat_map(|(steps, index)| steps.iter().skip(index).skip(1))
+    }
+
     /// Which time of which step this is.
     pub fn visit(&self, flow: &Flow) -> Visit {
         let path = self.path(flow);

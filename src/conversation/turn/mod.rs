@@ -1,16 +1,20 @@
 //! The turn: plain data that is enough to build any chat interface on.
 
+mod progress;
 mod questioner;
 mod refusal;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use self::refusal::{Refused, screen};
+pub use self::{
+    progress::FlowProgress,
+    refusal::{Refused, screen},
+};
 use super::{Action, Conversation, FailureCode, state::Activity};
 use crate::{
     Link,
-    flow::{Choice, Field, FieldType, Format},
+    flow::{Choice, Field, FieldType, Format, Scale},
     json::{Map, Value},
     model_view::Secrets,
     questioner::Stage,
@@ -52,6 +56,8 @@ pub struct Turn {
     pub fields: Vec<FieldView>,
     /// What it has filled, with no defaults or nulls.
     pub values: Map,
+    /// How far the visitor is through the whole flow.
+    pub progress: FlowProgress,
     /// The model calls so far.
     pub model_calls: u32,
     /// When done, how the conversation ended.
@@ -186,6 +192,9 @@ pub struct FieldView {
     pub min: Option<Value>,
     /// Its highest value.
     pub max: Option<Value>,
+    /// For a rating, how to offer the integers from `min` to `max`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scale: Option<Scale>,
     /// The most characters that it takes.
     pub max_length: Option<u32>,
     /// While its step is open, the values to pick from: its `enum`, or yes and no.
@@ -224,6 +233,7 @@ impl Conversation {
             messages: fresh.iter().map(|message| message.text.clone()).collect(),
             markdown: (0..fresh.len()).filter(|&index| fresh[index].markdown).collect(),
             links: fresh.iter().map(|message| message.links.clone()).collect(),
+            progress: self.flow_progress(),
             model_calls: state.usage.turns,
             locale: self.flow.locale.tag().to_owned(),
             ..Turn::default()

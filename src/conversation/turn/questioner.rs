@@ -101,6 +101,7 @@ impl FieldView {
             attempts: 0,
             min: None,
             max: None,
+            scale: field.scale.clone(),
             max_length: field.max_length,
             choices: Vec::new(),
         }

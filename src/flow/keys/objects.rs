@@ -12,7 +12,9 @@ use super::{
     },
 };
 use crate::{
-    flow::{self, Ending, FieldType, Format, Keep, Method, Mode, OnModelError, Prefer, Reference},
+    flow::{
+        self, Ending, FieldType, Format, Keep, Method, Mode, OnModelError, Prefer, Reference, ScaleStyle,
+    },
     flow::{condition::Operator, node::Node, questioner::FollowUpMode},
     json::{Map, Value},
     limits,
@@ -186,6 +188,8 @@ objects! {
         browser min: Option<Bound>,
         /// The highest number or latest moment.
         browser max: Option<Bound>,
+        /// For an integer with a `min` and a `max`: offers it as one row of numbers or stars.
+        browser scale: Option<Scale>,
         /// The fewest characters.
         browser min_length as "minLength": Option<u32>,
         /// The most characters.
@@ -206,6 +210,17 @@ objects! {
         browser verbatim: bool,
         /// Whether it is asked alone, kept from models, and masked. By default, that is so for an `iban` alone.
         browser sensitive: Option<bool>,
+    }
+
+    /// A rating scale, of 2 to 11 points.
+    Scale {
+        /// How its points are drawn.
+        #[serde(default)]
+        browser style: ScaleStyle,
+        /// What the lowest point means.
+        browser low: Option<Text>,
+        /// What the highest point means.
+        browser high: Option<Text>,
     }
 
     /// One of a field's choices.

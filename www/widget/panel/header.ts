@@ -21,20 +21,21 @@ export class Header {
   );
 
   paint(heading: string, turn: Turn | undefined, words: Words): void {
-    const required = turn?.fields.filter((field) => field.required) ?? [];
-    const filled = required.filter((field) => field.display != null).length;
-    const progress = words.progress(filled, required.length);
-    const asking = filled ? progress : words.ready;
+    const { answered = 0, total = 0 } = turn?.progress ?? {};
+    const progress = words.progress(answered, total);
+    // With none left to answer, it is an agent that asks, and nobody knows how much more.
+    const isCounting = answered < total;
+    const asking = answered && isCounting ? progress : words.ready;
     this.#heading.textContent = heading;
     const done = turn?.error?.retryable ? asking : words.ended;
     this.#status.textContent = { asking, confirming: words.review, done }[turn?.state ?? "asking"];
     set(this.#progress, {
-      hidden: !required.length,
+      hidden: !total || (turn?.state === "asking" && !isCounting),
       "aria-label": progress,
-      "aria-valuenow": filled,
-      "aria-valuemax": required.length,
+      "aria-valuenow": answered,
+      "aria-valuemax": total,
     });
-    this.#progress.style.setProperty("--_filled", `${filled / (required.length || 1)}`);
+    this.#progress.style.setProperty("--_filled", `${answered / (total || 1)}`);
     set(this.restart, { "aria-label": words.restart, title: words.restart });
     set(this.close, { "aria-label": words.close, title: words.close });
   }

@@ -27,6 +27,7 @@ export const words = {
   filter: "Search the options",
   more: (count: number) => `${count} more: type to narrow the list`,
   noMatch: "No match",
+  stars: (count: number) => `${count} ${count === 1 ? "star" : "stars"}`,
   submit: "OK",
   change: (label: string) => `Change ${label}`,
   add: (label: string) => `Add ${label}`,

@@ -29,6 +29,7 @@ export const words: Words = {
   filter: "Rechercher un choix",
   more: (count) => `Encore ${count}\u00a0: précisez votre recherche`,
   noMatch: "Aucun résultat",
+  stars: (count) => `${count} ${count === 1 ? "étoile" : "étoiles"}`,
   submit: "Valider",
   change: (label) => `Modifier ${label}`,
   add: (label) => `Ajouter ${label}`,

@@ -28,6 +28,7 @@ export const words: Words = {
   filter: "搜索选项",
   more: (count) => `还有 ${count} 项，请输入关键词筛选`,
   noMatch: "没有匹配的选项",
+  stars: (count) => `${count} 星`,
   submit: "确定",
   change: (label) => `修改${label}`,
   add: (label) => `添加${label}`,

@@ -88,6 +88,9 @@ export const fr: Record<ProblemKind, string> = {
   only_for_strings: "ne vaut que pour un texte",
   only_for_free_text: "ne vaut que pour un texte sans choix",
   only_for_open_text: "ne vaut que pour un texte libre ou un nom, sans choix, motif ni verbatim",
+  scale_needs_range: "ne vaut que pour un nombre entier, avec un minimum et un maximum fixes, et sans choix",
+  scale_points: "compte de 2 à {0} points\u00a0; changez le minimum ou le maximum",
+  stars_from_one: "les étoiles se comptent à partir de 1\u00a0; mettez le minimum à 1",
   only_for_dates: "ne vaut que pour une date, avec ou sans heure",
   only_for_ordered_types:
     "vaut pour les nombres, les dates et les heures ; changez le type, ou utilisez minLength et maxLength",

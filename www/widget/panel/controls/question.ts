@@ -40,13 +40,19 @@ export function controlsFor(
       .element;
   const buttons = turn.suggestions.length ? suggested(turn, words, answer) : undefined;
   const hasChoices = buttons && turn.prompt !== "askedBack" && !(focus && hasPicker(focus));
-  const own = focus && (isStuck ? !hasChoices : hasPicker(focus) && !buttons) ? control(focus) : undefined;
+  const own =
+    focus && (isStuck ? !hasChoices : (hasPicker(focus) || focus.scale) && !buttons)
+      ? control(focus)
+      : undefined;
   const controls = buttons ?? own;
   if (buttons && own) buttons.append(own);
   if (turn.prompt === "summary") controls?.classList.add("confirming");
   // An empty picker, or a question about several fields, does not say which field the controls fill.
   const isUnclear =
-    focus && (own || hasPicker(focus) || turn.fields.some((field) => field.asked && field !== focus));
+    focus &&
+    ((own && !focus.scale) ||
+      hasPicker(focus) ||
+      turn.fields.some((field) => field.asked && field !== focus));
   if (isUnclear && turn.prompt !== "askedBack") {
     controls?.prepend(h("small", { class: "caption", "aria-hidden": "true" }, focus.label));
   }

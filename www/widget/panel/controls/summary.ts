@@ -170,7 +170,7 @@ export class SummaryForm {
       return;
     }
     const { element } = this.#open(row, button);
-    element.querySelector<HTMLElement>("input, textarea, button")?.focus();
+    element.querySelector<HTMLElement>("input, textarea, button:not([tabindex='-1'])")?.focus();
     element.scrollIntoView({ block: "nearest" });
   }
 
