@@ -15,10 +15,22 @@ const LISTEN = `window.heard = [];
     }
   }).observe(chat.shadowRoot, { childList: true, subtree: true });`;
 
+/** A server holds back a model's first answer until it is whole, so this one has had that answer already. */
+async function streaming(t, flow, stream, options) {
+  const opened = await served(t, flow, [says("Hello."), stream], {
+    ...options,
+    prepare: (server) => server.say("Hello").then(() => ({})),
+  });
+  opened.llm.requests.length = 0;
+  return opened;
+}
+
 test("a streamed answer is painted as it comes, and announced once when it is whole", async (t) => {
   const rest = gated();
   const stream = streams(words("Your **room**"), rest, words(" is ready."), STOP);
-  const { chat } = await served(t, helpdesk(undefined, { conversation: true }), [stream], { script: LISTEN });
+  const { chat } = await streaming(t, helpdesk(undefined, { conversation: true }), stream, {
+    script: LISTEN,
+  });
   await chat.type("Hello");
   const bubble = await chat
     .part("assistant")
@@ -37,9 +49,11 @@ test("a streamed answer is painted as it comes, and announced once when it is wh
 
 test("a reload in the middle of a stream ends with the whole answer, once, and an empty box", async (t) => {
   const rest = gated();
-  const { chat, llm } = await served(t, helpdesk(), [
+  const { chat, llm } = await streaming(
+    t,
+    helpdesk(),
     streams(words("Your room"), rest, words(" is ready."), STOP),
-  ]);
+  );
   await chat.type("Hello");
   await chat.asked("Your room");
   await Promise.all([chat.page.waitForRequest("**/chat"), chat.page.reload()]);

@@ -1,7 +1,6 @@
 // Runs the snippets of docs/embedding.md. Those that need the installed package are in tests/consumers/.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
 import { test } from "node:test";
 import { scripted } from "../support/mocks.mjs";
 import { serve } from "../support/server.mjs";
@@ -22,7 +21,7 @@ test("every snippet has a test", () => {
 test("one script and one element, from the server's own files", async (t) => {
   const site = await serveSite(t);
   const flow = JSON.parse(readFileSync("examples/flows/support-ticket.json", "utf8"));
-  const server = await serve(t, [flow], { flags: ["--allow-origin", site.url, "--static", resolve("site")] });
+  const server = await serve(t, [flow], { flags: ["--allow-origin", site.url] });
   site.files["/index.html"] = `<!doctype html>${snippet("first", server.url)}`;
   const chat = await open(t, site.url);
   await chat.part("launcher").click();
