@@ -62,6 +62,7 @@ export async function taggerLists({ censusSurnames, cities, frenchCounts, jieba,
 
   const english = (/** @type {number[]} */ ...levels) =>
     scowl(/^english-words/, levels).filter((word) => /^[a-z]{3,}$/.test(word));
+  const englishWords = new Set(english(10, 20, 35));
   const french = Object.entries(frenchCounts())
     .filter(([word, count]) => count >= 300 && /^\p{Ll}{4,}$/u.test(word))
     .map(([word]) => word);
@@ -75,6 +76,9 @@ export async function taggerLists({ censusSurnames, cities, frenchCounts, jieba,
     "family-en": [...censusSurnames().slice(0, 2500), ...sample(censusSurnames().slice(2500, 30_000), 1500)],
     "towns-en": sample(towns("US GB CA AU IE NZ", 15_000), 2500),
     "cities-en": towns("US GB CA AU IE NZ", 100_000),
+    "word-towns-en": [...towns("US GB CA AU IE NZ", 15_000), ...towns("", 200_000)].filter((town) =>
+      englishWords.has(town.toLowerCase()),
+    ),
     "countries-en": countries("en"),
     "words-en": [...sample(english(10, 20), 2500), ...sample(english(35), 1200)],
     "given-fr": await latin("first_name", "fr"),

@@ -122,7 +122,7 @@ impl<'a> Sentence<'a> {
                 |letters: usize| text.char_indices().nth_back(letters).map_or("", |(at, _)| &text[at..]);
             let has_vowel = text.contains(['a', 'e', 'i', 'o', 'u', 'y']) || !text.is_ascii();
             out.add(&["tail", tail(1), word.familiarity]);
-            out.add(&["tail", if text.len() > 4 { tail(2) } else { "" }, word.familiarity]);
+            out.add(&["tail", if text.len() > 6 { tail(2) } else { "" }, word.familiarity]);
             out.add(&["short", if text.len() < 4 { look } else { "" }]);
             out.add(&["vowelless", if has_vowel { "" } else { word.case }]);
         }
@@ -153,6 +153,8 @@ impl<'a> Sentence<'a> {
             &["kN", kind, cn],
             &["kL", kind, &self.looks[at]],
             &["kLL", kind, near(&self.looks, at, -1), &self.looks[at]],
+            &["kaL", kind, asked, &self.looks[at], self.size()],
+            &["kaPN", kind, asked, cp, cn],
             &["kknown", kind, &known],
             &["aknown", asked, kind, self.words[at].known_name],
             &["ap", asked, p],
@@ -161,6 +163,10 @@ impl<'a> Sentence<'a> {
             &["aPN", asked, cp, cn],
         ] {
             out.add(feature);
+        }
+        if field.is_asked && self.size() == "1" {
+            out.add(&["whole", kind, asked, &self.looks[at], &known]);
+            out.add(&["whole", kind, &self.looks[at]]);
         }
         for rival in rivals() {
             let rival_asked = if rival.is_asked { "asked" } else { "unasked" };

@@ -19,26 +19,40 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 /// Each feature's weight for each label.
 type Weights = BTreeMap<String, [f64; Label::ALL.len()]>;
 
-const REPLIES: usize = 50_000;
+const REPLIES: usize = 45_000;
 
 /// A feature that occurs less often is not learned.
 const LEAST_OCCURRENCES: usize = 6;
 
 /// This many features keep a language's file under 60 kB of Brotli.
-const MOST_FEATURES: usize = 7500;
+const MOST_FEATURES: usize = 7600;
 
-/// The strength of the L2 term, which keeps the confidence modest on unfamiliar sentences.
-const REGULARISATION: &str = "3";
+/// How to train: with which algorithm and parameters, and on how many of the sequences.
+struct Method {
+    algorithm: Algorithm,
+    parameters: &'static [(&'static str, &'static str)],
+    percent: usize,
+}
+
+/// A rough fit, which only has to show which features matter.
+const TRIAL: Method =
+    Method { algorithm: Algorithm::L2SGD, parameters: &[("c2", "3"), ("max_iterations", "3")], percent: 60 };
+
+/// The L2 term `c2` keeps the confidence modest on unfamiliar sentences.
+const FINAL: Method = Method {
+    algorithm: Algorithm::LBFGS,
+    parameters: &[("c2", "1.5"), ("max_iterations", "130")],
+    percent: 100,
+};
 
 fn main() -> Result<()> {
     let code = &env::args().nth(1).ok_or("name a language, such as en")?;
     let vocabulary = vocabulary::compile(code);
     let sequences = Sequences::draw(code, &Vocabulary::parse(language(code), &vocabulary), REPLIES);
 
-    // A first, short training shows which features matter, and a second one fits those alone.
     let is_frequent = sequences.features.iter().map(|(_, count)| *count >= LEAST_OCCURRENCES);
-    let trial = train(code, &sequences, &is_frequent.collect::<Vec<_>>(), 3)?;
-    let weights = train(code, &sequences, &most_useful(&sequences, &trial), 10)?;
+    let trial = train(code, &sequences, &is_frequent.collect::<Vec<_>>(), &TRIAL)?;
+    let weights = train(code, &sequences, &most_useful(&sequences, &trial), &FINAL)?;
 
     let file = format!("{vocabulary}\n{}", weights.iter().filter_map(line).collect::<String>());
     fs::write(path(&format!("../../src/tagger/weights/{code}.txt")), &file)?;
@@ -46,12 +60,13 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn train(code: &str, sequences: &Sequences, is_used: &[bool], epochs: u32) -> Result<Weights> {
+fn train(code: &str, sequences: &Sequences, is_used: &[bool], method: &Method) -> Result<Weights> {
     let mut trainer = Trainer::new(false);
-    trainer.select(Algorithm::L2SGD, GraphicalModel::CRF1D)?;
-    trainer.set("c2", REGULARISATION)?;
-    trainer.set("max_iterations", &epochs.to_string())?;
-    for sequence in &sequences.labelled {
+    trainer.select(method.algorithm, GraphicalModel::CRF1D)?;
+    for (name, value) in method.parameters {
+        trainer.set(name, value)?;
+    }
+    for sequence in &sequences.labelled[..sequences.labelled.len() * method.percent / 100] {
         let attributes = |(features, _): &(Vec<u32>, Label)| {
             let used = features.iter().map(|index| *index as usize).filter(|index| is_used[*index]);
             used.map(|index| Attribute::from(sequences.features[index].0.as_str())).collect()
@@ -85,6 +100,10 @@ fn weights_in(dump: &str) -> Result<Weights> {
 /// Marks the features whose weights differ most between labels, with some favour to those that occur often.
 fn most_useful(sequences: &Sequences, weights: &Weights) -> Vec<bool> {
     let usefulness = |(feature, count): &(String, usize)| {
+        // A linear chain sees a short reply whole only through these, and the trial underrates them.
+        if feature.starts_with("whole|") && *count >= LEAST_OCCURRENCES {
+            return f64::MAX;
+        }
         let mut sorted = weights.get(feature).copied().unwrap_or_default();
         sorted.sort_by(f64::total_cmp);
         (sorted[3] - sorted[0]) * (*count as f64).powf(0.15)

@@ -34,8 +34,8 @@ impl Typist {
             42..52 => Case::NamesOnly,
             52..74 => Case::Lower,
             74..85 => Case::SentencesOnly,
-            85..89 => Case::FirstWordOfName,
-            89..97 => Case::Erratic,
+            85..88 => Case::FirstWordOfName,
+            88..97 => Case::Erratic,
             97..98 => Case::EveryWord,
             _ => Case::Upper,
         };
