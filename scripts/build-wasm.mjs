@@ -124,20 +124,21 @@ function buildLanguages() {
   );
 }
 
-/** A module for each language's everyday words, and an index of them. */
-function buildEverydayWords() {
-  const folder = join(root, "src/language");
-  const codes = readdirSync(folder).filter((name) => !name.includes("."));
+/** A module for each language's tagger, and an index of them. */
+function buildTaggers() {
+  const codes = readdirSync(join(root, "src/tagger/weights")).map((name) => name.replace(".txt", ""));
+  const quoted = (/** @type {string} */ path) =>
+    JSON.stringify(readFileSync(join(root, "src", path), "utf8"));
   for (const code of codes) {
-    const list = JSON.stringify(readFileSync(join(folder, code, "everyday.txt"), "utf8"));
-    writeFileSync(join(generated, `everyday-${code}.ts`), `export const list: string = ${list};\n`);
+    writeFileSync(
+      join(generated, `tagger-${code}.ts`),
+      `export const weights: string = ${quoted(`tagger/weights/${code}.txt`)};\n` +
+        `export const everydayWords: string = ${quoted(`language/${code}/everyday.txt`)};\n`,
+    );
   }
-  const entries = codes.map((code) => `  ["${code}", () => import("./everyday-${code}.js")],\n`).join("");
-  const type = "Map<string, () => Promise<{ list: string }>>";
-  writeFileSync(
-    join(generated, "everyday.ts"),
-    `export const everydayWords: ${type} = new Map([\n${entries}]);\n`,
-  );
+  const entries = codes.map((code) => `  ["${code}", () => import("./tagger-${code}.js")],\n`).join("");
+  const type = "Map<string, () => Promise<{ weights: string; everydayWords: string }>>";
+  writeFileSync(join(generated, "taggers.ts"), `export const taggers: ${type} = new Map([\n${entries}]);\n`);
 }
 
 /**
@@ -177,5 +178,5 @@ const smaller = /** @type {const} */ (["jinja", "ask", "lean"]).map((build) =>
   isWanted(build) ? buildWasm(build) : full.then(() => copyFullAs(build)),
 );
 buildLanguages();
-buildEverydayWords();
+buildTaggers();
 await Promise.all([full, ...smaller, ifOutdated("types", "", buildTypes)]);

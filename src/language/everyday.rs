@@ -1,4 +1,4 @@
-//! Telling a name from an everyday word, by a language's `everyday.txt`.
+//! Whether a word is an everyday one, by a language's `everyday.txt`. That is one of the tagger's features.
 //!
 //! The file is searched as it is, so nothing is built at start-up. Its lines are:
 //!
@@ -48,12 +48,6 @@ impl List {
     #[cfg(target_arch = "wasm32")]
     pub fn supply(&self, file: String) {
         self.supplied.get_or_init(|| file);
-    }
-
-    /// Whether it has its file.
-    #[cfg(target_arch = "wasm32")]
-    pub fn is_loaded(&self) -> bool {
-        self.parts().is_some()
     }
 
     fn parts(&self) -> Option<Parts<'_>> {

@@ -12,6 +12,7 @@
 //! | `analysis` | All of that in one value, with every [`Veto`] that fired. |
 //! | `decide` | Commands: all of the reply if no veto fired, or else what may be taken with no model. |
 
+mod ablation;
 mod analysis;
 mod clauses;
 mod command;

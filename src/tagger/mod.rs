@@ -17,7 +17,7 @@ pub use decoding::Label;
 pub use model::{Model, WEIGHT_SCALE};
 pub use weights::for_language;
 #[cfg(target_arch = "wasm32")]
-pub(crate) use weights::supply;
+pub(crate) use weights::{is_available, supply};
 
 /// The confidence from which a finding is settled. `tools/tagger` prints what each threshold gives on
 /// held-out frames.

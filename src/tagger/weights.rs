@@ -41,9 +41,16 @@ pub fn for_language(language: &'static Language) -> Option<&'static dyn Tagger> 
     })
 }
 
-/// Gives a language the file of its weights, unless it has it already.
+/// Whether a language has its tagger. Unlike [`for_language`], this parses nothing.
 #[cfg(target_arch = "wasm32")]
-pub(crate) fn supply(language: &'static Language, file: String) {
+pub(crate) fn is_available(language: &Language) -> bool {
+    Weights::of(language).is_some_and(|weights| weights.embedded.is_some() || weights.model.get().is_some())
+}
+
+/// Gives a language its weights and its everyday words, unless it has them already.
+#[cfg(target_arch = "wasm32")]
+pub(crate) fn supply(language: &'static Language, file: String, everyday_words: String) {
+    language.everyday_words.supply(everyday_words);
     if let Some(weights) = Weights::of(language) {
         weights.load(language, || file.leak());
     }

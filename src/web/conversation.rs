@@ -14,6 +14,7 @@ use crate::{
     flow::Flow,
     json::{self, Value},
     moment::Clock,
+    tagger,
 };
 
 /// A conversation that runs in the page.
@@ -79,19 +80,18 @@ impl PageConversation {
         self.current().flow().runs_on_server()
     }
 
-    /// The code of the language whose `everyday.txt` it lacks, if the flow asks for a name.
-    #[wasm_bindgen(js_name = missingEverydayWords)]
-    pub fn missing_everyday_words(&self) -> Option<String> {
+    /// The code of the language whose tagger it lacks, if the flow may ask for a name.
+    #[wasm_bindgen(js_name = missingTagger)]
+    pub fn missing_tagger(&self) -> Option<String> {
         let flow = self.current().flow();
-        let asks_name = flow.outline().asks_for_name;
         let language = flow.locale.language();
-        (asks_name && !language.everyday_words.is_loaded()).then(|| language.code.to_owned())
+        (flow.outline().asks_for_name && !tagger::is_available(language)).then(|| language.code.to_owned())
     }
 
-    /// Gives its language that file.
-    #[wasm_bindgen(js_name = supplyEverydayWords)]
-    pub fn supply_everyday_words(&self, file: String) {
-        self.current().flow().locale.language().everyday_words.supply(file);
+    /// Gives its language the two files of that tagger.
+    #[wasm_bindgen(js_name = supplyTagger)]
+    pub fn supply_tagger(&self, weights: String, everyday_words: String) {
+        tagger::supply(self.current().flow().locale.language(), weights, everyday_words);
     }
 
     /// What it waits for, or `null` if it has not started.

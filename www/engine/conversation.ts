@@ -12,7 +12,6 @@ import {
 import type { Build, LeanCore, LoadCore } from "./core.js";
 import { versionOf } from "./edited.js";
 import { AskbackError, calling, text } from "./error.js";
-import { withEverydayWords } from "./everyday.js";
 import type { HostOptions } from "./host.js";
 import { loadFor, localeFor } from "./language.js";
 import { localDriver } from "./local.js";
@@ -21,6 +20,7 @@ import { remoteDriver } from "./remote.js";
 import { type Report, reporter } from "./results.js";
 import { address, describe, relayTask, TASK_TIMEOUT_MS } from "./server.js";
 import { pageSource } from "./source.js";
+import { withTagger } from "./tagger.js";
 
 export async function openConversation(given: HostOptions, loadCore: LoadCore): Promise<Chat> {
   const disposal = new AbortController();
@@ -151,7 +151,7 @@ function openLocal(
       );
     }
     const driver = localDriver(conversation, options, transport, disposal, reportFor?.(conversation));
-    return withEverydayWords(driver, conversation, disposal);
+    return withTagger(driver, conversation, disposal);
   } catch (error) {
     conversation.free();
     throw error;

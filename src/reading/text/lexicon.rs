@@ -13,7 +13,10 @@ use super::{
     tokens::tokenize,
     word::{Run, Shape, Word, extend_phrase},
 };
-use crate::language::{COMMON_WORDS, LANGUAGES, Language};
+use crate::{
+    language::{COMMON_WORDS, LANGUAGES, Language},
+    reading::ablation,
+};
 
 /// The classes whose words are listed only in the singular.
 const INFLECTED: &[Class] = &[
@@ -228,7 +231,9 @@ fn parse_senses(head: &str, step: u32) -> Option<Vec<Sense>> {
         let (name, payload) = text.split_once(' ').unwrap_or((text, ""));
         Sense::parse(name, payload.strip_suffix('+').filter(|rest| !rest.is_empty()).unwrap_or(payload), step)
     };
-    head.split(", ").map(sense).collect()
+    let mut senses: Vec<Sense> = head.split(", ").map(sense).collect::<Option<_>>()?;
+    senses.retain(|sense| !ablation::is_off("Class", sense.class()));
+    Some(senses)
 }
 
 #[cfg(test)]

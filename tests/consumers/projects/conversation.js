@@ -18,7 +18,7 @@ const questioner = (question, ...more) => ({
 
 export const flow = questioner("Where would you like to sit?");
 
-/** A name in lower case is taken only once the list of everyday words has been loaded. */
+/** A name in lower case is taken only once the tagger has been loaded. */
 const NAME = { name: "name", label: "Name", format: "name" };
 const plainFlow = questioner("Where would you like to sit?", NAME);
 

@@ -1,24 +1,27 @@
-// Reading a name takes the language's list of everyday words, which only the full build holds.
-import { everydayWords } from "../generated/everyday.js";
+// Finding a name takes the language's tagger: its weights and its everyday words. Only the full build holds them.
 import type { PageConversation } from "../generated/lean.js";
+import { taggers } from "../generated/taggers.js";
 import type { Driver } from "./chat.js";
 import { loadScript } from "./scripts.js";
 
-/** How long a typed reply waits for the list. Without it, the core is only less sure of a name. */
+/** How long a typed reply waits for the tagger. Without it, the core asks a name back, or relays it. */
 const PATIENCE_MS = 5000;
 
-type NameReader = Pick<PageConversation, "missingEverydayWords" | "supplyEverydayWords">;
+type NameReader = Pick<PageConversation, "missingTagger" | "supplyTagger">;
 
-/** Fetches the list behind the first question, if the flow asks for a name. Only typed text waits for it. */
-export function withEverydayWords(driver: Driver, conversation: NameReader, disposal: AbortSignal): Driver {
-  const load = everydayWords.get(conversation.missingEverydayWords() ?? "");
+/** Fetches the tagger behind the first question, if the flow may ask for a name. Only typed text waits for it. */
+export function withTagger(driver: Driver, conversation: NameReader, disposal: AbortSignal): Driver {
+  const load = taggers.get(conversation.missingTagger() ?? "");
   if (!load) return driver;
   let fetching: Promise<void> | undefined;
   const fetchOnce = (): Promise<void> => {
     fetching ??= new Promise((done) => {
       const timer = setTimeout(done, PATIENCE_MS);
       loadScript(load)
-        .then(({ list }) => disposal.aborted || conversation.supplyEverydayWords(list))
+        .then(
+          ({ weights, everydayWords }) =>
+            disposal.aborted || conversation.supplyTagger(weights, everydayWords),
+        )
         .catch(() => {
           // The next typed reply tries again.
           fetching = undefined;
