@@ -105,6 +105,7 @@ impl Analysis {
         if reply.names.may_have_more && vetoes.is_empty() && !reply.names.found.is_empty() {
             vetoes.push(Veto::MayBeFreeText.at(reply.whole()));
         }
+        vetoes.retain(|fired| !super::ablation::is_off("Veto", fired.veto));
         let is_named = |target: &&super::reply::Target<'_>| {
             candidates.iter().any(|candidate| candidate.field == target.id)
                 || (target.field.sensitive
