@@ -10,6 +10,9 @@ import { quantile, timed } from "./timing.mjs";
 /** Untimed passes, so that each engine is measured as compiled and not as interpreted. */
 const WARM_UP_REPLIES = 1500;
 
+/** How many times as fast as Bot Framework's recognisers `reply()` must be. */
+const LEAST_SPEED_RATIO = 20;
+
 const here = fileURLToPath(new URL(".", import.meta.url));
 if (!existsSync(`${here}node_modules`))
   execFileSync("npm", ["ci", "--ignore-scripts"], { cwd: here, stdio: "inherit" });
@@ -33,7 +36,10 @@ async function sample(cases, engines, warmUp) {
   return times;
 }
 
-/** @param {Case[]} cases */
+/**
+ * Measures one suite. If it is too slow, the benchmark goes on, and fails at its end.
+ * @param {Case[]} cases
+ */
 export async function compareSpeed(cases) {
   const timeChrono = (/** @type {Case} */ one) => timed(() => chronoNode(one));
   const [ours, chrono] = await sample(cases, [timeReply, timeChrono], WARM_UP_REPLIES);
@@ -42,12 +48,15 @@ export async function compareSpeed(cases) {
   // Alone, since its milliseconds would leave the others to start from cold caches.
   const [bot] = await sample(cases, [(one) => timed(() => botFramework(one))], WARM_UP_REPLIES / 10);
   const [median, botMedian, chronoMedian] = [ours, bot, chrono].map((times) => quantile(times, 0.5));
+  const isFastEnough = botMedian >= LEAST_SPEED_RATIO * median;
+  if (!isFastEnough) process.exitCode = 1;
   return {
     cases: cases.length,
     "reply() µs": Math.round(median),
     "p99 µs": Math.round(quantile(ours, 0.99)),
     "Bot Framework µs": Math.round(botMedian),
     "× faster": +(botMedian / median).toFixed(1),
+    [`at least ${LEAST_SPEED_RATIO}×`]: isFastEnough,
     "chrono-node µs": Math.round(chronoMedian),
     "× as fast": +(chronoMedian / median).toFixed(2),
     "chrono-node alone µs": Math.round(quantile(chronoAlone, 0.5)),
