@@ -7,7 +7,7 @@ mod quit;
 mod state;
 mod validation;
 
-pub use self::validation::{SchemaCheck, check as check_required_keys};
+pub use self::validation::{SchemaCheck, check_required_keys};
 pub use chat::{AssistantMessage, Call, ChatMessage, ModelRequest, ToolSpec};
 pub(crate) use context::system_prompt;
 pub(crate) use question::Question;

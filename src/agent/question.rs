@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{ToolSpec, validation};
+use super::ToolSpec;
 use crate::{
     flow::{ASK_USER, Choice},
     json::Value,
@@ -20,6 +20,16 @@ pub(crate) struct Question {
     pub text: String,
     suggestions: Vec<String>,
     pub restricted: bool,
+}
+
+/// The arguments of `ask_user`.
+#[derive(Deserialize)]
+struct Arguments {
+    question: String,
+    #[serde(default)]
+    suggestions: Vec<String>,
+    #[serde(default)]
+    restricted: bool,
 }
 
 impl Question {
@@ -51,17 +61,24 @@ impl Question {
         if let Some(entries) = arguments.as_object_mut() {
             entries.retain(|_, value| !value.is_null());
         }
-        validation::check(&Self::tool().parameters, &arguments)?;
+        let Arguments { question, suggestions: offered, restricted } =
+            serde_json::from_value(arguments).map_err(|error| error.to_string())?;
+        let is_longer = |text: &String, most: usize| text.chars().count() > most;
+        if is_longer(&question, limits::QUESTION_CHARS) {
+            return Err(format!("a question has at most {} characters", limits::QUESTION_CHARS));
+        }
+        if offered.len() > SUGGESTIONS || offered.iter().any(|text| is_longer(text, SUGGESTION_CHARS)) {
+            return Err(format!(
+                "there are at most {SUGGESTIONS} suggestions, of {SUGGESTION_CHARS} characters each"
+            ));
+        }
         let mut suggestions: Vec<String> = Vec::new();
-        for suggestion in
-            arguments["suggestions"].as_array().into_iter().flatten().filter_map(Value::as_str).map(str::trim)
-        {
+        for suggestion in offered.iter().map(|text| text.trim()) {
             if !suggestion.is_empty() && !suggestions.iter().any(|earlier| earlier == suggestion) {
                 suggestions.push(suggestion.to_owned());
             }
         }
-        let text = arguments["question"].as_str().unwrap_or_default().trim().to_owned();
-        let restricted = arguments["restricted"] == true;
+        let text = question.trim().to_owned();
         if text.is_empty() {
             Err("the question is empty".to_owned())
         } else if restricted && suggestions.is_empty() {

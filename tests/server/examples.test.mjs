@@ -11,7 +11,7 @@ test("the agent asks for the site, and books there", async (t) => {
   const llm = await scripted(
     t,
     calls(["ask_user", { question: "Sur quel site ?", suggestions: ["Paris", "Lyon"], restricted: true }]),
-    calls(["list_rooms", where]),
+    calls(["list_rooms", { ...where, day: "vendredi prochain" }], ["list_rooms", where]),
     calls(["book_room", { ...where, room: "Saône" }], ["list_rooms", where]),
     says("C'est réservé."),
   );
@@ -20,7 +20,8 @@ test("the agent asks for the site, and books there", async (t) => {
   assert.deepEqual((await server.say("Lyon")).output.messages, ["C'est réservé."]);
   const [result] = (await server.call(`${server.base}/results`)).json.results;
   assert.deepEqual(result.output, { answer: "C'est réservé." });
-  const [, before, booking, after] = toolResults(llm.requests[3]);
+  const [, refusal, before, booking, after] = toolResults(llm.requests[3]);
+  assert.match(refusal.error, /at \/day, .*"date"/);
   assert.deepEqual([before.rooms.length, booking, after.rooms.length], [2, { reference: "S-101" }, 1]);
 });
 

@@ -52,6 +52,7 @@ pub fn run(args: &Args) -> Result<ExitCode, String> {
     };
     let mut conversation = Conversation::new(flow.clone(), setup).map_err(|error| error.to_string())?;
     conversation.limit_model_calls(effects.model_calls_per_turn);
+    conversation.check_schemas_with(crate::tools::schema::check);
     let mut input = Input::Start { message: args.message.clone() };
     loop {
         let effect = match conversation.handle(input, clock::here(zone)) {

@@ -127,6 +127,7 @@ impl<'a> Run<'a> {
 
     pub(super) fn handle(&mut self, input: Input) -> askback::Result<()> {
         self.conversation.limit_model_calls(self.runs.effects.model_calls_per_turn);
+        self.conversation.check_schemas_with(crate::tools::schema::check);
         self.record.has_approval |= matches!(input, Input::Approval { .. });
         self.conversation.handle(input, clock::of(self.zone())).map(drop)
     }

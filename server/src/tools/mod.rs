@@ -1,5 +1,6 @@
 //! Calls to a flow's tools.
 
+pub mod schema;
 mod target;
 
 use std::time::Duration;
@@ -30,14 +31,14 @@ impl Tools {
             tracing::warn!(flow = flow.id, tool = tool.name, "calls to this tool will fail: {reason}");
             Some(format!("calls to the tool {:?} will fail: {reason}", tool.name))
         };
-        flow.tools.iter().filter_map(warning).collect()
+        flow.tools.iter().filter_map(warning).chain(schema::review(flow)).collect()
     }
 
     /// Makes a call for a user whom the site's backend has named, or for nobody.
     pub async fn call(&self, flow: &Flow, call: &ToolCall, user_id: Option<&str>) -> Input {
         let result = match flow.tools.iter().find(|tool| tool.name == call.tool) {
             Some(tool) => self.send(tool, call, user_id).await,
-            None => Err(NoReply::Lasting("the flow has no such tool".into())),
+            None => Err(NoResponse::Lasting("the flow has no such tool".into())),
         };
         match result {
             Ok((status, body)) => {
@@ -45,12 +46,12 @@ impl Tools {
                 Input::ToolReplied { status: status.as_u16(), body }
             }
             Err(failure) => {
-                let (NoReply::Retryable(reason) | NoReply::Lasting(reason)) = &failure;
+                let (NoResponse::Retryable(reason) | NoResponse::Lasting(reason)) = &failure;
                 METRICS.tool_call(&flow.id, &call.tool, "failed");
                 tracing::warn!(flow = flow.id, tool = call.tool, reason, "a tool call failed");
                 match failure {
-                    NoReply::Retryable(reason) => Input::Unavailable { reason },
-                    NoReply::Lasting(reason) => Input::ToolFailed { reason },
+                    NoResponse::Retryable(reason) => Input::Unavailable { reason },
+                    NoResponse::Lasting(reason) => Input::ToolFailed { reason },
                 }
             }
         }
@@ -61,11 +62,11 @@ impl Tools {
         tool: &Tool,
         call: &ToolCall,
         user_id: Option<&str>,
-    ) -> Result<(StatusCode, Value), NoReply> {
-        let target = Target::new(tool, &call.arguments, user_id).map_err(NoReply::Lasting)?;
+    ) -> Result<(StatusCode, Value), NoResponse> {
+        let target = Target::new(tool, &call.arguments, user_id).map_err(NoResponse::Lasting)?;
         let exchange = self.exchange(&target, &call.idempotency_key, tool.read_only);
         tokio::time::timeout(self.timeout, exchange).await.map_err(|_| {
-            NoReply::Retryable(format!(
+            NoResponse::Retryable(format!(
                 "the tool did not answer in {}",
                 humantime::format_duration(self.timeout)
             ))
@@ -78,8 +79,8 @@ impl Tools {
         target: &Target,
         key: &str,
         read_only: bool,
-    ) -> Result<(StatusCode, Value), NoReply> {
-        let broken = || NoReply::Retryable("the connection to the tool broke".into());
+    ) -> Result<(StatusCode, Value), NoResponse> {
+        let broken = || NoResponse::Retryable("the connection to the tool broke".into());
         let mut attempts = Attempts::within(self.timeout);
         let response = loop {
             match target.request(&self.client).header("idempotency-key", key).send().await {
@@ -93,32 +94,32 @@ impl Tools {
                 }
                 Err(error) if (error.is_connect() || read_only) && attempts.again(None).await => {}
                 Err(error) if error.is_connect() => {
-                    return Err(NoReply::Retryable("the tool is out of reach".into()));
+                    return Err(NoResponse::Retryable("the tool is out of reach".into()));
                 }
                 Err(_) => return Err(broken()),
             }
         };
         let status = response.status();
         match outbound::body(response, limits::REQUEST_BYTES).await {
-            Ok(bytes) => Ok((status, reply(&bytes).map_err(NoReply::Lasting)?)),
+            Ok(bytes) => Ok((status, read_body(&bytes).map_err(NoResponse::Lasting)?)),
             Err(Unread::Broken) => Err(broken()),
             Err(Unread::TooLarge) => {
-                Err(NoReply::Lasting(format!("the tool's reply is over {} bytes", limits::REQUEST_BYTES)))
+                Err(NoResponse::Lasting(format!("the tool's reply is over {} bytes", limits::REQUEST_BYTES)))
             }
         }
     }
 }
 
 /// Why a call got no usable reply. The reason may reach the model, so it holds no address and no header.
-enum NoReply {
+enum NoResponse {
     Retryable(String),
     Lasting(String),
 }
 
 /// A reply that is not JSON is passed on as text.
-fn reply(bytes: &[u8]) -> Result<Value, String> {
-    let text = String::from_utf8_lossy(bytes);
-    let text = text.trim_start_matches('\u{feff}').trim();
+fn read_body(bytes: &[u8]) -> Result<Value, String> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let text = text.trim();
     match serde_json::from_str(text) {
         Ok(value) if json::deeper_than(&value, limits::JSON_DEPTH) => {
             Err(format!("the tool's reply nests more than {} deep", limits::JSON_DEPTH))
