@@ -20,6 +20,10 @@ pub const LOCALES: usize = 20;
 pub const FIELDS: usize = 100;
 /// The most choices in a field.
 pub const CHOICES: usize = 5_000;
+/// The most ranges of opening hours that start on one day.
+pub const RANGES_PER_DAY: usize = 48;
+/// The most entries in the `closed` of opening hours.
+pub const CLOSURES: usize = 1_000;
 /// The longest `question`.
 pub const QUESTION_CHARS: usize = 3_000;
 /// The longest question that a model may write for a questioner.

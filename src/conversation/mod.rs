@@ -29,8 +29,8 @@ pub use self::{
     host::StepAnswers,
     state::{Channel, Failure, FailureCode, Remark, Setup, Usage},
     turn::{
-        FieldView, FlowProgress, Outcome, PromptKind, Refused, Suggestion, Summary, Turn, TurnError,
-        TurnState, screen,
+        Calendar, FieldView, FlowProgress, Outcome, PromptKind, Refused, Suggestion, Summary, Turn,
+        TurnError, TurnState, screen,
     },
 };
 #[cfg(feature = "full")]

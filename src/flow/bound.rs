@@ -79,6 +79,21 @@ impl Bound {
         value.map(Self::Value).ok_or_else(|| node.refuse(kind.expected(), &[]))
     }
 
+    /// The limit of a time that falls on `day`. A bound of `now` holds on its own day, and rules out the days beyond.
+    pub fn on_day(
+        &self,
+        end: End,
+        day: Option<NaiveDate>,
+        values: &Map,
+        now: Option<NaiveDateTime>,
+    ) -> Option<Value> {
+        let Self::Now(shift) = self else { return self.value(end, FieldType::Time, values, now) };
+        let (limit, day) = (shift.apply(now?.with_second(0)?)?, day?);
+        let (first, last) = (day.and_time(NaiveTime::MIN), day.and_hms_opt(23, 59, 59)?);
+        let bears = if end == End::Min { limit > first } else { limit < last };
+        bears.then(|| Moment { date: None, time: Some(limit.clamp(first, last).time()) }.text().into())
+    }
+
     /// The limit as it stands, if there is one. A bound on the time needs a `now`.
     pub fn value(
         &self,
@@ -130,7 +145,7 @@ impl Shift {
             .ok_or_else(|| node.refuse(Kind::ExpectedDuration, &[]))
     }
 
-    fn duration(text: &str) -> Option<Self> {
+    pub fn duration(text: &str) -> Option<Self> {
         let text = text.replace(' ', "");
         let (count, unit) = text.split_at_checked(text.find(|letter: char| letter.is_ascii_alphabetic())?)?;
         let count: i32 = count.parse().ok()?;

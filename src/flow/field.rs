@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use chrono::NaiveDateTime;
+use chrono::{NaiveDate, NaiveDateTime};
 
 use super::{
-    Bindings, Choice, FieldType, Format, Pattern, Questioner, Reference, Scale,
+    Bindings, Choice, FieldType, Format, Hours, Pattern, Questioner, Reference, Scale,
     bound::{Bound, End},
     choice::{Choices, List},
     condition::When,
@@ -18,6 +18,7 @@ use super::{
 use crate::{
     json::{self, Map, Value},
     limits,
+    moment::Moment,
     template::Template,
 };
 
@@ -50,6 +51,10 @@ pub struct Field {
     max: Option<Bound>,
     /// For a rating, how its points are offered.
     pub scale: Option<Scale>,
+    /// The days and times that a date or a datetime takes.
+    open: Option<Hours>,
+    /// The date field that a time falls on.
+    on: Option<Arc<Field>>,
     /// The fewest characters.
     pub min_length: Option<u32>,
     /// The most characters.
@@ -169,14 +174,42 @@ impl Field {
 
     /// Its `min` and `max` as they stand, given the other fields' values and the time.
     pub fn bounds(&self, values: &Map, now: Option<NaiveDateTime>) -> (Option<Value>, Option<Value>) {
-        let value = |bound: &Option<Bound>, end| bound.as_ref()?.value(end, self.kind, values, now);
-        (value(&self.min, End::Min), value(&self.max, End::Max))
+        let Some(date) = &self.on else {
+            let value = |bound: &Option<Bound>, end| bound.as_ref()?.value(end, self.kind, values, now);
+            return (value(&self.min, End::Min), value(&self.max, End::Max));
+        };
+        let value = |bound: Option<&Bound>, end| bound?.on_day(end, self.day_in(values), values, now);
+        let dates_min = date.min.as_ref().filter(|bound| matches!(bound, Bound::Now(_)));
+        let mins = [self.min.as_ref(), dates_min].into_iter().filter_map(|bound| value(bound, End::Min));
+        (mins.max_by(|one, other| one.as_str().cmp(&other.as_str())), value(self.max.as_ref(), End::Max))
+    }
+
+    /// Its opening hours, or those of the date field that it is `on`.
+    pub(crate) fn hours(&self) -> Option<&Hours> {
+        self.on.as_deref().unwrap_or(self).open.as_ref()
+    }
+
+    /// Among a step's values, that of the date field that it is `on`.
+    pub(crate) fn day_in(&self, values: &Map) -> Option<NaiveDate> {
+        Moment::in_value(values.get(&self.on.as_ref()?.name)?)?.date
+    }
+
+    /// Ties a time to the date field that its `on` names, among the `fields` of its step.
+    pub(super) fn link_to_day(&mut self, node: &Node<'_>, fields: &[Self]) -> Result<()> {
+        let dates: Vec<&Self> =
+            fields.iter().filter(|field| field.kind == FieldType::Date && !field.multiple).collect();
+        let names: Vec<&str> = dates.iter().map(|field| &*field.name).collect();
+        let place = keys::Field::view(node)
+            .on()
+            .optional(|on| on.among(Kind::UnknownDateField, on.text()?, &names))?;
+        self.on = place.map(|place| Arc::new(dates[place].clone()));
+        Ok(())
     }
 
     /// Whether its `min` or `max` depends on another field's value, or on the time.
     pub(crate) fn has_moving_bound(&self) -> bool {
         let moves = |bound: &Option<Bound>| matches!(bound, Some(Bound::Now(_) | Bound::Field { .. }));
-        moves(&self.min) || moves(&self.max)
+        moves(&self.min) || moves(&self.max) || self.on.is_some()
     }
 
     /// The reference that gives its choices, until it is resolved.
@@ -194,7 +227,8 @@ impl Field {
             Some(When::Field(_, test)) => (None, test.clock.as_ref()),
             _ => (None, None),
         };
-        bounds.chain(self.choices_ref()).chain(tested).chain(clock)
+        let closed_days = self.hours().and_then(|hours| hours.closed_ref.as_ref());
+        bounds.chain(self.choices_ref()).chain(closed_days).chain(tested).chain(clock)
     }
 
     /// This field with the choices of another visit to its step, which are then not resolved again.
@@ -208,6 +242,10 @@ impl Field {
         let mut field = self.clone();
         if let Some(Choices::Ref(reference, rows)) = &self.listed {
             field.listed = Some(Choices::Listed(rows.list(found(reference), self.kind, reference.text())?));
+        }
+        field.open = self.open.as_ref().map(|hours| hours.resolve(found)).transpose()?;
+        if let Some(date) = field.on.as_mut().map(Arc::make_mut) {
+            date.open = date.open.as_ref().map(|hours| hours.resolve(found)).transpose()?;
         }
         let lookup = |reference: &Reference| found(reference).clone();
         match &mut field.when {
@@ -248,6 +286,8 @@ impl Field {
             min: keys.min().optional(|node| Bound::parse(node, kind, scope))?,
             max: keys.max().optional(|node| Bound::parse(node, kind, scope))?,
             scale: None,
+            open: keys.open().optional(|node| Hours::parse(node, scope))?,
+            on: None,
             min_length: keys.min_length().count(lengths.clone())?,
             max_length: keys.max_length().count(lengths)?,
             pattern: keys.pattern().optional(|node| {
@@ -290,8 +330,13 @@ impl Field {
         if self.keep.is_some() && (!self.is_free_text() || self.verbatim) {
             return Err(keys.keep().refuse(Kind::OnlyForOpenText, &[]));
         }
-        if self.require_year.is_some() && !matches!(self.kind, FieldType::Date | FieldType::Datetime) {
-            return Err(keys.require_year().refuse(Kind::OnlyForDates, &[]));
+        for key in [keys.require_year(), keys.open()] {
+            if key.is_given() && !matches!(self.kind, FieldType::Date | FieldType::Datetime) {
+                return Err(key.refuse(Kind::OnlyForDates, &[]));
+            }
+        }
+        if keys.on().is_given() && self.kind != FieldType::Time {
+            return Err(keys.on().refuse(Kind::OnlyForTimes, &[]));
         }
         if let (Some(min), Some(max)) = self.bounds(&Map::new(), None)
             && json::order(&min, &max).is_some_and(|order| order.is_gt())

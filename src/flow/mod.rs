@@ -15,6 +15,7 @@ mod field_type;
 mod file;
 mod format;
 mod handling;
+mod hours;
 mod iban;
 mod locales;
 mod messages;
@@ -38,6 +39,7 @@ use std::sync::Arc;
 
 #[cfg(feature = "full")]
 pub use self::file::decode;
+pub(crate) use self::hours::Hours;
 pub use self::{
     agent::{Agent, Clarification, Publish},
     choice::Choice,

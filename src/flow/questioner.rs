@@ -201,8 +201,10 @@ fn parse_fields(list: &Node<'_>, inputs: &Bindings, scope: &mut Scope<'_>) -> Re
         }
         fields.push(field);
     }
-    for (field, node) in fields.iter().zip(&nodes) {
-        field.check_links(node, &fields)?;
+    let unlinked = fields.clone();
+    for (field, node) in fields.iter_mut().zip(&nodes) {
+        field.check_links(node, &unlinked)?;
+        field.link_to_day(node, &unlinked)?;
     }
     Ok(fields)
 }

@@ -207,7 +207,7 @@ impl Progress {
             }
             // A field whose value was refused comes first, since the next reply is likely to try again.
             let was_tried = self.slots.get(id.0).is_some_and(|slot| slot.reply.is_some());
-            if was_tried && matches!(self.slot(id), SlotState::Empty) {
+            if was_tried && (matches!(self.slot(id), SlotState::Empty) || self.violation(id).is_some()) {
                 missing.insert(refused, id);
                 refused += 1;
             } else {

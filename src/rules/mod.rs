@@ -1,10 +1,12 @@
 //! The rules that every value passes, whoever found it.
 
+mod hours;
 mod step;
 #[cfg(feature = "full")]
 mod verify;
 
 use chrono::NaiveDateTime;
+pub(crate) use hours::OpenTimes;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub(crate) use step::{StepRules, applicable, is_filled, join_halves, shared_date};
@@ -41,6 +43,8 @@ pub enum Rule {
     Min,
     /// It is not above `max`.
     Max,
+    /// It lies within the opening hours. The violation's `limit` is the closed moment.
+    Closed,
     /// It is not shorter than `minLength`.
     MinLength,
     /// It is not longer than `maxLength`.
@@ -74,6 +78,7 @@ impl Violation {
             Rule::Enum => "must be one of the choices".to_owned(),
             Rule::Min => format!("must be at least {limit}"),
             Rule::Max => format!("must be at most {limit}"),
+            Rule::Closed => "must be within the opening hours".to_owned(),
             Rule::MinLength => format!("must have at least {limit} characters"),
             Rule::MaxLength => format!("must have at most {limit} characters"),
             Rule::Pattern => "must match the pattern".to_owned(),
@@ -154,19 +159,20 @@ fn choose(field: &Field, value: &Value) -> Option<Value> {
     Some(choice.value.clone())
 }
 
-/// Checks a value in normal form against `min` and `max`. A date alone must be a day that they allow.
+/// Checks a value in normal form against `min`, `max` and the opening hours. A date alone must be a day that they allow.
 pub(crate) fn check_bounds(
     field: &Field,
     value: &Value,
     values: &Map,
     now: Option<NaiveDateTime>,
 ) -> Result<(), Violation> {
-    check_within(field, value, field.bounds(values, now))
+    check_within(field, value, values, field.bounds(values, now))
 }
 
 fn check_within(
     field: &Field,
     value: &Value,
+    values: &Map,
     (min, max): (Option<Value>, Option<Value>),
 ) -> Result<(), Violation> {
     for (bound, rule, beyond) in
@@ -184,5 +190,5 @@ fn check_within(
             return Err(Violation::new(field, rule, bound));
         }
     }
-    Ok(())
+    hours::check_open(field, value, values)
 }

@@ -2,7 +2,7 @@
 
 use chrono::NaiveDateTime;
 
-use super::{Violation, check, check_within, normalise};
+use super::{Rule, Violation, check, check_within, normalise};
 use crate::{
     flow::{Field, FieldType},
     json::{self, Map, Value},
@@ -61,7 +61,23 @@ impl StepRules<'_> {
             }
         }
         self.keep_bounds(values, &mut next, &mut violations);
+        violations.iter().for_each(|violation| self.keep_open_day(violation, &mut next));
         (next, violations)
+    }
+
+    /// If only the time of a new datetime is closed, its day is kept, so that another time completes it.
+    fn keep_open_day(self, violation: &Violation, values: &mut Map) {
+        let is_refused = |field: &&Field| field.name == violation.field && field.kind == FieldType::Datetime;
+        let Some(field) = self.fields.iter().find(is_refused).filter(|_| violation.rule == Rule::Closed)
+        else {
+            return;
+        };
+        let Some(date) = Moment::in_value(&violation.limit).and_then(|closed| closed.date) else { return };
+        let day = Moment { date: Some(date), time: None }.text().into();
+        if !is_filled(field, values) && check_within(field, &day, values, self.bounds(field, values)).is_ok()
+        {
+            values.insert(field.name.clone(), day);
+        }
     }
 
     /// Undoes changes from the `old` values, and drops older ones, until all that are left lie within their bounds.
@@ -116,7 +132,7 @@ impl StepRules<'_> {
             self.fields.iter().rev().find_map(|field| {
                 let value =
                     next.get(&field.name).filter(|value| (old.get(&field.name) != Some(value)) == changed)?;
-                Some((check_within(field, value, self.bounds(field, next)).err()?, changed))
+                Some((check_within(field, value, next, self.bounds(field, next)).err()?, changed))
             })
         })
     }

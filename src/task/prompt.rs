@@ -156,6 +156,7 @@ fn describe(field: &Field) -> impl Serialize {
         ("type", json!(if field.multiple { "a list of choices" } else { field.kind.expectation() })),
         ("required", json!(field.required)),
         ("choices", choices(field)),
+        ("opening hours", json!(field.hours().map(crate::flow::Hours::describe))),
         ("format", json!(field.format)),
         ("pattern", json!(field.pattern.as_ref().map(Pattern::source))),
         ("note", json!((field.prefer == Prefer::Past).then_some("usually in the past"))),

@@ -3,6 +3,7 @@
 use super::value::{display, line, plain};
 use crate::{
     flow::{Field, FieldType, Format, Messages},
+    moment::Moment,
     questioner::{Form, Notice, Progress, Status},
     rules::{Rule, Violation},
 };
@@ -142,6 +143,11 @@ pub(crate) fn reason(messages: &Messages, field: &Field, violation: &Violation) 
     let hosts = violation.limit.as_str().filter(|_| violation.rule == Rule::Host);
     if let Some(message) = hosts.or(field.invalid_message.as_deref()) {
         return message.to_owned();
+    }
+    if let (Rule::Closed, Some(hours), Some(closed)) =
+        (violation.rule, field.hours(), Moment::in_value(&violation.limit))
+    {
+        return super::hours::closed_reason(messages, field, hours, closed);
     }
     let key = match (violation.rule, field.format) {
         (Rule::Enum, _) => "invalidChoice",

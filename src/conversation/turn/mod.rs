@@ -1,5 +1,6 @@
 //! The turn: plain data that is enough to build any chat interface on.
 
+mod calendar;
 mod progress;
 mod questioner;
 mod refusal;
@@ -7,6 +8,7 @@ mod refusal;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::calendar::Calendar;
 pub use self::{
     progress::FlowProgress,
     refusal::{Refused, screen},
@@ -195,6 +197,9 @@ pub struct FieldView {
     /// For a rating, how to offer the integers from `min` to `max`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scale: Option<Scale>,
+    /// With opening hours, while it is asked or at a summary: the days and times that it can take.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub open: Option<Calendar>,
     /// The most characters that it takes.
     pub max_length: Option<u32>,
     /// While its step is open, the values to pick from: its `enum`, or yes and no.

@@ -2,7 +2,7 @@
 
 use chrono::NaiveDateTime;
 
-use super::{FieldView, PromptKind, Suggestion, Summary, Turn, TurnState};
+use super::{Calendar, FieldView, PromptKind, Suggestion, Summary, Turn, TurnState};
 use crate::{
     conversation::Action,
     flow::{Choice, Field, FieldType, Messages},
@@ -10,7 +10,7 @@ use crate::{
     moment::Moment,
     questioner::{Form, Progress, Stage},
     reading::FieldId,
-    rules::StepRules,
+    rules::{OpenTimes, Rule, StepRules},
     wording,
 };
 
@@ -101,6 +101,7 @@ impl FieldView {
             attempts: 0,
             min: None,
             max: None,
+            open: None,
             scale: field.scale.clone(),
             max_length: field.max_length,
             choices: Vec::new(),
@@ -131,6 +132,10 @@ impl View<'_> {
                     .map(|value| wording::display(messages, field, value)),
                 min,
                 max,
+                open: self
+                    .open_times(id, field)
+                    .filter(|_| asked.contains(&id) || progress.is_confirming())
+                    .map(|open| Calendar::new(&open)),
                 choices: if progress.status().is_none() { self.choices(field) } else { Vec::new() },
                 ..FieldView::new(messages, step, field, value)
             }
@@ -191,9 +196,32 @@ impl View<'_> {
                     (values.len() == 1).then(|| Suggestion::plain(messages.get("no"), false.into(), None));
                 values.iter().map(offer).chain(no).collect()
             }
+            (_, Some((id, field))) if !field.has_enum() && field.hours().is_some() => {
+                self.nearest_open(id, field)
+            }
             (_, Some((_, field))) => self.choices(field),
             (_, None) => Vec::new(),
         }
+    }
+
+    fn open_times(self, id: FieldId, field: &Field) -> Option<OpenTimes<'_>> {
+        field.hours()?;
+        let values = match self.form.earlier(id) {
+            Some(earlier) => self.form.earlier_values(&earlier.step),
+            None => self.progress.held(self.form),
+        };
+        OpenTimes::of(field, &values, self.now)
+    }
+
+    /// The open times around the closed one that the last reply gave, if it gave one.
+    fn nearest_open(self, id: FieldId, field: &Field) -> Vec<Suggestion> {
+        let violation = self.progress.violation(id).filter(|violation| violation.rule == Rule::Closed);
+        let closed = violation.and_then(|violation| Moment::in_value(&violation.limit));
+        let nearest = self.open_times(id, field).zip(closed).map(|(open, closed)| open.nearest(closed));
+        let offer = |value: Value| {
+            Suggestion::plain(&wording::display(self.messages, field, &value), value, Some(field))
+        };
+        nearest.into_iter().flatten().map(offer).collect()
     }
 
     fn yes_and_no(self, [yes, no]: [&str; 2], field: Option<&Field>) -> Vec<Suggestion> {

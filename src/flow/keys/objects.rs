@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use super::{
     Keys, Object, Publish, publish_members,
     shapes::{
-        Bindings, Bound, Choices, Constraints, ListReference, Messages, Recipients, Results, Scalar,
-        Template, Text, Times, Words,
+        Bindings, Bound, Choices, ClosedDays, Constraints, ListReference, Messages, Recipients, Results,
+        Scalar, Template, Text, Times, Words,
     },
 };
 use crate::{
@@ -190,6 +190,10 @@ objects! {
         browser max: Option<Bound>,
         /// For an integer with a `min` and a `max`: offers it as one row of numbers or stars.
         browser scale: Option<Scale>,
+        /// For a date or a datetime: the days and times that it takes.
+        browser open: Option<Open>,
+        /// For a time: the name of the date field that it falls on, whose `open` and `min` it must respect.
+        browser on: Option<String>,
         /// The fewest characters.
         browser min_length as "minLength": Option<u32>,
         /// The most characters.
@@ -251,6 +255,17 @@ objects! {
     Referenced {
         /// Where it is.
         browser reference as "ref": Reference,
+    }
+
+    /// Opening hours, in the flow's time zone.
+    Open {
+        /// Ranges such as "12:00-14:00", by day: "mon", "tue-sat" or "mon,wed". A range includes both ends, and may
+        /// pass midnight. By default it is always open.
+        browser weekly: Option<BTreeMap<String, Vec<String>>>,
+        /// The time between open times, such as "15m", from a range's start. By default any minute is open.
+        browser every: Option<String>,
+        /// The days on which it does not open.
+        browser closed: Option<ClosedDays>,
     }
 
     /// A bound that follows another field.

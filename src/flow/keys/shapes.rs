@@ -75,6 +75,17 @@ shapes! {
             schemas.subschema_for::<FieldBound>(),
         ],
     }
+    ClosedDays {
+        "anyOf": [
+            {
+                "type": "array",
+                "description": "Days such as \"2027-08-01\", yearly ones such as \"12-25\", and ranges of either, with a / between.",
+                "maxItems": limits::CLOSURES,
+                "items": { "type": "string" },
+            },
+            schemas.subschema_for::<Referenced>(),
+        ],
+    }
     Times {
         "anyOf": [
             { "type": "integer", "minimum": 0, "maximum": limits::STEPS_PER_TURN },
@@ -125,6 +136,12 @@ impl Publish for Choices {
 impl Publish for Bound {
     fn publish(value: &Value) -> Value {
         if value["ref"].is_null() { FieldBound::publish(value) } else { Referenced::publish(value) }
+    }
+}
+
+impl Publish for ClosedDays {
+    fn publish(value: &Value) -> Value {
+        Referenced::publish(value)
     }
 }
 

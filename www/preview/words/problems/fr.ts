@@ -91,6 +91,15 @@ export const fr: Record<ProblemKind, string> = {
   scale_needs_range: "ne vaut que pour un nombre entier, avec un minimum et un maximum fixes, et sans choix",
   scale_points: "compte de 2 à {0} points\u00a0; changez le minimum ou le maximum",
   stars_from_one: "les étoiles se comptent à partir de 1\u00a0; mettez le minimum à 1",
+  expected_days: 'doit figurer sous un jour tel que "mon", "tue-sat" ou "mon,wed"',
+  expected_hours: 'doit être une plage horaire telle que "09:00-17:30"',
+  expected_every: 'doit être une durée telle que "15m" ou "1h", d’un jour au plus',
+  expected_closed_days:
+    'doit être un jour tel que "2027-08-01" ou "12-25", ou un premier et un dernier jour séparés par /',
+  never_open: "n’est jamais ouvert",
+  too_many_items: "compte plus de {0} éléments",
+  only_for_times: "ne vaut que pour une heure",
+  unknown_date_field: 'champ de date inconnu : "{0}"',
   only_for_dates: "ne vaut que pour une date, avec ou sans heure",
   only_for_ordered_types:
     "vaut pour les nombres, les dates et les heures ; changez le type, ou utilisez minLength et maxLength",
