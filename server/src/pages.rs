@@ -47,6 +47,11 @@ fn in_checkout(name: &str) -> PathBuf {
     Path::new(SITE).join(folder).join(name)
 }
 
+/// A name that is too long, or a folder's, names no page, as in the binary.
+fn not_found(_: io::Error) -> io::Error {
+    io::ErrorKind::NotFound.into()
+}
+
 /// A path with `/` between its parts, on Windows too.
 fn name_of(path: &Path) -> String {
     let parts = path.components().filter(|part| matches!(part, Component::Normal(_)));
@@ -63,7 +68,7 @@ impl Backend for Pages {
         let (pages, name) = (*self, name_of(&path));
         Box::pin(async move {
             let content = match pages.0 {
-                [] => Cow::Owned(tokio::fs::read(in_checkout(&name)).await?),
+                [] => Cow::Owned(tokio::fs::read(in_checkout(&name)).await.map_err(not_found)?),
                 _ => Cow::Borrowed(pages.embedded(&name)?),
             };
             Ok(Page(Cursor::new(content)))
@@ -76,7 +81,7 @@ impl Backend for Pages {
             if name.is_empty() || name == "preview" {
                 Ok(PageSize::Folder)
             } else if pages.0.is_empty() {
-                Ok(PageSize::Bytes(tokio::fs::metadata(in_checkout(&name)).await?.len()))
+                Ok(PageSize::Bytes(tokio::fs::metadata(in_checkout(&name)).await.map_err(not_found)?.len()))
             } else {
                 Ok(PageSize::Bytes(pages.embedded(&name)?.len() as u64))
             }

@@ -58,7 +58,8 @@ pub fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().map(|value| value.trim().to_owned()).filter(|value| !value.is_empty())
 }
 
-/// Replaces each `${NAME}` by the environment variable.
+/// Replaces each `${NAME}` by the environment variable. Any key of a flow that is passed here must be listed in
+/// `publishing/variables.rs`, or a published flow could read every variable through it.
 pub fn expand(mut text: &str) -> Result<String, String> {
     let mut expanded = String::new();
     while let Some((before, (name, after))) =

@@ -77,6 +77,7 @@ fn strip_steps(parent: &mut Value, key: &str, editable: Editable) {
 
 fn strip_field(field: &mut Value) {
     remove(Some(field), FIELD_TEXTS);
+    remove(field.get_mut("scale"), &["low", "high"]);
     remove(field.get_mut("enum"), CHOICE_TEXTS);
     for choice in items(field.get_mut("enum")) {
         if !choice.is_object() {

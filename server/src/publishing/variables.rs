@@ -42,7 +42,8 @@ fn uses(flow: &Flow) -> Vec<Use> {
         gather(&tool["url"], &format!("tools[{index}].url"), &mut found);
         gather(&tool["headers"], &format!("tools[{index}].headers"), &mut found);
     }
-    gather(&source["results"], "results", &mut found);
+    gather(&source["results"]["webhook"], "results.webhook", &mut found);
+    gather(&source["results"]["email"]["to"], "results.email.to", &mut found);
     found
 }
 

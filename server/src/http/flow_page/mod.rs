@@ -65,7 +65,7 @@ pub async fn show(
     let page = ChatPage {
         flow_id: &id,
         locale: flow.locale.tag(),
-        title: flow.name.as_deref().unwrap_or(&id),
+        title: flow.name.as_deref().filter(|name| !name.trim().is_empty()).unwrap_or(&id),
         // Otherwise anyone could write a link whose card has their words under the owner's title.
         description: messages.first().map(String::as_str).filter(|_| flow.inputs.is_empty()),
         messages: &messages,
