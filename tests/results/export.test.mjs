@@ -124,11 +124,12 @@ test("sensitive values are masked unless they are asked for", async (t) => {
   assert.equal((await sheet(server, "includeSensitive=true"))[0].IBAN.replaceAll(" ", ""), AN_IBAN);
 });
 
-test("remarks, inputs, the zone and the source have columns", async (t) => {
+test("remarks, inputs, computed outputs, the zone and the source have columns", async (t) => {
   const flow = desk(true, {
     inputs: { product: {}, price: { default: 9.5 } },
     steps: [asking("q", [GUESTS])],
   });
+  flow.steps.push({ id: "end", type: "end", outputs: { rate: { value: 42 }, party: { ref: "q.guests" } } });
   const server = await serve(t, [flow]);
   const source = {
     page: "https://me:pass@shop.example/tea?token=SECRET#SECRET",
@@ -147,6 +148,7 @@ test("remarks, inputs, the zone and the source have columns", async (t) => {
     ),
     [remark, "tea", "9.5", "Asia/Shanghai", "https://shop.example/tea", "https://search.example", "'=news"],
   );
+  assert.deepEqual([line.rate, line.party], ["42", undefined]);
   const [result] = await listed(server);
   assert.deepEqual([result.source.utm_term.length, JSON.stringify(result).includes("SECRET")], [500, false]);
 

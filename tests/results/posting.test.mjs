@@ -113,7 +113,11 @@ test("answers that the flow could not have taken are refused, with the cause", a
     assert.match(json.error.message, cause);
   }
   assertRefused(await post(() => {}, "/v1/flows/plain"), 404, "not_found");
-  assertRefused(await post((body) => Object.assign(body, { locale: "x".repeat(300_000) })), 413, "too_large");
+  assertRefused(
+    await post((body) => Object.assign(body, { locale: "x".repeat(17_000_000) })),
+    413,
+    "too_large",
+  );
   assert.equal((await listed(server)).length, 1);
 
   // Nothing is taken from the page that the flow has no field for.

@@ -3,8 +3,9 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { calls, says, scripted } from "../support/mocks.mjs";
-import { askback, BINARY, folderOf, launch, modelEnv } from "../support/server.mjs";
+import { askback, BINARY, folderOf, launch, modelEnv, until } from "../support/server.mjs";
 import { ASK_CITY, form, helpdesk, LOOKUP } from "./support/flows.mjs";
 
 test("check names each broken file with its place, and takes a BOM and UTF-16", async (t) => {
@@ -93,6 +94,40 @@ test("chat takes inputs and replies, survives a bad one, and ends with the outpu
     [0, { room: "Elm", STATUS: 0, USER_RESPONSE: "Elm" }],
   );
   assert.equal((await chat(t, flow, "", { flags })).code, 1);
+});
+
+const PIN = { name: "pin", label: "PIN", pattern: "\\d{4}", sensitive: true };
+const asking = (fields) => ({ id: "f", steps: [{ id: "q", type: "questioner", question: "Well?", fields }] });
+
+test("chat on a terminal shows no sensitive value", { skip: process.platform !== "linux" }, async (t) => {
+  const cwd = folderOf(t, {
+    "flow.json": asking([{ name: "guests", label: "guests", type: "integer" }, PIN]),
+  });
+  // util-linux's script gives the command a terminal.
+  const terminal = launch("script", ["-qec", `${BINARY} chat flow.json`, "/dev/null"], {
+    cwd,
+    env: { PATH: process.env.PATH },
+  });
+  t.after(() => terminal.stop());
+  await until(() => terminal.stdout.endsWith("> "));
+  terminal.child.stdin.write("12 guests\n");
+  await until(() => terminal.stdout.endsWith("(hidden) > "));
+  // The echo is turned off just after the prompt is written.
+  await sleep(1000);
+  terminal.child.stdin.write("7391\n");
+  assert.equal(await terminal.ended, 0);
+  assert.match(terminal.stdout, /12 guests.*"pin":"••••"/s);
+  assert.doesNotMatch(terminal.stdout, /7391/);
+});
+
+test("chat lists the words for a turn's actions, and takes them", async (t) => {
+  const { code, stdout } = await chat(
+    t,
+    asking([{ ...PIN, sensitive: false }]),
+    "blorp\nblorp\nblorp\nstop\n",
+  );
+  assert.equal(code, 0);
+  assert.match(stdout, /\bstop\b/);
 });
 
 test("chat is a channel on which an agent calls tools and asks", async (t) => {

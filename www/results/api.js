@@ -11,12 +11,13 @@ import { t } from "./words/index.js";
  * @property {string} timeZone The zone of its days, and of every time that the page shows.
  * @property {Place[]} places
  * @property {string[]} inputs
+ * @property {string[]} computed The names of the outputs that are no copy of an answer or an input.
  * @property {Medium[]} media
  * @property {boolean} isRetired
  * @property {boolean} keepsUnfinished
  * @property {boolean} hasServerMadeSecret
  * @property {string} [latestAt]
- * @typedef {{ step: string, field: string, label: string, display: string, pass?: number, sensitive?: boolean }} Row
+ * @typedef {{ step: string, field: string, label: string, value: unknown, display: string, pass?: number, sensitive?: boolean }} Row
  * @typedef {{ medium: Medium, state: "pending" | "delivered" | "failed", attempts: number, dueAt?: string, error?: string, inDigest?: boolean }} Delivery
  * @typedef {object} Result
  * @property {string} id

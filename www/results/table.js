@@ -106,6 +106,8 @@ function columnsOf(flow, results) {
         element("td", { lang: locale }, remarks.map(({ text }) => text).join(" · ")),
     });
   }
+  for (const name of flow.computed)
+    columns.push({ heading: name, cell: (result) => outputCell(result, name) });
   for (const name of flow.inputs) {
     columns.push({
       heading: name,
@@ -134,4 +136,11 @@ function answerCell({ locale }, rows, nameOf) {
         : element("span", { lang: locale }, row.display),
     );
   return element("td", {}, rows.map(answer));
+}
+
+/** @type {(result: Result, name: string) => HTMLElement} */
+function outputCell({ output, rows }, name) {
+  const text = valueText(output[name]);
+  const isSensitive = rows.some(({ sensitive, value }) => sensitive && text.includes(valueText(value)));
+  return isSensitive ? element("td", { class: "hint" }, t("hidden")) : element("td", {}, text.slice(0, 200));
 }

@@ -1,5 +1,7 @@
 //! A flow's fields, as the columns of its results.
 
+use std::collections::HashSet;
+
 use askback::flow::{Binding, Field, FieldType, Flow, Format, Source, StepKind};
 use askback::json::{self, Value};
 
@@ -60,7 +62,8 @@ pub fn computed_outputs(flow: &Flow) -> Vec<&str> {
         _ => None,
     });
     let computed = outputs.flat_map(|outputs| outputs.iter()).filter(|binding| !is_copy(flow, binding));
-    computed.map(|binding| binding.name.as_str()).collect()
+    let mut seen = HashSet::new();
+    computed.map(|binding| binding.name.as_str()).filter(|name| seen.insert(*name)).collect()
 }
 
 fn is_copy(flow: &Flow, binding: &Binding) -> bool {

@@ -31,6 +31,7 @@ mod undelivered;
 mod webhook;
 mod words;
 
+pub use self::columns::computed_outputs;
 pub use self::days::{Days, rfc3339};
 pub use self::delivery::{Delivery, Medium};
 pub use self::funnel::{Funnel, FunnelPlace, Standing};

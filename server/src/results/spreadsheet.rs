@@ -22,13 +22,23 @@ pub struct Spreadsheet {
     words: &'static Words,
     zone: Tz,
     has_output: bool,
+    /// The outputs that have a column of their own.
+    computed: Vec<String>,
 }
 
 impl Spreadsheet {
     /// `locale` is that of the reader's spreadsheet, if it is not the flow's.
     pub fn new(flow: Arc<Flow>, locale: Option<&str>, zone: Tz) -> Self {
         let words = Words::of(locale.unwrap_or(flow.locale.tag()));
-        Self { columns: Column::all(&flow), has_output: columns::has_own_output(&flow), flow, words, zone }
+        let computed = columns::computed_outputs(&flow).into_iter().map(str::to_owned).collect();
+        Self {
+            computed,
+            columns: Column::all(&flow),
+            has_output: columns::has_own_output(&flow),
+            flow,
+            words,
+            zone,
+        }
     }
 
     /// The start of the file.
@@ -47,12 +57,13 @@ impl Spreadsheet {
         format!("{BYTE_ORDER_MARK}{}", self.join(&cells))
     }
 
-    /// The fields' labels and the inputs' names. Those that are alike also say which one they are.
+    /// The fields' labels, and the names of the inputs and the computed outputs. Those that are alike also say which one they are.
     fn answer_headings(&self) -> Vec<String> {
         let fields =
             self.columns.iter().map(|column| (&column.label, format!("{}.{}", column.step, column.field)));
         let inputs = self.flow.inputs.keys().map(|name| (name, format!("inputs.{name}")));
-        let all: Vec<(&String, String)> = fields.chain(inputs).collect();
+        let computed = self.computed.iter().map(|name| (name, format!("output.{name}")));
+        let all: Vec<(&String, String)> = fields.chain(inputs).chain(computed).collect();
         let heading = |(label, reference): &(&String, String)| {
             let is_shared = all.iter().filter(|(other, _)| other == label).count() > 1;
             if is_shared { format!("{label} ({reference})") } else { (*label).clone() }
@@ -64,7 +75,8 @@ impl Spreadsheet {
         let (words, result) = (self.words, result.in_language_of(&self.flow));
         let mut cells = vec![result.time_in(self.zone), cell::text(words.name_of(result.outcome))];
         cells.extend(self.columns.iter().map(|column| self.answer(column, &result)));
-        cells.extend(self.flow.inputs.keys().map(|name| self.input(result.inputs.get(name))));
+        cells.extend(self.flow.inputs.keys().map(|name| self.value(result.inputs.get(name))));
+        cells.extend(self.computed.iter().map(|name| self.value(result.output.get(name))));
         cells.extend(self.has_output.then(|| cell::text(&words.lines(&result.output))));
         cells.push(cell::text(&result.remarks_text()));
         cells.extend(self.flow.handoff.as_ref().map(|_| cell::text(&result.transcript_text(words))));
@@ -113,7 +125,7 @@ impl Spreadsheet {
         cell::choices(&labels.unwrap_or_else(|| items.iter().map(|item| json::text(item, "")).collect()))
     }
 
-    fn input(&self, value: Option<&Value>) -> String {
+    fn value(&self, value: Option<&Value>) -> String {
         match value.unwrap_or(&Value::Null) {
             Value::Null => String::new(),
             Value::Number(number) => cell::number(&number.to_string(), self.words.decimal_comma),

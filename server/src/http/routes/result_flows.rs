@@ -17,7 +17,7 @@ use crate::http::app::App;
 use crate::http::body::{Asked, At, invalid};
 use crate::refusal::Refusal;
 use crate::results::{
-    Days, Funnel, FunnelPlace, Medium, has_server_made_secret, rfc3339, server_made_secret,
+    Days, Funnel, FunnelPlace, Medium, computed_outputs, has_server_made_secret, rfc3339, server_made_secret,
 };
 use crate::store::Cursor;
 
@@ -60,6 +60,8 @@ struct FlowWithResults {
     places: Vec<LabelledPlace>,
     /// The names of its inputs.
     inputs: Vec<String>,
+    /// The names of its outputs that are no copy of an answer or an input.
+    computed: Vec<String>,
     /// How its results are delivered.
     media: Vec<Medium>,
     /// Whether it is no longer served, or no longer keeps results.
@@ -102,6 +104,7 @@ pub async fn list(
             time_zone: zone.unwrap_or(Tz::UTC).name(),
             places: FunnelPlace::all(&flow).into_iter().map(|place| labelled(&flow, place)).collect(),
             inputs: flow.inputs.keys().cloned().collect(),
+            computed: computed_outputs(&flow).into_iter().map(str::to_owned).collect(),
             media: app.results.flow(&id).map(|keeping| keeping.media().collect()).unwrap_or_default(),
             is_retired: flow.results.is_none() || app.catalog.get(&id).is_err(),
             keeps_unfinished: flow.results.as_ref().is_some_and(|results| results.partial),
