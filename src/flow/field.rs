@@ -164,7 +164,8 @@ impl Field {
 
     /// Whether it has a `pattern`, or a `format` by which its value can be told from other text.
     pub fn is_shaped(&self) -> bool {
-        self.pattern.is_some() || self.format.is_some_and(|format| format != Format::Name)
+        self.pattern.is_some()
+            || self.format.is_some_and(|format| !matches!(format, Format::Name | Format::Address))
     }
 
     /// Whether any text could be its value, so that only a model can find it in a reply.

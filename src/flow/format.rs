@@ -17,6 +17,8 @@ keywords! {
         Name = "name",
         /// A bank account's IBAN, with its country's length and a right checksum.
         Iban = "iban",
+        /// A postal address, as it was typed.
+        Address = "address",
     }
 }
 
@@ -35,6 +37,8 @@ impl Format {
                     && text.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit())
             }
             Self::Name => is_name(text),
+            // Addresses differ too much from country to country for more of a rule.
+            Self::Address => text.contains(char::is_alphabetic),
             Self::Iban => iban::is_valid(&iban::normalise(text)),
         }
     }

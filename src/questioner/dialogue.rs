@@ -1,7 +1,7 @@
 //! Turning what the user typed, picked or pressed into commands.
 
 use super::{
-    Form, Next, Notice, Progress, Stage,
+    Earlier, Form, Next, Notice, Progress, Stage,
     progress::LastReply,
     reducer::{Coverage, Sender},
 };
@@ -165,14 +165,20 @@ impl Dialogue<'_> {
             item: own_item,
             ..FieldContext::default()
         });
-        let earlier = (0..).zip(&form.surroundings.earlier).map(|(place, earlier)| FieldContext {
-            answered: earlier.was_answered().then_some(place),
-            held: Some(earlier.value.clone()).filter(|value| !value.is_null()),
-            range: range(earlier.field.bounds(&form.earlier_values(&earlier.step), Some(clock.now))),
-            is_earlier: true,
-            is_closed: !earlier.is_open,
-            item: form.item_of(earlier).filter(|_| earlier.is_open),
-        });
+        let ranges =
+            form.surroundings.earlier.chunk_by(|one, other| one.step == other.step).flat_map(|answers| {
+                let values = Earlier::values(answers.iter());
+                answers.iter().map(move |earlier| range(earlier.field.bounds(&values, Some(clock.now))))
+            });
+        let earlier =
+            (0..).zip(&form.surroundings.earlier).zip(ranges).map(|((place, earlier), range)| FieldContext {
+                answered: earlier.was_answered().then_some(place),
+                held: Some(earlier.value.clone()).filter(|value| !value.is_null()),
+                range,
+                is_earlier: true,
+                is_closed: !earlier.is_open,
+                item: form.item_of(earlier).filter(|_| earlier.is_open),
+            });
         // The step's own question may ask for several things, although a follow-up would ask for one.
         let asks_several = progress.stage == Stage::FirstQuestion
             && form.step.question.is_some()

@@ -67,6 +67,12 @@ pub(crate) struct Earlier {
 }
 
 impl Earlier {
+    /// The values of some answers, by name.
+    pub(super) fn values<'a>(answers: impl Iterator<Item = &'a Self>) -> Map {
+        let given = answers.filter(|earlier| !earlier.value.is_null());
+        given.map(|earlier| (earlier.field.name.clone(), earlier.value.clone())).collect()
+    }
+
     /// Whether the visitor gave it.
     pub(super) fn was_answered(&self) -> bool {
         matches!(self.origin, Some(Origin::Browser | Origin::Model))
@@ -149,9 +155,7 @@ impl Form {
 
     /// The values of one earlier step, by name.
     pub fn earlier_values(&self, step: &str) -> Map {
-        let answers = self.surroundings.earlier.iter();
-        let answers = answers.filter(|earlier| earlier.step == step && !earlier.value.is_null());
-        answers.map(|earlier| (earlier.field.name.clone(), earlier.value.clone())).collect()
+        Earlier::values(self.surroundings.earlier.iter().filter(|earlier| earlier.step == step))
     }
 
     /// Whether it has no fields, so that any reply is its answer.

@@ -8,7 +8,7 @@ use crate::{
 
 /// A shorter reply from which nothing was taken is a slip or a failed answer. The unit is bytes, so that
 /// this is about three words, in ideographs as in letters.
-const SHORTEST_REMARK: usize = 15;
+const SHORTEST_REMARK: usize = 12;
 
 impl Dialogue<'_> {
     /// Keeps the last reply if it has words beyond the texts in `commands` and the `quotes` that they rest on.

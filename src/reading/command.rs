@@ -41,6 +41,8 @@ pub enum Command {
     AskYear(FieldId),
     /// It says yes where this field wants to know what: "Any allergies?".
     AskWhich(FieldId),
+    /// It asks for an open time within one of these windows, each from and to some seconds after midnight.
+    Window(FieldId, Vec<[u32; 2]>),
     /// It adds an item to the list that this field is in.
     AddItem(FieldId),
     /// It removes the item of a list that this field belongs to.

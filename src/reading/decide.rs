@@ -115,6 +115,7 @@ impl Analysis {
                     !gives_value && !commands.iter().any(|other| matches!(other, Command::Question(_)))
                 }
                 Command::Question(Some(_)) | Command::Help | Command::Check(_) => true,
+                Command::Window(..) => open.is_none(),
                 Command::Confirm => {
                     let note = Command::Check(Check::Note);
                     commands.extend((commands.is_empty() && self.only_adds_to_yes()).then_some(note));

@@ -32,6 +32,7 @@ mod reply;
 mod text;
 mod values;
 mod veto;
+mod window;
 
 use std::sync::Arc;
 

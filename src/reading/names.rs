@@ -96,13 +96,13 @@ fn name_field(field: &Field, is_asked: bool) -> NameField<'_> {
 
 /// Whether the reply is there to give this field's name, or `None` if it may not fill the field at all.
 fn is_awaited(reply: &Reply<'_>, target: &Target<'_>) -> Option<bool> {
-    let is_last = last_answered(&reply.targets).is_some_and(|last| last.id == target.id);
+    let is_last = || last_answered(&reply.targets).is_some_and(|last| last.id == target.id);
     let is_correction = reply.corrects == Some(Strength::Certainly);
     match target.profile.keeps? {
         Keeps::Sentence => None,
         _ if !reply.admits(target) => None,
         _ if target.held.is_some() && !target.asked => {
-            let is_corrected = (is_last && reply.corrects >= Some(Strength::Likely))
+            let is_corrected = (reply.corrects >= Some(Strength::Likely) && is_last())
                 || (reply.is_confirming()
                     && target.profile.keeps == Some(Keeps::Person)
                     && target.item.is_none());

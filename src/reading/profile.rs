@@ -1,5 +1,7 @@
 //! What a field's own words and choices say about the replies that are meant for it.
 
+use std::{collections::HashMap, sync::Arc};
+
 use super::{
     measures::{Measures, Roles},
     text::{Class::*, FromUse, Run, Sense, Shape, ToUse, Word},
@@ -29,7 +31,7 @@ pub struct Profile {
     stated_roles: Roles,
     /// Those, and the ones that it has by contrast with the other fields.
     pub roles: Roles,
-    pub choices: Choices,
+    pub choices: Arc<Choices>,
     /// What it keeps of a reply, if any text could be its value.
     pub keeps: Option<Keeps>,
     /// Whether a day without its year is no answer.
@@ -53,8 +55,14 @@ pub enum Keeps {
 impl Profile {
     pub fn of_all(fields: &[Field], parsers: Parsers) -> Vec<Self> {
         let mut profiles = Vec::new();
+        // The items of a list share their choices, which are indexed once.
+        let mut indexed = HashMap::<_, Arc<Choices>>::new();
         for field in fields {
-            profiles.push(Self::of(field, parsers));
+            let label = parsers.lexicon.words(&field.label);
+            let choices = indexed
+                .entry((field.choices().as_ptr(), &field.label))
+                .or_insert_with(|| Arc::new(Choices::new(field, &label, parsers.lexicon)));
+            profiles.push(Self::of(field, label, Arc::clone(choices), parsers));
         }
         for index in 0..profiles.len() {
             let implied = implied_role(index, &profiles);
@@ -63,9 +71,8 @@ impl Profile {
         profiles
     }
 
-    fn of(field: &Field, parsers: Parsers) -> Self {
+    fn of(field: &Field, label: Vec<Word>, index: Arc<Choices>, parsers: Parsers) -> Self {
         let lexicon = parsers.lexicon;
-        let label = lexicon.words(&field.label);
         let description =
             lexicon.words(&format!("{}; {}", field.description.as_deref().unwrap_or_default(), field.name));
         let choices = field.choices();
@@ -89,7 +96,6 @@ impl Profile {
         let roles =
             Some(roles_in(&label)).filter(|roles| !roles.is_empty()).unwrap_or(Roles::in_words(&description));
         let roles = if measures.intersects(Measures::MOMENT) { roles } else { roles.as_places() };
-        let choices = Choices::new(field, &label, lexicon);
         let question = field.question.as_ref().filter(|question| question.is_plain());
         let question = question.and_then(|question| question.render(&Map::new(), Style::Text("")).ok());
         let question = lexicon.words(&question.unwrap_or_default());
@@ -105,7 +111,7 @@ impl Profile {
             measures,
             stated_roles: roles,
             roles,
-            choices,
+            choices: index,
         }
     }
 
@@ -140,7 +146,7 @@ fn keeps(field: &Field, label: &[Word], description: &[Word], question: &[Word])
         _ => None,
     };
     field.is_free_text().then(|| match field.keep {
-        _ if field.verbatim => Keeps::Sentence,
+        _ if field.verbatim || field.format == Some(Format::Address) => Keeps::Sentence,
         Some(Keep::Name) => name,
         Some(Keep::Sentence) => Keeps::Sentence,
         None if field.is_name() => name,

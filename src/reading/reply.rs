@@ -3,13 +3,14 @@
 use std::cell::OnceCell;
 
 use super::{
-    Context, FieldId, Item, Phase, Range, Reader, items,
+    Command, Context, FieldId, Item, Phase, Range, Reader, items,
     measures::Measures,
     mentions::{self, Mention},
     names::{self, Names},
     profile::{Keeps, Profile, roles_in},
     text::{Block, Class, Run, Sense, Senses, Span, Strength, Word},
     values::{Cursor, slots},
+    window,
 };
 use crate::{
     flow::{Field, FieldType},
@@ -34,6 +35,8 @@ pub struct Reply<'a> {
     /// The item of a list that it names, to whose fields all its values go.
     pub item: Option<Item>,
     pub names: Names,
+    /// Its wish for a stretch of the day.
+    pub window: Option<Command>,
     question: OnceCell<Vec<Word>>,
 }
 
@@ -95,12 +98,14 @@ impl<'a> Reply<'a> {
             corrects,
             item: None,
             names: Names::default(),
+            window: None,
             question: OnceCell::new(),
         };
         reply.with_mentions()
     }
 
-    /// The reply once the words of each name, and those that point at an item of a list, count as one.
+    /// The reply once the words of each name, and those that point at an item of a list or give a window,
+    /// count as one.
     pub fn with_names(mut self) -> Self {
         static NAME: Senses = Senses::only(&Sense::Name);
         static NEUTRAL: Senses = Senses::only(&Sense::Neutral);
@@ -109,8 +114,12 @@ impl<'a> Reply<'a> {
             self.item = Some(item);
             blocks.push(Block { bytes: self.bytes(span), senses: &NEUTRAL });
         }
+        if let Some((window, span)) = window::find(&self) {
+            self.window = Some(window);
+            blocks.extend(span.map(|span| Block { bytes: self.bytes(span), senses: &NEUTRAL }));
+        }
         self.names = names::find(&self, &blocks);
-        if self.item.is_none() && self.names.found.is_empty() {
+        if blocks.is_empty() && self.names.found.is_empty() {
             return self;
         }
         blocks
@@ -269,6 +278,11 @@ fn correction_in(words: &[Word], targets: &[Target<'_>]) -> Option<Strength> {
 impl Target<'_> {
     pub fn is_boolean(&self) -> bool {
         self.field.kind == FieldType::Boolean
+    }
+
+    /// The top of its scale, if it is a rating.
+    pub fn highest_rating(&self) -> Option<f64> {
+        self.field.scale.as_ref().and(self.range.max.as_ref()?.as_f64())
     }
 
     /// Whether it holds any of these measures.

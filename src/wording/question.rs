@@ -7,8 +7,10 @@ use super::{
 use crate::{
     flow::{Choice, Field, FollowUp, Messages},
     json::Value,
+    moment::Moment,
     questioner::{Cue, Form, Notice, Progress, SlotState, Stage},
     reading::Check,
+    rules,
     template::{Style, Template},
 };
 
@@ -120,7 +122,13 @@ fn which(messages: &Messages, field: &Field, values: &[Value]) -> String {
         text if field.is_free_text() => messages.fill("quoted", &[("text", &text)]),
         text => text,
     };
-    let shown: Vec<String> = values.iter().map(show).collect();
+    let mut shown: Vec<String> = values.iter().map(show).collect();
+    // Of several times on one day, only the first needs the day.
+    if values.len() > 2 && rules::shared_date(field, values).is_some() {
+        for (text, value) in shown.iter_mut().zip(values).skip(1) {
+            *text = show(&Moment { date: None, ..Moment::in_value(value).unwrap_or_default() }.text().into());
+        }
+    }
     messages.fill(
         if values.len() == 1 { "askMeant" } else { "askWhich" },
         &[("label", &field.label), ("options", &shown.join(messages.get("orSeparator")))],

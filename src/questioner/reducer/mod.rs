@@ -134,6 +134,8 @@ impl<'a> Dialogue<'a> {
             && before.stage != Stage::FirstQuestion
             && before.focus.is_some_and(|(id, _)| !changes.accepted.contains(&id));
         let is_unexpected = match sender {
+            // The next summary marks an edit, unless the edit leads away from it.
+            Sender::Picker if progress.is_confirming() && !progress.missing(form).is_empty() => false,
             Sender::Picker => return,
             Sender::Reader(Coverage::Partial) | Sender::Model(Coverage::Partial) => true,
             _ => is_beside_the_point || !changed.is_empty() || !changes.amendments.is_empty(),

@@ -1,12 +1,15 @@
 //! The commands that set no value.
 
+use chrono::{NaiveTime, Timelike};
+
 use super::{Before, values::Changes};
 use crate::{
     flow::{Field, FieldType},
     json::Value,
+    moment::Moment,
     questioner::{Departure, Dialogue, Notice, Origin, SlotState, Stage, Status, next::Wish},
     reading::{Check, Command, FieldId},
-    rules,
+    rules::{self, OpenTimes},
 };
 
 /// What came of a command that sets no value.
@@ -82,6 +85,16 @@ impl Dialogue<'_> {
                 self.progress.if_denied.clone_from(commands);
                 (None, Performed::default())
             }
+            // The day has been refused, and the visitor is told why.
+            (Command::Window(..), _)
+                if self.progress.notices.iter().any(|notice| matches!(notice, Notice::Refused(..))) =>
+            {
+                (None, counted(None))
+            }
+            (Command::Window(id, windows), _) => {
+                let times = self.open_times_within(*id, windows);
+                (None, self.ask_back(*id, &times).map_or(counted(None), |wish| harmless(Some(wish))))
+            }
             (Command::AskYear(id), _) => (Some(Notice::NeedsYear(*id)), harmless(stay)),
             (Command::AskWhich(id), _) => (Some(Notice::NeedsDetails(*id)), harmless(stay)),
             (Command::AddItem(id), _) => match form.adding_item(*id) {
@@ -156,6 +169,30 @@ impl Dialogue<'_> {
         };
         self.progress.notices.extend(notice);
         performed
+    }
+
+    /// A few open times, spread over the narrowest of the `windows` that has any. If none has, it is a time in
+    /// the last window, for the hours to refuse.
+    fn open_times_within(&self, id: FieldId, windows: &[[u32; 2]]) -> Vec<Value> {
+        const MOST_OFFERED: usize = 6;
+        let held = self.progress.held(self.form);
+        let Some(field) = self.form.field(id) else { return Vec::new() };
+        let Some(open) = OpenTimes::of(field, &held, self.clock.now) else { return Vec::new() };
+        let day = field.day_in(&held).or_else(|| Moment::in_value(held.get(&field.name)?)?.date);
+        let all = open.on(day);
+        let within = |[start, end]: &[u32; 2]| -> Vec<NaiveTime> {
+            all.iter()
+                .copied()
+                .filter(|time| (*start..=*end).contains(&time.num_seconds_from_midnight()))
+                .collect()
+        };
+        let times = windows.iter().map(within).filter(|times| !times.is_empty()).min_by_key(Vec::len);
+        let times = times.unwrap_or_else(|| {
+            let middle = windows.last().map(|[start, end]| start.midpoint(*end) / 3600);
+            middle.and_then(|hour| NaiveTime::from_hms_opt(hour, 0, 0)).into_iter().collect()
+        });
+        let spread = times.iter().step_by(times.len().div_ceil(MOST_OFFERED).max(1));
+        spread.map(|time| open.value(day, Some(*time))).collect()
     }
 
     /// Offers those of some values that the rules would take. If there are none, the user is told why.

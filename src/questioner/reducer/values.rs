@@ -58,7 +58,9 @@ impl Dialogue<'_> {
         changes.accepted.retain(|id| self.progress.violation(*id).is_none());
         for ((id, _), old) in form.own().zip(before) {
             let new = self.progress.slot(id).held();
-            if new != old.state.held() && changes.accepted.contains(&id) {
+            // A change may push another answer out of its bounds, and so empty it.
+            let is_pushed_out = new.is_none() && old.state.value().is_some() && !changes.accepted.is_empty();
+            if new != old.state.held() && (changes.accepted.contains(&id) || is_pushed_out) {
                 changes.replaced.extend(old.state.value().map(|old| (id, old.clone())));
                 changes.changed.push((id, new.unwrap_or_default()));
             }

@@ -1,6 +1,6 @@
 //! What a text field is given when there is no model to find its value.
 
-use super::Analysis;
+use super::{Analysis, address};
 use crate::{
     flow::{FieldType, Format},
     reading::{
@@ -67,7 +67,8 @@ fn sentence(reply: &Reply<'_>, focus: &Target<'_>, analysis: &Analysis) -> Optio
     let start = if span.start == 0 { 0 } else { reply.words.skip(span.start, &[Break, And]) };
     let opening = reply.words.skip(start, &[Polite, Break, Yes]);
     let is_request = analysis.acts.iter().any(|(command, act)| command.is_request() && act.contains(opening));
-    let span = Span::new(after_label(reply, focus, start).unwrap_or(start), span.end);
+    let lead = if focus.field.format == Some(Format::Address) { address::start(reply, focus) } else { 0 };
+    let span = Span::new(after_label(reply, focus, start).unwrap_or(start).max(lead), span.end);
     Some(span).filter(|span| span.len() > 0 && !is_request)
 }
 

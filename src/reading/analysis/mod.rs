@@ -1,5 +1,6 @@
 //! All that the reader found in a reply. It is made once and never changed, and `decide` works from it alone.
 
+mod address;
 mod candidates;
 mod fallback;
 mod offered;
@@ -20,6 +21,7 @@ use super::{
     veto::Fired,
 };
 use crate::{
+    flow::Format,
     json::{self, Value},
     language::fold::fold,
 };
@@ -75,12 +77,16 @@ impl Analysis {
         let Some(focus) = reply.focus().filter(|_| reply.awaits_sentence()) else {
             return analysis.finished(reply);
         };
+        let is_address = focus.field.format == Some(Format::Address);
         match open_text::instead(reply, focus, &analysis) {
             // No model reads a verbatim text, so nothing more could be learned.
             instead if focus.field.verbatim => {
                 Self::doing(instead.unwrap_or_else(|| vec![Command::Set(focus.id, reply.text.into())]))
             }
             Some(commands) if matches!(commands[..], [Command::AskWhich(_)]) => Self::doing(commands),
+            None if let Some(span) = address::certain(reply, focus).filter(|_| is_address) => {
+                Self::doing(vec![Command::Set(focus.id, reply.written(span).into())])
+            }
             instead_of_text => Self { instead_of_text, ..analysis }.finished(reply),
         }
     }

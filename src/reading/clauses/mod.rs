@@ -71,18 +71,19 @@ impl<'a> Clauses<'a> {
         vetoes.extend(leftovers::beside_values(&rest, &spans, &leftovers));
         vetoes.extend(wholeness::find(&rest, &vetoes));
         let mut acts = requests::by_clause(reply, &spans);
+        acts.extend(reply.window.clone().map(|window| (window, reply.whole())));
         match conclusion {
+            Ok(None) if reply.window.is_some() => {}
             Ok(Some(command)) => acts.push((command, reply.whole())),
             Ok(None) if rest.values.is_empty() && vetoes.is_empty() && !leftovers::says_nothing(&rest) => {
                 vetoes.push(Veto::NoAnswer.at(reply.whole()));
             }
             Ok(None) => {}
-            Err(veto) => {
-                // "Yes, but ring twice" may still be a yes, with a note.
-                let opens_with_yes = reply.is_confirming() && reply.word(0).is(Class::Yes);
-                acts.extend(opens_with_yes.then_some((Command::Confirm, reply.whole())));
-                vetoes.push(veto.at(reply.whole()));
-            }
+            Err(veto) => vetoes.push(veto.at(reply.whole())),
+        }
+        // "Yes, but ring twice" may still be a yes, with a note.
+        if reply.is_confirming() && reply.word(0).is(Class::Yes) && !vetoes.is_empty() {
+            acts.push((Command::Confirm, reply.whole()));
         }
         Self { spans, values, acts, leftovers: leftovers.iter().map(|fired| fired.span).collect(), vetoes }
     }

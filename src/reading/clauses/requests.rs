@@ -74,7 +74,7 @@ pub fn by_clause(reply: &Reply<'_>, clauses: &[Span]) -> Vec<(Command, Span)> {
         let first = words.at(words.skip(0, &[And, But, Polite, Yes, Also]));
         let asks = words.has(&[QuestionMark])
             || first.is(QuestionWord)
-            || (first.is_any(&[QuestionVerb, Propose]) && words.len() > 2);
+            || (first.is_any(&[QuestionVerb, Propose]) && words.len() + usize::from(first.is(Have)) > 2);
         // With a model at hand, a keyword decides only if the question has nothing else.
         let entry = faq::entry_for(&reply.reader.topics, words).filter(|entry| {
             !reply.context.has_model || faq::is_only_about(&reply.reader.topics[*entry], words)

@@ -77,11 +77,9 @@ impl Surroundings<'_, '_> {
                 let lead = reply.words.skip_back(span.start, &[Of, From, The]).wrapping_sub(1);
                 is_touched(&|_| true)
                     || self.has_unread_setting(placed)
-                    || (self.is_unread(lead) && reply.words.part(lead, span.start).has(&[Of]))
+                    || (self.is_unread(lead) && reply.words.part(lead, span.start).has(&[Of, From]))
                     || self.is_in_run(span, false)
-                    || self.has_unread(&|at| {
-                        self.is_of_a_moment(at) || (reply.has_clock() && self.may_be_zone(at))
-                    })
+                    || self.has_unread(&|at| !span.contains(at) && self.may_be_of_moment(placed, at))
             }
         }
     }
@@ -118,14 +116,26 @@ impl Surroundings<'_, '_> {
         }
     }
 
-    fn is_of_a_moment(&self, at: usize) -> bool {
+    /// Whether an unread word, wherever it stands, may be a part of a moment.
+    fn may_be_of_moment(&self, placed: &Placed<'_>, at: usize) -> bool {
         let (reply, word) = (self.rest.reply, self.rest.reply.word(at));
-        // A number that counts something known is no part of a date.
-        let counts = reply
+        let when = reply.mention_at(placed.span.start).and_then(|mention| mention.when).unwrap_or_default();
+        // In "at Easter, the 26th", any word before the day may say which month it is in.
+        let lacks_month = when.day.day.is_some() && when.day.is_loose() && when.day.weekday.is_none();
+        let counts_other = reply
             .mention_at(at)
             .is_some_and(|mention| reply.word(mention.span.end).is_any(&[Person, Noun, Seat, Unit, Counter]));
+        let is_near = lacks_month || word.is(Duration) || self.is_beside(placed.span, at);
         word.is_any(&[Month, MonthMark, Weekday, Meridiem, Calendar])
-            || (self.is_of_an_amount(at) && !counts && !word.is(Unit))
+            || (self.is_of_an_amount(at) && is_near && !counts_other && !word.is(Unit))
+            || (lacks_month && word.is_unknown() && at < placed.span.start)
+            || (when.clock.is_some() && self.may_be_zone(at))
+    }
+
+    /// Whether nothing but signs, small words and other numerals lies between a word and a value.
+    fn is_beside(&self, span: Span, at: usize) -> bool {
+        let between = self.rest.reply.words.part((at + 1).min(span.end), at.max(span.start));
+        between.iter().all(|word| word.is_punctuation() || word.is_any(&[Link, Or]) || word.is_numeral())
     }
 
     /// "CET", "Tokyo time", "伦敦时间".

@@ -1,8 +1,11 @@
-//! Numbers that take more than numerals to say: "12 euros 50", "八块五毛", "my wife and I".
+//! Numbers that take more than numerals to say: "12 euros 50", "八块五毛", "8 out of 10", "my wife and I".
 
 use crate::reading::{
     text::{Class::*, Shape, Word},
-    values::{Cursor, number::small},
+    values::{
+        Cursor,
+        number::{cardinal, small},
+    },
 };
 
 /// A `whole` amount with the cents that follow its unit of money.
@@ -21,6 +24,19 @@ pub fn with_cents(cursor: &mut Cursor<'_>, whole: f64) -> Option<f64> {
         None => Some(count).filter(|_| count >= 10 || matches!(first.digits(), Some((_, 2))))?,
     };
     (cents < 100).then(|| (whole * 100.0 + f64::from(cents)) / 100.0)
+}
+
+/// The "out of 10" after a rating, if `highest` is that number.
+pub fn out_of(cursor: &mut Cursor<'_>, highest: f64) -> Option<()> {
+    cursor.expect(OutOf)?;
+    (cardinal(cursor)? == highest && !cursor.joins_digits(b"/")).then_some(())
+}
+
+/// How many stars are drawn: "★★★★".
+pub fn drawn_stars(cursor: &mut Cursor<'_>) -> Option<f64> {
+    let (start, follows_number) = (cursor.at, cursor.look(-1).is_numeral());
+    while cursor.skip_if(cursor.peek().is(Rating) && matches!(cursor.peek().shape, Shape::Sign(_))) {}
+    (cursor.at > start && !follows_number).then(|| (cursor.at - start) as f64)
 }
 
 /// The speaker and one companion, in either order.

@@ -138,7 +138,17 @@ fn read_number(reply: &Reply<'_>, cursor: &mut Cursor<'_>) -> Option<f64> {
     let (word, next) = (cursor.peek(), cursor.look(1));
     // To a list of choices, "1,3" is two positions.
     let in_list = next.is_sign(b",") && reply.focus().is_some_and(|focus| focus.field.multiple);
+    let highest_rating = reply.focus().and_then(|focus| focus.highest_rating());
+    if let Some(stars) = highest_rating.and_then(|_| cursor.attempt(amounts::drawn_stars)) {
+        return Some(stars);
+    }
     if !in_list && let Some(number) = number::cardinal(cursor) {
+        if highest_rating
+            .and_then(|highest| cursor.attempt(|cursor| amounts::out_of(cursor, highest)))
+            .is_some()
+        {
+            return Some(number);
+        }
         let counts_cents = |target: &Target<'_>| target.profile.label.has(&[Cents]);
         let is_money = reply.wants(Measures::MONEY) && !reply.targets.iter().any(counts_cents);
         if let Some(size) = cursor.eat(|word| word.cents().filter(|_| is_money && !word.is(Duration))) {

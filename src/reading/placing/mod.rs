@@ -248,6 +248,19 @@ impl<'a> Placing<'a> {
         {
             self.vetoes.push(Veto::Estimate.at(both));
         }
+        // In "the 10th, sorry, the 10th of May", the second moment takes the place of the first.
+        let field_of = |mention: &Mention| {
+            Some(self.values.iter().find(|placed| placed.span == mention.span)?.target.id)
+        };
+        let is_repair = reply.words.part(first.span.end, second.span.start).has(&[Corrects])
+            && first.when.zip(second.when).is_some_and(|(first, second)| first.has_day() == second.has_day())
+            && reply
+                .words
+                .part(first.span.end, second.span.start)
+                .is_only(&[Corrects, Polite, Break, Neutral, No]);
+        if is_repair && field_of(first) != field_of(second) {
+            self.vetoes.push(Veto::OldAndNew.at(both));
+        }
         let choice_at = |mention: &Mention| {
             self.values.iter().find_map(|placed| match placed.found {
                 Found::Choice(index) if placed.span == mention.span && placed.target.field.multiple => {

@@ -200,6 +200,17 @@ fn date_for(
         .map_or_else(|| Some(from_today?).filter(is_near).ok_or(Veto::UnclearStart), Ok)
 }
 
+/// Whether a time lies within the field's opening hours, on its day if that is known.
+fn is_open(said: Moment, target: &Target<'_>, placing: &Placing<'_>) -> bool {
+    let Some((hours, time)) = target.field.hours().zip(said.time) else { return true };
+    let days = placing.reply.targets.iter().filter(|other| !other.is_earlier && other.holds(Measures::DATE));
+    let days = days.map(|other| (other.field.name.clone(), moment_of(other, placing).text().into()));
+    match said.date.or_else(|| target.field.day_in(&days.collect())) {
+        Some(date) if !hours.times_on(Some(date)).is_empty() => hours.is_within(date.and_time(time)),
+        _ => hours.is_ever_open_at(time),
+    }
+}
+
 /// After "tomorrow evening", the hour that is asked for next is in the evening.
 fn remembered_period(reply: &Reply<'_>, target: &Target<'_>) -> Option<Hours> {
     let previous = reply.reader.parsers.lexicon.words(reply.context.previous);
@@ -222,7 +233,9 @@ fn time_for(
             Moment { date: moment_of(target, placing).date, ..as_moment(seconds) },
             target.slots(placing.reply),
         );
-        Found::Moment(said).fits(target) && (slots.is_empty() || slots.iter().any(|slot| covers(*slot, said)))
+        Found::Moment(said).fits(target)
+            && is_open(said, target, placing)
+            && (slots.is_empty() || slots.iter().any(|slot| covers(*slot, said)))
     };
     let distance = |seconds: u32| held.map(|held| seconds.abs_diff(held.num_seconds_from_midnight()));
     let is_close = |seconds: u32| distance(seconds).is_some_and(|distance| distance <= LARGEST_SLIP);

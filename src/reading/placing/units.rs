@@ -34,7 +34,7 @@ pub fn counts_by_name(target: &Target<'_>, unit: &Word) -> bool {
 
 /// How a field fits a unit, and what the number must then be multiplied by.
 pub fn fit(reply: &Reply<'_>, target: &Target<'_>, unit: &Word) -> Option<(Fit, f64)> {
-    if counts_by_name(target, unit) {
+    if counts_by_name(target, unit) || (unit.is(Rating) && target.highest_rating().is_some()) {
         return Some((Fit::Own, 1.0));
     }
     let profile = target.profile;

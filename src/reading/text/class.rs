@@ -230,6 +230,8 @@ classes! {
     NameWord,
     /// "surname": a label's word for a part of a name.
     NamePart,
+    /// "live", before an address.
+    Dwells,
     /// A small word within a name: "van", "de".
     Particle,
     /// What comes before a telephone number's extension.
@@ -294,6 +296,10 @@ classes! {
     Person(People) => person,
     /// "ticket", "table".
     Seat(SeatUse) => seat,
+    /// "star", "point": what a rating is counted in.
+    Rating,
+    /// "out of", before the highest rating.
+    OutOf,
     /// "I am": a bare number after it is an age.
     Aged,
     /// A unit of time.
@@ -364,6 +370,8 @@ classes! {
     Fraction(u32) => fraction,
     /// "past" or "to", between minutes and their hour.
     Past(Direction) => past,
+    /// "after", "before": with a time, it opens or closes a window.
+    Bound(Direction) => bound,
     /// "moins", before minutes that are taken from the hour.
     Less,
     /// A part of the day.

@@ -105,6 +105,11 @@ impl Hours {
         })
     }
 
+    /// The first hour and the last.
+    pub fn ends(self) -> [u32; 2] {
+        [self.first, self.last]
+    }
+
     pub fn contains(self, hour: u32) -> bool {
         (self.first..=self.last).contains(&hour)
     }

@@ -57,6 +57,9 @@ const OCCASIONAL: &[Class] = &[
     NameLead,
     Describes,
     Birth,
+    Dwells,
+    OutOf,
+    Rating,
     Limit,
     Calendar,
     Magnitude,
@@ -220,6 +223,6 @@ impl Word {
 
     /// Whether a number before it would be counting it.
     pub fn is_countable(&self) -> bool {
-        self.is_unknown() || self.is_unit() || self.is_any(&[Noun, Person, Seat, Counter])
+        self.is_unknown() || self.is_unit() || self.is_any(&[Noun, Person, Seat, Counter, Rating])
     }
 }
