@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+#[cfg(not(target_arch = "wasm32"))]
 use unicode_normalization::char::decompose_canonical;
 
 use super::LANGUAGES;
@@ -34,6 +35,16 @@ pub fn fold_into(text: &str, folded: &mut String) {
         };
         narrow(written).to_lowercase().for_each(|letter| decompose_canonical(letter, &mut add));
     }
+}
+
+/// JavaScript's normalisation, since the tables of `unicode_normalization` would add 28 kB to the download.
+#[cfg(target_arch = "wasm32")]
+fn decompose_canonical(letter: char, mut emit: impl FnMut(char)) {
+    // These have no decomposition, and they are most of what is typed.
+    if matches!(letter, ..'À' | '\u{3400}'..='\u{9fff}') {
+        return emit(letter);
+    }
+    String::from(js_sys::JsString::from(letter).normalize("NFD")).chars().for_each(emit);
 }
 
 /// Whether a character only steers how text is laid out. Pasting from a list of contacts brings such marks.

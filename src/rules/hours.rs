@@ -82,19 +82,27 @@ impl<'a> OpenTimes<'a> {
     /// The values to offer in place of a closed one, in order: other times of that day, or else the same time of
     /// other days.
     pub fn nearest(&self, closed: Moment) -> Vec<Value> {
-        let distance = |time: &NaiveTime| (*time - closed.time.unwrap_or_default()).abs();
         let date = closed.date.or(self.day);
-        let mut found: Vec<_> = self.on(date).into_iter().map(|time| (date, time)).collect();
-        found.sort_by_key(|(_, time)| distance(time));
+        let nearest_on = |date, count| {
+            let (times, wanted) = (self.on(date), closed.time.unwrap_or_default());
+            let distance = |run: &&[NaiveTime]| run.iter().map(|time| (*time - wanted).abs()).max();
+            let run = times.windows(times.len().clamp(1, count)).min_by_key(distance).unwrap_or_default();
+            run.iter().map(|time| self.value(date, closed.time.and(Some(*time)))).collect::<Vec<_>>()
+        };
+        let mut found = nearest_on(date, NEAREST);
         if let Some(date) = date.filter(|_| found.is_empty() && self.field.kind != FieldType::Time) {
-            let away = (1..=DAYS).flat_map(|days| [days, -days]);
-            let days = away.filter_map(|days| date.checked_add_signed(TimeDelta::days(days)));
-            let best = |date| Some((Some(date), self.on(Some(date)).into_iter().min_by_key(distance)?));
-            found.extend(days.filter_map(best).take(NEAREST));
+            for days in (1..=DAYS).flat_map(|days| [days, -days]) {
+                let place = if days < 0 { 0 } else { found.len() };
+                let day = date.checked_add_signed(TimeDelta::days(days));
+                if let Some(value) = day.and_then(|day| nearest_on(Some(day), 1).pop()) {
+                    found.insert(place, value);
+                }
+                if found.len() == NEAREST {
+                    break;
+                }
+            }
         }
-        found.truncate(NEAREST);
-        found.sort_unstable();
-        found.into_iter().map(|(date, time)| self.value(date, closed.time.and(Some(time)))).collect()
+        found
     }
 
     /// The days of a calendar, from the first that the field can take. A time field has only its own day.

@@ -45,9 +45,11 @@ impl State {
     pub fn entries_for(&self, flow: &Flow, reply: &str) -> Vec<usize> {
         let mut indexes: Vec<usize> = self.relevant_entries(flow).rev().take(LATEST).collect();
         if let Some(&oldest) = indexes.get(LATEST - 1).filter(|_| !reply.is_empty()) {
-            indexes.extend(self.mentioned_entries(flow, reply, oldest));
+            for index in self.mentioned_entries(flow, reply, oldest) {
+                indexes.insert(indexes.partition_point(|later| *later > index), index);
+            }
         }
-        indexes.sort_unstable();
+        indexes.reverse();
         indexes
     }
 

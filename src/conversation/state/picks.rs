@@ -46,11 +46,11 @@ impl State {
         };
         let names: Vec<&str> =
             candidates.iter().filter_map(|id| Some(form.field(*id)?.name.as_str())).collect();
-        let mut picked = Vec::new();
+        let mut picked: Vec<(FieldId, Value)> = Vec::new();
         for (name, value) in values {
-            picked.push((candidates[place_of(name, &names)?], value.clone()));
+            let id = candidates[place_of(name, &names)?];
+            picked.insert(picked.partition_point(|(other, _)| *other < id), (id, value.clone()));
         }
-        picked.sort_by_key(|(id, _)| *id);
         Ok(picked)
     }
 

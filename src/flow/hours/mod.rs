@@ -88,24 +88,21 @@ impl Hours {
 
     /// The times to offer on a day, in order. With no day, they are those of every day of the week.
     pub fn times_on(&self, date: Option<NaiveDate>) -> Vec<NaiveTime> {
-        let steps =
-            |range: &RangeInclusive<u32>| range.clone().step_by(self.every.unwrap_or(OFFERED_EVERY) as usize);
-        let mut times: Vec<NaiveTime> = match date {
-            Some(date) => (self.ranges_reaching(date))
-                .flat_map(|(range, shift)| {
-                    steps(range).filter_map(move |minute| time(minute.checked_sub(shift)?))
-                })
-                .collect(),
-            None => self
-                .weekly
-                .iter()
-                .flatten()
-                .flat_map(steps)
-                .filter_map(|minute| time(minute % DAY_MINUTES))
-                .collect(),
+        let ranges: Vec<_> = match date {
+            Some(date) => self.ranges_reaching(date).collect(),
+            None => {
+                self.weekly.iter().flatten().flat_map(|range| [(range, 0), (range, DAY_MINUTES)]).collect()
+            }
         };
-        times.sort_unstable();
-        times.dedup();
+        let mut times = Vec::new();
+        for (range, shift) in ranges {
+            let steps = range.clone().step_by(self.every.unwrap_or(OFFERED_EVERY) as usize);
+            for time in steps.filter_map(|minute| time(minute.checked_sub(shift)?)) {
+                if let Err(place) = times.binary_search(&time) {
+                    times.insert(place, time);
+                }
+            }
+        }
         times
     }
 

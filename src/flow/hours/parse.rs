@@ -71,13 +71,10 @@ fn weekly(node: &Node<'_>) -> Result<[Vec<RangeInclusive<u32>>; 7]> {
                 if weekly[*day].len() == limits::RANGES_PER_DAY {
                     return Err(item.exceeds(Kind::TooManyItems, limits::RANGES_PER_DAY));
                 }
-                weekly[*day].push(range.clone());
+                let place = weekly[*day].partition_point(|earlier| earlier.start() <= range.start());
+                weekly[*day].insert(place, range.clone());
             }
         }
-    }
-    for ranges in &mut weekly {
-        ranges.sort_by_key(|range| (*range.start(), *range.end()));
-        ranges.dedup();
     }
     Ok(weekly)
 }
