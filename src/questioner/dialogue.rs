@@ -1,4 +1,4 @@
-//! Turning what the user typed, picked or pressed into commands.
+//! Turning what the visitor typed, picked or pressed into commands.
 
 use super::{
     Earlier, Form, Next, Notice, Progress, Stage,
@@ -55,7 +55,7 @@ impl Dialogue<'_> {
         }
     }
 
-    /// Takes values from a button or a picker, which the user saw as `shown`. An empty one removes a value.
+    /// Takes values from a button or a picker, which the visitor saw as `shown`. An empty one removes a value.
     pub fn pick(&mut self, values: Vec<(FieldId, Value)>, shown: &str) -> Next {
         self.receive(shown);
         let is_sensitive =
@@ -78,7 +78,7 @@ impl Dialogue<'_> {
         self.apply(commands, Sender::Picker)
     }
 
-    /// Takes a press on Skip, Back or the like, which the user saw as `shown`.
+    /// Takes a press on Skip, Back or the like, which the visitor saw as `shown`.
     pub fn act(&mut self, command: Command, shown: &str) -> Next {
         self.receive(shown);
         self.apply(vec![command], Sender::Picker)
@@ -204,7 +204,7 @@ impl Dialogue<'_> {
         let focus = self.progress.focus(self.form).map(|(_, field)| field);
         let is_closed = focus.is_some_and(Field::is_closed_list);
         let awaits_text = focus.is_some_and(Field::takes_any_text);
-        // Where the user cannot quit, "cancel" may well be the answer.
+        // Where the visitor cannot quit, "cancel" may well be the answer.
         let may_be_text = awaits_text && commands == [Command::Exit] && !self.may_exit();
         let (constrained, free): (Vec<_>, Vec<_>) =
             commands.into_iter().partition(|command| self.is_for_constraints(command));

@@ -7,10 +7,10 @@ use crate::{
     reading::{Check, FieldId},
 };
 
-/// What the step does next. Except with `Relay`, the user is first told [`super::Progress::notices`].
+/// What the step does next. Except with `Relay`, the visitor is first told [`super::Progress::notices`].
 #[derive(Debug, PartialEq)]
 pub(crate) enum Next {
-    /// It puts a question to the user. The [`Stage`] says what it is about.
+    /// It puts a question to the visitor. The [`Stage`] says what it is about.
     Ask(Cue),
     /// It waits for the model task in [`super::Progress::relay`].
     Relay,
@@ -31,7 +31,7 @@ pub(crate) enum Cue {
     Written(String),
 }
 
-/// What the user wants that lies beyond the step.
+/// What the visitor wants that lies beyond the step.
 #[derive(Debug, PartialEq)]
 pub(crate) enum Departure {
     /// The last answer of the step before.
@@ -141,7 +141,7 @@ impl Dialogue<'_> {
         progress.changed_rows = progress.summarised.iter().filter_map(differs).collect();
     }
 
-    /// The step's first question may ask for what the user has already said. The next field's own is better then.
+    /// The step's first question may ask for what the visitor has already said. The next field's own is better then.
     fn first_stage(&self) -> Stage {
         let next = self.progress.missing(self.form).first().and_then(|id| self.form.field(*id));
         let has_own_question = next.is_some_and(|field| field.question.is_some());
@@ -183,7 +183,7 @@ impl Dialogue<'_> {
     }
 
     pub(super) fn end(&mut self, status: Status) -> Next {
-        // With no question to follow, only what became of the user's values and questions is worth saying.
+        // With no question to follow, only what became of the visitor's values and questions is worth saying.
         self.progress.notices.retain(|notice| match notice {
             Notice::Taken(_) | Notice::Changed(_) => status == Status::Filled,
             Notice::Refused(..) | Notice::Answer(_) | Notice::NoAnswer | Notice::Closed(_) => true,

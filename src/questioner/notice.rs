@@ -1,4 +1,4 @@
-//! What the user is told about their last reply, before the next question.
+//! What the visitor is told about their last reply, before the next question.
 
 use serde::{Deserialize, Serialize};
 
@@ -31,7 +31,7 @@ pub(crate) enum Notice {
     Help(FieldId),
     /// This entry of the flow's `faq`.
     Answer(usize),
-    /// The flow has no answer to the user's question.
+    /// The flow has no answer to the visitor's question.
     NoAnswer,
     /// The flow has nobody to hand over to.
     NoHandoff,

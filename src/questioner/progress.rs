@@ -31,7 +31,7 @@ pub(crate) struct Progress {
     pub question: String,
     /// The last reply.
     pub reply: Option<LastReply>,
-    /// What the user is told about that reply.
+    /// What the visitor is told about that reply.
     pub notices: Vec<Notice>,
     /// The model task that is under way.
     pub relay: Option<Relay>,
@@ -106,9 +106,9 @@ pub(crate) enum Stage {
 pub enum Status {
     /// Every required field is filled.
     Filled = 0,
-    /// Every required field is filled, and the user confirmed.
+    /// Every required field is filled, and the visitor confirmed.
     Confirmed = 10,
-    /// The user quit.
+    /// The visitor quit.
     Exited = 100,
     /// The rounds ran out.
     OutOfRounds = 101,
@@ -151,7 +151,7 @@ impl Progress {
         if let Stage::Ended(status) = self.stage { Some(status) } else { None }
     }
 
-    /// Whether the user is looking at the summary, or has just refused it.
+    /// Whether the visitor is looking at the summary, or has just refused it.
     pub fn is_confirming(&self) -> bool {
         matches!(self.stage, Stage::Confirming | Stage::Changing)
     }

@@ -145,7 +145,7 @@ impl Dialogue<'_> {
             self.progress.reply.as_ref().map(|reply| self.form.reader.analyse(&reply.text, &context));
         self.progress.readers = Readers::ReaderAlone;
         let Some(analysis) = analysis else { return self.choose_next(Wish::GoOn) };
-        // The failure is not the user's, so it costs no round.
+        // The failure is not the visitor's, so it costs no round.
         let rounds = self.progress.rounds;
         let commands = analysis.certain().unwrap_or_else(|| analysis.without_model());
         let coverage = if analysis.is_taken_as_typed() { Coverage::Whole } else { Coverage::Partial };
@@ -155,7 +155,7 @@ impl Dialogue<'_> {
         self.choose_next(wish)
     }
 
-    /// Normalises what the model left in the user's words, such as "tomorrow", "twenty" or "I'm Alexis",
+    /// Normalises what the model left in the visitor's words, such as "tomorrow", "twenty" or "I'm Alexis",
     /// where the reader is certain of it.
     fn read_phrases(&self, values: &mut Map) {
         for (id, field) in self.form.own() {

@@ -35,7 +35,7 @@ pub(super) enum Cost {
     FreeProgress,
     /// It fills what was missing.
     Progress,
-    /// It makes a valid change that the user is entitled to.
+    /// It makes a valid change that the visitor is entitled to.
     Correction,
     /// It is no attempt at an answer: a step back, or a question.
     Free,

@@ -27,7 +27,7 @@ pub(crate) enum SlotState {
     Partial(Moment, Origin),
     /// It has a value that has passed the rules.
     Filled(Value, Origin),
-    /// The user chose not to answer.
+    /// The visitor chose not to answer.
     Skipped,
 }
 
@@ -37,7 +37,7 @@ pub(crate) enum SlotState {
 pub enum Origin {
     /// The site passed it in.
     Known,
-    /// The core read it, or the user picked it.
+    /// The core read it, or the visitor picked it.
     Browser,
     /// The model proposed it.
     Model,

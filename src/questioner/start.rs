@@ -18,7 +18,7 @@ pub(crate) struct Start<'a> {
     pub known: Option<&'a Map>,
     /// The opening message, if it is this step's to read.
     pub opening: Option<&'a str>,
-    /// For a step that recalls, what the user said before, the oldest first. None of it may be sensitive.
+    /// For a step that recalls, what the visitor said before, the oldest first. None of it may be sensitive.
     pub recalled: &'a [String],
     /// How the step stood when the run last left it, and why the run is back.
     pub before: Option<(&'a Progress, Revisit)>,
@@ -30,9 +30,9 @@ pub(crate) enum Revisit {
     /// An earlier answer has changed. It keeps what still passes its rules, and asks for the rest.
     #[default]
     Keep,
-    /// The user changed these of its answers. A `null` removes one.
+    /// The visitor changed these of its answers. A `null` removes one.
     Change(Map),
-    /// The user wants to give this field's answer again, or else its last.
+    /// The visitor wants to give this field's answer again, or else its last.
     Reopen(Option<String>),
     /// The host has refused this field's answer, or with no field the step's answers together.
     Refused { field: Option<String>, message: Option<String> },
@@ -48,7 +48,7 @@ impl Dialogue<'_> {
             self.put(known, Origin::Known);
         }
         let unsettled = start.recalled.iter().filter(|text| !self.recall(text)).last();
-        // The user did not give these as answers to this step, so there is nothing to explain.
+        // The visitor did not give these as answers to this step, so there is nothing to explain.
         self.progress.notices.clear();
         if self.fails_for_lack_of_choices() {
             return self.end(Status::OutOfRounds);

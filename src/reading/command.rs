@@ -13,7 +13,7 @@ pub enum Command {
     Set(FieldId, Value),
     /// It removes a value.
     Clear(FieldId),
-    /// It means one of these values, and the user has to say which.
+    /// It means one of these values, and the visitor has to say which.
     AskBack(FieldId, Vec<Value>),
     /// It names a field to change, and gives no value.
     Revise(FieldId),

@@ -16,9 +16,9 @@ pub struct Context<'a> {
     pub clock: Clock,
     /// What kind of reply is expected.
     pub phase: Phase,
-    /// The open question, as the user saw it.
+    /// The open question, as the visitor saw it.
     pub question: &'a str,
-    /// The user's reply before this one, if it was to this step.
+    /// The visitor's reply before this one, if it was to this step.
     pub previous: &'a str,
     /// One for each field.
     pub fields: Vec<FieldContext>,
@@ -37,7 +37,7 @@ pub struct FieldContext {
     pub held: Option<Value>,
     /// Its `min` and `max` as they stand. They help to tell fields apart; the rules refuse a value outside them.
     pub range: Range,
-    /// If the user has answered it or tried to, a number that is higher for a later reply.
+    /// If the visitor has answered it or tried to, a number that is higher for a later reply.
     pub answered: Option<u32>,
     /// Whether it belongs to an earlier step, so that only a correction changes it.
     pub is_earlier: bool,

@@ -18,7 +18,7 @@ pub enum Found {
     EveryChoice,
     Number(f64),
     Moment(Moment),
-    /// One of two moments, which only the user can tell apart.
+    /// One of two moments, which only the visitor can tell apart.
     Either([Moment; 2]),
     Truth(bool),
     /// A text with the field's pattern or format.

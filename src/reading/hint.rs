@@ -8,7 +8,7 @@ use crate::{flow::Field, json::Value};
 /// A recognised span of an unsettled reply, for the model.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Hint {
-    /// The user's words.
+    /// The visitor's words.
     pub text: String,
     /// What they are.
     pub kind: HintKind,

@@ -83,7 +83,7 @@ impl Reader {
         names::in_proposal(self.parsers.lexicon, field, text.trim()).map(str::to_owned)
     }
 
-    /// Whether a text is short and plain enough to be a name, if the user insists.
+    /// Whether a text is short and plain enough to be a name, if the visitor insists.
     pub(crate) fn could_be_name(&self, text: &str) -> bool {
         names::could_be_one(&self.parsers.lexicon.words(text))
     }

@@ -185,7 +185,7 @@ impl<'a> Reply<'a> {
         Span::new(0, self.words.len())
     }
 
-    /// The user's own text for a run of words.
+    /// The visitor's own text for a run of words.
     pub fn written(&self, span: Span) -> &'a str {
         self.text.get(self.bytes(span)).unwrap_or_default()
     }
@@ -258,7 +258,7 @@ fn star_in(text: &str) -> Vec<Block> {
     is_starred.then_some(Block { bytes: 0..1, senses: &CORRECTS }).into_iter().collect()
 }
 
-/// The field that the user answered, or tried to, most recently.
+/// The field that the visitor answered, or tried to, most recently.
 pub fn last_answered<'t, 'a>(targets: &'t [Target<'a>]) -> Option<&'t Target<'a>> {
     targets.iter().filter(|target| target.answered.is_some()).max_by_key(|target| target.answered)
 }

@@ -84,7 +84,7 @@ vetoes! {
     MayBeFreeText FreeText Loose "This may be the value of a free-text field."
     Qualified UnknownWords Clause "A bound, a sign or a comparison stands beside a value."
     Described UnknownWords Hedges "Something is said about a value, which may rule it out."
-    OtherPlans Ambiguous Clause "What the user has on a day may be why that day will not do."
+    OtherPlans Ambiguous Clause "What the visitor has on a day may be why that day will not do."
     OtherPeople UnknownWords Loose "More people are named beside the number of people."
     EverydayChoice UnknownWords Loose "This everyday word is also a choice."
     Slip UnknownWords AsksBack "This is nearly the name of a choice."

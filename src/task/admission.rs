@@ -73,7 +73,7 @@ pub(super) fn admit<'a>(flow: &'a Flow, task: &Task) -> Result<(&'a Questioner, 
 
 /// A result with only the keys that the task's step knows, and only grounded values.
 ///
-/// A grounded value that breaks a rule stays, since the core tells the user why it is refused.
+/// A grounded value that breaks a rule stays, since the core tells the visitor why it is refused.
 pub fn vet_output(flow: &Flow, task: &Task, output: TaskOutput) -> TaskOutput {
     let flow = flow.translation(task.locale.as_deref().unwrap_or_default());
     let Ok((step, fields)) = admit(flow, task) else {

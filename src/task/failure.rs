@@ -4,7 +4,7 @@ use super::{Task, TaskKind};
 
 impl Task {
     /// Whether the conversation goes on without this task's result, through [`crate::Input::TaskFailed`].
-    /// Otherwise the host abandons the turn and reports the error, and the user's reply can be sent again.
+    /// Otherwise the host abandons the turn and reports the error, and the visitor's reply can be sent again.
     ///
     /// `code` is the error's code, if it is one of askback's.
     pub fn is_given_up(&self, code: Option<&str>, retryable: bool) -> bool {

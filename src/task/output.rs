@@ -28,7 +28,7 @@ pub fn find_object(text: &str) -> Option<Map> {
 /// that was cut short has no closing one.
 pub fn without_thinking(text: &str) -> &str {
     let text = text.trim();
-    // A tag inside an answer that is already JSON is the user's text, not the model's reasoning.
+    // A tag inside an answer that is already JSON is the visitor's text, not the model's reasoning.
     if serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok() {
         return text;
     }

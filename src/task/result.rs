@@ -19,7 +19,7 @@ pub struct TaskOutput {
     /// nothing; for `reflect` it withdraws a proposal.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub values: Option<Map>,
-    /// The user's words for each value.
+    /// The visitor's words for each value.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub quotes: Option<Map>,
     /// What the reply does, besides giving values.
@@ -76,7 +76,7 @@ pub struct DroppedValue {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum DropReason {
-    /// The user wrote neither it nor words that bear on it.
+    /// The visitor wrote neither it nor words that bear on it.
     NotSaid,
     /// It only says that there is no value.
     Placeholder,

@@ -48,7 +48,7 @@ pub(crate) fn question(
             }
         }
         (Stage::FirstQuestion, _, _, Some(template)) => render(messages, progress, template)?,
-        // Going back to a step that asks for one thing, the user sees its question again.
+        // Going back to a step that asks for one thing, the visitor sees its question again.
         (Stage::Revising(_), _, [field], Some(template))
             if form.fields.len() == 1 && field.question.is_none() && !form.step.confirm =>
         {

@@ -172,7 +172,7 @@ impl<'a> Dialogue<'a> {
         fields.iter().map(|id| self.progress.slot(*id).missing_halves()).sum()
     }
 
-    /// From the second failed attempt on, the user is told more than the first time.
+    /// From the second failed attempt on, the visitor is told more than the first time.
     fn count_attempt(&mut self, id: FieldId, is_understood: bool) {
         let has = |is_it: fn(&Notice) -> bool| self.progress.notices.iter().any(is_it);
         let is_request =

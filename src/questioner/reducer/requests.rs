@@ -63,7 +63,7 @@ impl Dialogue<'_> {
         // Only a `maxRounds` that is set counts every reply.
         let harmless =
             |wish| Performed { wish, is_free: form.step.max_rounds.is_none(), is_understood: true };
-        // A step whose fields are all optional would otherwise end before the user has answered.
+        // A step whose fields are all optional would otherwise end before the visitor has answered.
         let stay = is_untouched.then_some(Wish::Stay);
         let (notice, performed) = match (command, focus) {
             (Command::Stop, _) => (None, counted(Some(Wish::End(Status::Exited)))),
@@ -110,7 +110,7 @@ impl Dialogue<'_> {
             (Command::Confirm, _) if stage == Stage::Confirming && is_untouched => {
                 (None, counted(Some(Wish::End(Status::Confirmed))))
             }
-            // A user who wants out of a summary, and may not quit, has at least refused it.
+            // A visitor who wants out of a summary, and may not quit, has at least refused it.
             (Command::Deny | Command::Exit, _) if stage == Stage::Confirming && is_untouched => {
                 (None, counted(Some(Wish::Change)))
             }
@@ -195,7 +195,7 @@ impl Dialogue<'_> {
         spread.map(|time| open.value(day, Some(*time))).collect()
     }
 
-    /// Offers those of some values that the rules would take. If there are none, the user is told why.
+    /// Offers those of some values that the rules would take. If there are none, the visitor is told why.
     fn ask_back(&mut self, id: FieldId, values: &[Value]) -> Option<Wish> {
         let form = self.form;
         let field = form.field(id)?;

@@ -25,7 +25,7 @@ pub const MOST_READINGS: usize = 4;
 pub struct Candidate {
     pub field: FieldId,
     pub spans: Vec<Span>,
-    /// Its one value, or those between which the user has to choose. `null` removes the value.
+    /// Its one value, or those between which the visitor has to choose. `null` removes the value.
     pub readings: Vec<Value>,
     /// Whether a unit, a label or its own shape ties it to the field, whatever the question was.
     pub is_tied: bool,

@@ -12,7 +12,7 @@ use crate::{
     },
 };
 
-/// Some of the user's words, as a field's value. It has yet to pass the rules.
+/// Some of the visitor's words, as a field's value. It has yet to pass the rules.
 #[derive(Debug, Clone)]
 pub struct Fallback {
     pub field: FieldId,

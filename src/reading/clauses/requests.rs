@@ -113,7 +113,7 @@ fn is_exit(reply: &Reply<'_>) -> bool {
     let is_order = (sort != Some(StopUse::Transitive) || names_activity)
         && !reply.before(at).is_any(&[The, Article, Shift, No])
         && (reply.has(&[Request]) || !reply.has(&[QuestionMark]));
-    // "Cancel my order" may be what the user came for.
+    // "Cancel my order" may be what the visitor came for.
     let awaits_text = reply.focus().is_some_and(|focus| focus.field.is_free_text());
     let awaits_story = reply.targets.iter().any(|target| {
         target.field.required

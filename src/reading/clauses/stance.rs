@@ -197,7 +197,7 @@ fn has_more_than_names(reply: &Reply<'_>, clause: Span) -> bool {
     reply.mentions.iter().any(|mention| mention.span.overlaps(clause) && mention.name.is_none())
 }
 
-/// "Friday is booked", "I'm away on Friday", "too cold for the terrace". By itself, "booked" is what the user wants.
+/// "Friday is booked", "I'm away on Friday", "too cold for the terrace". By itself, "booked" is what the visitor wants.
 fn is_unavailable(clause: &[Word]) -> bool {
     clause.find(&[Placed]).is_some_and(|value| {
         let predicate = clause.skip(value, &[Placed, Neutral]);

@@ -84,7 +84,7 @@ fn removal(target: &Target<'_>, clause: &[Word]) -> Option<usize> {
     is_removed.then(|| naming(target, clause).or_else(by_kind))?
 }
 
-/// Whether the question is if the user has something, and not if they want it.
+/// Whether the question is if the visitor has something, and not if they want it.
 pub fn owning_is_asked(reply: &Reply<'_>, target: &Target<'_>) -> bool {
     target.profile.label.has(&[Have])
         || (target.asked && reply.question().has(&[Have]) && !reply.question().has(&[Want]))

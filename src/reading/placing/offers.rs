@@ -129,7 +129,7 @@ impl<'a> Offers<'a> {
             let target = offer.target;
             let speaks_for_itself = match offer.sign {
                 Sign::None => false,
-                // An earlier step's moment changes only when the user says so, or says which it is.
+                // An earlier step's moment changes only when the visitor says so, or says which it is.
                 Sign::Kind if target.is_earlier && target.holds(Measures::MOMENT) => {
                     repeats(offer)
                         || (target.profile.roles.intersects(cues.roles) && !reply.awaits_free_text())

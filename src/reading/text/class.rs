@@ -201,7 +201,7 @@ classes! {
     Stop(StopUse) => stop,
     /// What one quits: "talking", "this form".
     Activity,
-    /// An `Activity` that is harmless anywhere, and may be what the user came to cancel: "my order".
+    /// An `Activity` that is harmless anywhere, and may be what the visitor came to cancel: "my order".
     Order,
     /// "skip", "I don't know".
     Skip,

@@ -1,4 +1,4 @@
-//! Grounding: a model's value counts only if the user wrote it, or words that bear on it.
+//! Grounding: a model's value counts only if the visitor wrote it, or words that bear on it.
 
 mod agreement;
 mod words;
@@ -128,7 +128,7 @@ impl Grounding<'_> {
                     None if words.give(normal) || words.give(item) => {}
                     None => return Err(DropReason::NotSaid),
                 },
-                // What is not in normal form is the user's own words, for the reader or for a rule to refuse.
+                // What is not in normal form is the visitor's own words, for the reader or for a rule to refuse.
                 _ => self.check_text(field, item, quote, words)?,
             }
         }
@@ -143,11 +143,11 @@ impl Grounding<'_> {
         words: &Words,
     ) -> Result<(), DropReason> {
         let text = reading::fold(json::text(item, "").trim_matches(|sign: char| !sign.is_alphanumeric()));
-        // "None" is a fair answer to a question about allergies, but only from the user.
-        let is_users =
+        // "None" is a fair answer to a question about allergies, but only from the visitor.
+        let is_visitors =
             self.task.reply.as_ref().is_some_and(|reply| reading::fold(reply.trim()).starts_with(&text));
         if PLACEHOLDERS.split('|').any(|placeholder| placeholder == text)
-            && !(is_users && words.contain(&text))
+            && !(is_visitors && words.contain(&text))
         {
             return Err(DropReason::Placeholder);
         }
@@ -158,7 +158,7 @@ impl Grounding<'_> {
         if words.give(item) || is_edit() || is_reworded() { Ok(()) } else { Err(DropReason::NotSaid) }
     }
 
-    /// Whether the step asks the model for other words than the user's.
+    /// Whether the step asks the model for other words than the visitor's.
     fn may_reword(&self, field: &Field) -> bool {
         let rewords = |example: &crate::flow::Example| {
             let value = example.values.get(&field.name).map(|value| reading::fold(&json::text(value, "")));

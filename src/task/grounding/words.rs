@@ -1,4 +1,4 @@
-//! Finding a text among the user's words.
+//! Finding a text among the visitor's words.
 
 use crate::{
     Role,
@@ -9,7 +9,7 @@ use crate::{
     task::Task,
 };
 
-/// What the user wrote that may give a field its value.
+/// What the visitor wrote that may give a field its value.
 pub(super) struct Words<'a> {
     task: &'a Task,
     field: &'a Field,
