@@ -1,4 +1,5 @@
 import type { Message } from "../../entries/index.js";
+import { withRunsIsolated } from "../direction.js";
 import { h, set } from "../dom.js";
 import type { Answer } from "../session/answer.js";
 import type { Words } from "../words/index.js";
@@ -119,7 +120,7 @@ export class Log {
     if (role === "user") {
       // Read aloud by screen readers, for whom the side of a bubble says nothing.
       set(node, { "data-speaker": words.you });
-      node.textContent = text;
+      node.replaceChildren(withRunsIsolated(text));
     } else node.replaceChildren(...((message.markdown && renderMarkdown(text)) || linked(message)));
     return { message, node, isRaw };
   }

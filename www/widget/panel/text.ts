@@ -1,9 +1,14 @@
 // A flow's plain text as DOM nodes.
 import type { Message } from "../../entries/index.js";
+import { withRunsIsolated } from "../direction.js";
 import { h } from "../dom.js";
 
-/** French puts a space before some punctuation and inside quotation marks, where a line must not break. */
-export const unbroken = (text: string): string => text.replace(/(«) | (?=[?!:;»](?![\w)(]))/g, "$1\u00a0");
+/**
+ * A text whose parts stay together. French puts a space before some punctuation and inside quotation marks, where a
+ * line must not break; and a number or an address must not be turned around by right-to-left text.
+ */
+export const unbroken = (text: string): Node | string =>
+  withRunsIsolated(text.replace(/(«) | (?=[?!:;»](?![\w)(]))/g, "$1\u00a0"));
 
 /** A link that opens beside the conversation. Any other kind of address could run code, and stays text. */
 export function anchor(url: string, ...label: (Node | string)[]): Node {

@@ -1,4 +1,5 @@
 import type { FieldView } from "../../../entries/index.js";
+import { logicalKey } from "../../direction.js";
 import { h, icon, set } from "../../dom.js";
 import type { Words } from "../../words/index.js";
 import { STAR } from "../icons.js";
@@ -23,7 +24,7 @@ export function scale(field: FieldView, words: Words, choose: (value: number) =>
       choose(value);
     };
     point.onkeydown = (event) => {
-      const step = STEPS[event.key];
+      const step = STEPS[logicalKey(event)];
       if (!step || point.closest(".spent")) return;
       event.preventDefault();
       const next = (index + step + points.length) % points.length;
