@@ -227,3 +227,10 @@ test("a change is placed by the names of its step and field, wherever those have
     { place: [{ name: "bye" }], before: { id: "bye" }, after: undefined },
   ]);
 });
+
+test("a renamed step is followed into expressions, but not into their strings", () => {
+  const flow = (id) => ({
+    steps: [{ id }, { inputs: { total: { expr: `(${id}.cups * 1.5) ~ "cup.cups" ~ cups.cup.n` } } }],
+  });
+  assert.deepEqual(document.withStepRenamed(flow("cup"), ["steps", 0], "tea"), flow("tea"));
+});

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import axe from "axe-core";
 import { openPreview, order } from "./page.mjs";
 
 const echo = { id: "echo", type: "say", inputs: { picked: { ref: "cup.size" } }, text: "One {{ picked }}." };
@@ -232,15 +231,10 @@ test("a constraint is saved as a template, reused, and improved only once the di
 });
 
 test("axe finds nothing in the form, the inspector, the JSON view or a dialog, light or dark", async (t) => {
-  const { page, unfold, field, reply, turn, choose, click } = await openPreview(t, {
+  const { page, unfold, field, reply, turn, choose, click, violations } = await openPreview(t, {
     flow: order({}, { steps: [echo] }),
     reducedMotion: "reduce",
   });
-  await page.evaluate(axe.source);
-  const violations = () =>
-    page.evaluate(async () =>
-      (await window.axe.run()).violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-    );
   await unfold("Choices and rules", field(1));
   await reply(1, "large");
   await turn(2).waitFor();

@@ -7,7 +7,7 @@ import { openPreview, order } from "./page.mjs";
 const schema = JSON.parse(readFileSync(new URL("../../dist/flow.schema.json", import.meta.url)));
 
 const when = { ref: "ask.a", op: "==", value: "x" };
-const inputs = { fixed: { value: 1 }, found: { ref: "ask.a" } };
+const inputs = { fixed: { value: 1 }, found: { ref: "ask.a" }, computed: { expr: "1" } };
 
 /** A flow with each form of each part, since some controls only show for one. It need not be valid. */
 const everyPart = {
@@ -25,7 +25,9 @@ const everyPart = {
       fields: [
         { name: "a", enum: [{ value: "x" }], when },
         { name: "b", enum: { ref: "" }, when: { field: "a" } },
-        { name: "c", type: "date", min: { ref: "" }, max: { field: "" } },
+        { name: "c", type: "date", min: { ref: "" }, max: { field: "" }, open: {} },
+        { name: "d", type: "time" },
+        { name: "e", type: "integer", scale: {} },
       ],
     },
     { type: "review" },
@@ -162,6 +164,33 @@ test("a form of several steps, with its tool and its results, is written through
         ],
       },
     ),
+  );
+  await sees("Valid", verdict);
+});
+
+test("opening hours are edited day by day, and a rating gets its usual ends", async (t) => {
+  const fields = (day, open, rating) => [
+    { name: day, label: "day", type: "date", open },
+    { name: "time", label: "time", type: "time", on: day },
+    { name: "rating", label: "rating", type: "integer", ...rating },
+  ];
+  const [lunch, dinner] = ["12:00-14:00", "19:00-22:00"];
+  const { control, choose, fill, retype, unfold, field, flow, sees, verdict } = await openPreview(t, {
+    flow: order({ fields: fields("day", { weekly: { "thu-mon": [lunch], "fri,sat": [dinner] } }) }),
+  });
+  await unfold("Choices and rules", field(1));
+  assert.equal(await control("Saturday").inputValue(), `${lunch}, ${dinner}`);
+  await retype(control("Thursday"), `${lunch}, ${dinner}`);
+  await fill("Monday", "");
+  await fill("Closed on (List)", "12-25");
+  await fill("Name", "visit", field(1));
+  await unfold("Choices and rules", field(3));
+  for (const style of ["A row of numbers", "Stars"]) await choose(style);
+  await fill("The lowest means", "Poor");
+  const open = { weekly: { "thu-sat": [lunch, dinner], sun: [lunch] }, closed: ["12-25"] };
+  assert.deepEqual(
+    await flow(),
+    order({ fields: fields("visit", open, { min: 1, max: 5, scale: { style: "stars", low: "Poor" } }) }),
   );
   await sees("Valid", verdict);
 });

@@ -5,6 +5,7 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { after, before } from "node:test";
+import axe from "axe-core";
 import { root } from "../../scripts/shell.mjs";
 import { launchChromium } from "../support/browser.mjs";
 
@@ -124,6 +125,13 @@ async function openTab(context, url) {
       const link = await preview.control("Link", preview.dialog).inputValue();
       await preview.click("Close", preview.dialog);
       return link;
+    },
+    /** What axe finds wrong with the page as it is. */
+    async violations() {
+      await page.evaluate(axe.source);
+      return page.evaluate(async () =>
+        (await window.axe.run()).violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+      );
     },
     anotherTab: () => openTab(context, page.url()),
   };

@@ -303,3 +303,23 @@ test("the owner's sign-in lends the server's model, and an untrusted proxy is na
   await page.reload();
   await sees("--trust-proxy 127.0.0.1");
 });
+
+test("axe finds nothing in the header, the link's dialog or the versions, which fit a phone", async (t) => {
+  const { page, click, fill, sees, dialog, violations } = await editing(
+    t,
+    asking("Tea?", { origins: ["https://example.org"] }),
+  );
+  await page.setViewportSize({ width: 360, height: 740 });
+  await fill("Question", "Coffee?");
+  for (const [button, text] of [
+    ["Share", "It works on"],
+    ["Unpublished changes", "by the owner"],
+  ]) {
+    await click(button);
+    await sees(text, dialog);
+    assert.deepEqual(await violations(), []);
+    await click("Close", dialog);
+  }
+  assert.deepEqual(await violations(), []);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+});

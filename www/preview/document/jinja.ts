@@ -1,4 +1,4 @@
-/** Renaming a variable in a Jinja text. */
+/** Renaming a variable in a Jinja text, or a reference in an expression. */
 
 const STRING = String.raw`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'`;
 /** A raw block or a comment, which hold no variable; or else a tag, as the one group. */
@@ -22,4 +22,11 @@ export function withVariableRenamed(template: string, from: string, to: string):
       word === from && isVariable(tag.slice(0, at), tag.slice(at + word.length)) ? to : word,
     );
   return template.replace(PIECE, (piece, tag?: string) => (tag ? inTag(tag) : piece));
+}
+
+const DOTTED = new RegExp(String.raw`${STRING}|(?<![\w.])[A-Za-z_]\w*(?:\.\w+)+`, "g");
+
+/** An expression with each reference in it, such as `table.guests`, replaced. */
+export function withReferences(expression: string, replace: (ref: string) => string): string {
+  return expression.replace(DOTTED, (found) => (/^["']/.test(found) ? found : replace(found)));
 }

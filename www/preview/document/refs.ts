@@ -1,5 +1,6 @@
 /** The refs in a flow: which to offer, and keeping them right when what they name is renamed. */
 
+import { withReferences } from "./jinja.js";
 import {
   asList,
   asObject,
@@ -29,6 +30,7 @@ export function withRefs(value: Json, replace: (ref: string) => string, holdsNam
   const rewritten = (key: string, item: Json): Json => {
     if (holdsNames) return withRefs(item, replace);
     if ((key === "ref" || key === "over") && typeof item === "string") return replace(item);
+    if (key === "expr" && typeof item === "string") return withReferences(item, replace);
     return DATA.includes(key) ? item : withRefs(item, replace, NAMES.includes(key));
   };
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, rewritten(key, item)]));

@@ -43,6 +43,13 @@ function linksTo(flow: Flow, step: Path, name: string): Path[] {
     .filter((link) => valueAt(flow, [...link, "field"]) === name);
 }
 
+/** The `on` of each time field that falls on the field `name`. */
+function timesOn(flow: Flow, step: Path, name: string): Path[] {
+  return itemsOf(flow, [...step, "fields"])
+    .map((field) => [...field, "on"])
+    .filter((on) => valueAt(flow, on) === name);
+}
+
 export function withStepRenamed(flow: Flow, step: Path, to: string): Flow {
   const id = [...step, "id"];
   return withRefRenamed(withValue(flow, id, to), asText(valueAt(flow, id)), to);
@@ -53,6 +60,7 @@ export function withFieldRenamed(flow: Flow, field: Path, to: string): Flow {
   const id = asText(valueAt(flow, [...step, "id"]));
   let next: Flow = withRefRenamed(withValue(flow, [...field, "name"], to), `${id}.${from}`, `${id}.${to}`);
   next = withEach(next, exampleValues(flow, step), (values) => withKeyRenamed(asObject(values), from, to));
+  next = withEach(next, timesOn(flow, step, from), () => to);
   return withEach(next, linksTo(flow, step, from), (link) => ({ ...asObject(link), field: to }));
 }
 
@@ -100,7 +108,11 @@ export function withChoices(flow: Flow, field: Path, choices: Json | undefined):
 export function withoutField(flow: Flow, field: Path): Flow {
   const [step, name] = [field.slice(0, -2), asText(valueAt(flow, [...field, "name"]))];
   const inExamples = exampleValues(flow, step).map((values) => [...values, name]);
-  const next = withEach(flow, [...inExamples, ...linksTo(flow, step, name), field], () => undefined);
+  const next = withEach(
+    flow,
+    [...inExamples, ...linksTo(flow, step, name), ...timesOn(flow, step, name), field],
+    () => undefined,
+  );
   return withEach(next, [[...step, "fields"]], (fields) => (asList(fields).length ? fields : undefined));
 }
 
@@ -139,7 +151,7 @@ export function withEntryRenamed(flow: Flow, entries: Path, from: string, to: st
 
 function withInputRenamedInTexts(flow: Flow, step: Path, from: string, to: string): Flow {
   const templates = [
-    ...["question", "constraints", "text"].map((key) => [...step, key]),
+    ...["question", "constraints", "text", "redirect"].map((key) => [...step, key]),
     ...itemsOf(flow, [...step, "fields"]).map((field) => [...field, "question"]),
   ];
   const inEachLanguage = templates.flatMap((path) => {

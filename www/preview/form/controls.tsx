@@ -85,7 +85,15 @@ export function Input(props: InputProps) {
     draft.onBlur();
     props.onBlur?.();
   };
-  const shared = { id, class: code ? "code" : undefined, spellcheck: !code, placeholder, ...draft, onBlur };
+  const shared = {
+    id,
+    class: code ? "code" : undefined,
+    dir: code ? undefined : ("auto" as const),
+    spellcheck: !code,
+    placeholder,
+    ...draft,
+    onBlur,
+  };
   return (
     <Setting {...props} id={id}>
       {long ? (

@@ -27,16 +27,18 @@ import { Choices } from "./choices.js";
 import { Condition, fitted } from "./condition.js";
 import { Input, Present, Select, Toggle } from "./controls.js";
 import { Fold } from "./groups.js";
+import { FallsOn, Hours } from "./hours.js";
 import { NameInput } from "./name.js";
+import { Scale } from "./scale.js";
 import { Template } from "./template.js";
 import { useTypingStart } from "./typing.js";
 
 /** The types whose rules mean the same, and those rules. */
 const FAMILIES = [
   { types: ["string"], rules: ["minLength", "maxLength", "pattern", "format", "verbatim", "keep"] },
-  { types: ["integer", "number"], rules: ["min", "max"] },
-  { types: ["date", "datetime"], rules: ["min", "max", "prefer", "requireYear"] },
-  { types: ["time"], rules: ["min", "max"] },
+  { types: ["integer", "number"], rules: ["min", "max", "scale"] },
+  { types: ["date", "datetime"], rules: ["min", "max", "prefer", "requireYear", "open"] },
+  { types: ["time"], rules: ["min", "max", "on"] },
 ];
 const COMMON_FORMATS = ["name", "email", "phone"] as const;
 const HEADING_KEYS = ["name", "label", "type", "required", "description"];
@@ -169,6 +171,9 @@ function Rules({ path }: { path: Path }) {
     <>
       <Input path={key("description")} label={t("description")} hint={t("fieldDescriptionHint")} />
       <Choices field={path} />
+      {((field.type === "integer" && !field.enum) || field.scale !== undefined) && <Scale field={path} />}
+      {rules.includes("open") && <Hours field={path} />}
+      {rules.includes("on") && <FallsOn field={path} />}
       {rules.includes("min") && (
         <>
           <Bound path={key("min")} label={t("min")} />

@@ -1,6 +1,6 @@
 import {
   Decoration,
-  type EditorView,
+  EditorView,
   MatchDecorator,
   placeholder,
   ViewPlugin,
@@ -45,7 +45,12 @@ export function Template({ step, empty = "", children, ...props }: TemplateProps
     asText(read()),
     props.label,
     (typed) => write(typed || undefined),
-    () => [markTags, placeholder(empty), offerInputs(() => at(inputs))],
+    () => [
+      markTags,
+      EditorView.contentAttributes.of({ dir: "auto" }),
+      placeholder(empty),
+      offerInputs(() => at(inputs)),
+    ],
   );
   const insert = (name: string) => {
     view.current?.dispatch(view.current.state.replaceSelection(`{{ ${name} }}`));

@@ -20,6 +20,7 @@ export function Typed({ label, hint, type, code, rows, onInput, ...shown }: Type
     ...shown,
     id,
     class: code ? "code" : undefined,
+    dir: code ? undefined : ("auto" as const),
     spellcheck: !code,
     onInput: (event: { currentTarget: { value: string } }) => onInput(event.currentTarget.value),
   };

@@ -21,7 +21,7 @@ export function servedFlow(id: string): ServedFlow | undefined {
 }
 
 export function resultsUrl(id?: string): string {
-  return `${ownServer}/results/${id ? `?${new URLSearchParams({ flow: id })}` : ""}`;
+  return `${ownServer}/results/${id ? `#${new URLSearchParams({ flow: id })}` : ""}`;
 }
 
 export function isSameFlow(one: string, other: string): boolean {
