@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{Phrase, Remark, names, phrase::Result};
-use crate::flow::Flow;
+use crate::flow::{Flow, Problem, ProblemKind};
 use crate::json::{Map, Value};
 use crate::limits;
 
@@ -188,9 +188,12 @@ impl Draft {
     }
 }
 
-/// Loads a flow as it would be from a file, with a line break at its end, so that its size counts in full.
+/// Loads a flow. Its size counts as that of a file, with a line break at its end.
 pub fn check(flow: &Value) -> Result<Flow> {
-    Flow::check(&format!("{flow}\n")).map_err(Phrase::Problem)
+    if flow.to_string().len() >= limits::FLOW_BYTES {
+        return Err(Phrase::Problem(Problem::new(ProblemKind::TooLarge, "", &[])));
+    }
+    crate::load::load(flow.clone()).map_err(Phrase::Problem)
 }
 
 fn with_steps(mut flow: Map, steps: Vec<Value>) -> Value {

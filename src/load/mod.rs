@@ -37,7 +37,7 @@ impl Flow {
     }
 }
 
-fn load(source: Value) -> Result<Flow, Box<Problem>> {
+pub(crate) fn load(source: Value) -> Result<Flow, Box<Problem>> {
     let flow = Flow::parse(source)?;
     flow.translations().try_for_each(check_defaults)?;
     conditions::check(&flow)?;
