@@ -21,7 +21,7 @@ test("the mail is in the flow's language, has remarks and inputs, and says nothi
   const flow = desk(MAILED, { locales: ["en", "fr"], inputs: { product: {}, unused: {} }, steps });
   const server = await serve(t, [flow], { env: inbox.env });
   const options = { locale: "fr", inputs: { product: "tea" }, timeZone: "Europe/Paris" };
-  const remark = "4 personnes. Il nous faut une rampe pour le fauteuil.";
+  const remark = "4 guests. Nous venons en fauteuil roulant.";
   await visit(server, [remark, { values: { day: "2031-05-06" } }], options);
   const [{ id, at }] = await listed(server);
   assert.deepEqual(lines(await until(() => inbox.mails[0])), [

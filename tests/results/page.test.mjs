@@ -220,7 +220,7 @@ test("on a phone, filters survive a reload, and Back closes a result", async (t)
   const [list, dialog] = [page.url(), page.getByRole("dialog")];
   await page.locator("tbody button").last().tap();
   await button(page, "Show the newer answers").tap();
-  await dialog.getByText("We need wheelchair access.").waitFor();
+  await dialog.getByRole("listitem").getByText("We need wheelchair access.").waitFor();
   await page.reload();
   await dialog.getByText("green tea").waitFor();
   await assertAccessible(phone);

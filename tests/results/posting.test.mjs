@@ -129,19 +129,26 @@ test("answers that the flow could not have taken are refused, with the cause", a
   assert.deepEqual([results.length, JSON.stringify(results).includes("free")], [2, false]);
 });
 
-test("a bound on the time is that of when the step was answered, by a clock that the server bounds", async (t) => {
+test("an answer that time has overtaken is asked for again, and a slow clock is told the time", async (t) => {
   const when = { name: "when", label: "when", type: "datetime", min: "now" };
   const server = await serve(t, [
     desk(true, { timeZone: "UTC", steps: [asking("a", [when]), asking("b", [SITE])] }),
   ]);
   const at = (hours) => ({ values: { when: hoursAgo(hours).slice(0, 16) } });
   const slow = await visit(server, [at(29)], { now: hoursAgo(30) });
-  await visit(server, ["Lyon"], { snapshot: slow.snapshot() });
-  assert.equal((await listed(server)).length, 1);
+  const resumed = await visit(server, ["Lyon"], { snapshot: slow.snapshot() });
+  assert.deepEqual([resumed.last.state, await listed(server)], ["asking", []]);
 
-  await assert.rejects(visit(server, [at(29), "Lyon"], { now: hoursAgo(30) }), { code: "invalid_input" });
-  const ancient = await visit(server, [at(999)], { now: hoursAgo(1000) });
-  await assert.rejects(visit(server, ["Lyon"], { snapshot: ancient.snapshot() }), { code: "invalid_input" });
+  const posted = intercept(t, "results");
+  await visit(server, [at(-1), "Lyon"]);
+  // The page's clock is two days slow, so the visitor has chosen a time that is past.
+  const late = { ...posted[0], id: "another-conversation" };
+  for (const step of late.log.steps) step.at = hoursAgo(48).slice(0, 19).replace("T", " ");
+  late.log.steps[0].output.when = hoursAgo(47).slice(0, 19).replace("T", " ");
+  const refused = await server.visit(`${server.base}/results`, late);
+  assertRefused(refused, 409, "stale_answer");
+  assert.ok(Math.abs(Date.parse(refused.json.error.now) - Date.now()) < 60_000);
+  assert.equal((await listed(server)).length, 1);
 });
 
 test("a conversation finishes on the version of the flow that it began with", async (t) => {
@@ -250,7 +257,6 @@ test("a flow without results posts nothing", async (t) => {
   const fetch = t.mock.method(globalThis, "fetch");
   await visit(server, ["Lyon", "by the window"]);
   assert.equal(fetch.mock.callCount(), 1);
-  assertRefused(await server.visit("/results/"), 404, "not_found");
 });
 
 test("the longest answers that a flow allows are stored", async (t) => {

@@ -82,7 +82,7 @@ macro_rules! select {
             "SELECT kept_at, result_id, number, sent_at, record, masked_record, \
              (SELECT later.result_id FROM askback_results later WHERE later.flow_id = own.flow_id \
              AND later.conversation_id = own.conversation_id AND later.number > own.number \
-             ORDER BY later.number LIMIT 1) FROM askback_results own WHERE flow_id = $1 AND ",
+             ORDER BY later.number LIMIT 1) AS replaced_by FROM askback_results own WHERE flow_id = $1 AND ",
             $($rest),+
         )
     };
