@@ -68,6 +68,11 @@ impl PageConversation {
         Ok(Self { conversation: Revertible::new(conversation), clock: Clock::default() })
     }
 
+    /// Its id, which is `sys.conversation_id`.
+    pub fn id(&self) -> String {
+        self.current().id().to_owned()
+    }
+
     /// The flow's time zone.
     #[wasm_bindgen(js_name = timeZone)]
     pub fn time_zone(&self) -> Option<String> {

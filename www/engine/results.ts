@@ -5,7 +5,7 @@ import type { ConversationOptions } from "./chat.js";
 import { deviceZone } from "./clock.js";
 import { withDeadline } from "./deadline.js";
 import { funnelCounter } from "./funnel.js";
-import { post, TASK_TIMEOUT_MS } from "./server.js";
+import { notify, post, TASK_TIMEOUT_MS } from "./server.js";
 
 /** Takes each new turn before it is shown. If it rejects, the turn is abandoned. */
 export type Report = (turn: Turn) => Promise<void>;
@@ -23,9 +23,9 @@ export function reporter(
   let sentAt = 0;
 
   /** What every post has. By `sentAt`, the server tells one that was held up from the correction that overtook it. */
-  function headOf({ locale, conversationId: id }: Turn): object {
+  function headOf({ locale }: Turn): object {
     sentAt = Math.max(sentAt + 1, Date.now());
-    return { id, flowVersion, locale, timeZone, source, sentAt };
+    return { id: conversation.id(), flowVersion, locale, timeZone, source, sentAt };
   }
 
   return async (turn) => {
@@ -34,6 +34,9 @@ export function reporter(
       const transcript = turn.outcome === "handoff" ? conversation.transcript(true) : undefined;
       const body = JSON.stringify({ ...headOf(turn), log, transcript });
       await withDeadline(timeoutMs, disposal, (signal) => post(`${url}/results`, body, signal));
+    } else if (conversation.keepsUnfinished()) {
+      const news = turn.outcome === "exited" ? { quit: true } : { log: conversation.unfinishedLog() };
+      if (news.quit || news.log) void notify(`${url}/unfinished`, { ...headOf(turn), ...news });
     }
     count(turn);
   };
