@@ -19,6 +19,6 @@ test("a turn's progress counts the fields of every step, skipped ones too, and g
     turns.push(await chat.reply(reply));
   assert.deepEqual(
     turns.map(({ progress }) => `${progress.answered}/${progress.total}`),
-    ["0/3", "1/3", "2/4", "3/4", "2/4", "3/4", "4/4"],
+    ["0/3", "1/3", "2/4", "3/4", "3/4", "3/4", "4/4"],
   );
 });

@@ -19,6 +19,16 @@ test("a button and a typed answer complete a flow, with progress on the way", as
   assert.equal(await chat.part("input").isEditable(), false);
 });
 
+test("the header counts the whole flow, and a skip moves it on", async (t) => {
+  const fields = [AREA, { ...MENU, skippable: true }, GUESTS];
+  const steps = fields.map((field) => ({ id: field.name, type: "questioner", fields: [field] }));
+  const chat = await visit(t, { flow: { id: "sample", steps } });
+  await chat.pick("Bar");
+  await chat.part("header").getByText("1 of 3 answered").waitFor();
+  await chat.part("skip").click();
+  await chat.part("header").getByText("2 of 3 answered").waitFor();
+});
+
 test("toggles answer a multiple field together", async (t) => {
   const chat = await visit(t, { flow: asking([EXTRAS]) });
   await chat.part("submit").click();

@@ -8,7 +8,7 @@ import { calls } from "../support/mocks.mjs";
 import { serve, until } from "../support/server.mjs";
 import { AREA, asking, EXTRAS, GUESTS, MENU, TABLE } from "./flows.mjs";
 import { served } from "./served.mjs";
-import { open } from "./visit.mjs";
+import { open, PHONE } from "./visit.mjs";
 
 const BASE = "/dist/lean.wasm";
 const WASM = readFileSync(`.${BASE}`);
@@ -149,5 +149,29 @@ test("askback sends the widget's files in Brotli, and those with a hash for good
       ["br", true],
       ["br", true],
     ],
+  );
+});
+
+test("a flow's own page hands over from its HTML, with the query's inputs and no request for the opening", async (t) => {
+  const step = { question: "Hello {{ name }}", inputs: { name: { ref: "inputs.name" } } };
+  const flow = {
+    ...asking([AREA, GUESTS], step),
+    name: "Book a table",
+    inputs: { name: { default: "you" } },
+  };
+  const server = await serve(t, [flow]);
+  const chat = await open(t, `${server.url}/f/sample?name=https://example.org`, PHONE);
+  await chat.pick("Bar");
+  await chat.asked("Guests");
+  assert.equal(await chat.page.getByText("Hello https://example.org").filter({ visible: true }).count(), 1);
+  assert.equal(await chat.part("log").getByRole("link").count(), 0);
+  assert.match(await chat.part("header").innerText(), /Book a table/);
+  assert.deepEqual(await chat.part("panel").boundingBox(), { x: 0, y: 0, ...PHONE.viewport });
+  const requests = await chat.page.evaluate(() =>
+    performance.getEntriesByType("resource").map(({ name }) => name),
+  );
+  assert.deepEqual(
+    [requests.filter((name) => name.includes("/opening")), await chat.events("violation")],
+    [[], []],
   );
 });

@@ -52,7 +52,15 @@ for (const theme of ["light", "dark"]) {
 test("every part of the manifest can be styled, and there is no other", async (t) => {
   const parts = names(element.cssParts);
   const css = parts.map((name) => `askback-chat::part(${name}) { --styled-${name}: 1; }`).join("");
-  const flow = asking([SEAT, DAY, { ...GUESTS, max: 5, scale: {} }], { confirm: true });
+  const flow = asking(
+    [
+      SEAT,
+      DAY,
+      { ...GUESTS, max: 5, scale: {} },
+      { ...DAY, name: "visit", open: { weekly: { "mon-sun": ["09:00-17:00"] } } },
+    ],
+    { confirm: true },
+  );
   const script = `chat.transport = () => new Promise((_, reject) => { window.fail = () => reject({ retryable: true }); });
     chat.open();`;
   const chat = await visit(t, { flow, attributes: "", css, script });
@@ -80,6 +88,8 @@ test("every part of the manifest can be styled, and there is no other", async (t
   await chat.part("picker").fill("2031-05-06");
   await chat.part("submit").click();
   await chat.part("point").first().click();
+  await lookAt("calendar");
+  await chat.part("day").and(chat.page.locator(":enabled")).last().click();
   await chat.pick("Yes, that's correct");
   await lookAt("ending");
   assert.deepEqual(Object.fromEntries(seen), Object.fromEntries(parts.map((name) => [name, "1"])));

@@ -66,6 +66,8 @@ const ignore = (): void => {};
  * @csspart suggestion - A suggested answer.
  * @csspart filter - The search box over a long list of suggestions.
  * @csspart picker - A date or time picker.
+ * @csspart calendar - The open days and times of a field with opening hours.
+ * @csspart day - One of its days.
  * @csspart scale - A rating scale.
  * @csspart point - One of its numbers or stars.
  * @csspart submit - The button that sends a picker, toggles or a changed value.

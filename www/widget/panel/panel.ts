@@ -302,7 +302,9 @@ export class Panel {
       words,
       this.#host.token || this.#isRequest ? undefined : () => this.#restart(),
     );
-    this.#log.reveal(this.#prompt.summary?.rowToMend ?? fresh[0]);
+    // After repeated misses, the question and its control matter more than the reason, which was given before.
+    const first = turn?.actions.includes("stop") ? fresh.at(-1) : fresh[0];
+    this.#log.reveal(this.#prompt.summary?.rowToMend ?? first);
     if (turn && !turn.held && !this.#host.opened) this.#markUnread();
   }
 

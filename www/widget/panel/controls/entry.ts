@@ -3,6 +3,7 @@ import { h } from "../../dom.js";
 import type { Words } from "../../words/index.js";
 import { keyboardFor } from "../keyboard.js";
 import { submitOnEnter } from "../keys.js";
+import { calendar } from "./calendar.js";
 import { scale } from "./scale.js";
 
 /** The native picker of each type that has one. */
@@ -72,8 +73,11 @@ export function entry(
   words: Words,
   choose: (value: unknown) => void,
 ): Editor {
-  if (field.scale)
-    return { element: scale(field, words, choose), changedValue: () => undefined, check: () => true };
+  // These answer at a press, so they never hold an unsaved value.
+  const element = field.open
+    ? calendar(field, field.open, initial, words, choose)
+    : field.scale && scale(field, words, choose);
+  if (element) return { element, changedValue: () => undefined, check: () => true };
   const control = controlFor(field, toControl(field, initial));
   // Read back from the control, which has its own way to write line breaks.
   control.value = toControl(field, field.value);

@@ -26,6 +26,27 @@ function suggested(turn: Turn, words: Words, answer: (answer: Answer) => void): 
   );
 }
 
+function hasOwnControl(field: FieldView, { suggestions, prompt, actions }: Turn): boolean {
+  // After repeated misses, any field has one, unless its choices are on show.
+  if (actions.includes("stop")) return !suggestions.length || prompt === "askedBack" || hasPicker(field);
+  // The nearest open times are only a few of them.
+  if (field.open && prompt !== "askedBack") return true;
+  return !suggestions.length && (hasPicker(field) || Boolean(field.scale));
+}
+
+/** A control whose value is taken with no reading. */
+function ownControl(
+  field: FieldView,
+  turn: Turn,
+  words: Words,
+  answer: (answer: Answer) => void,
+): HTMLElement {
+  // A calendar opens at the month of the nearest open time.
+  const initial = field.value ?? (field.open && turn.suggestions[0]?.value);
+  return entry(field, initial, words, (value) => answer({ reply: { values: { [field.name]: value } } }))
+    .element;
+}
+
 /** What the visitor can press to answer this turn, if anything. */
 export function controlsFor(
   turn: Turn,
@@ -33,17 +54,8 @@ export function controlsFor(
   answer: (answer: Answer) => void,
 ): HTMLElement | undefined {
   const focus = fieldInFocus(turn);
-  // After repeated misses, any field has a control of its own, whose value is taken with no reading.
-  const isStuck = turn.actions.includes("stop");
-  const control = (field: FieldView) =>
-    entry(field, field.value, words, (value) => answer({ reply: { values: { [field.name]: value } } }))
-      .element;
   const buttons = turn.suggestions.length ? suggested(turn, words, answer) : undefined;
-  const hasChoices = buttons && turn.prompt !== "askedBack" && !(focus && hasPicker(focus));
-  const own =
-    focus && (isStuck ? !hasChoices : (hasPicker(focus) || focus.scale) && !buttons)
-      ? control(focus)
-      : undefined;
+  const own = focus && hasOwnControl(focus, turn) ? ownControl(focus, turn, words, answer) : undefined;
   const controls = buttons ?? own;
   if (buttons && own) buttons.append(own);
   if (turn.prompt === "summary") controls?.classList.add("confirming");
@@ -60,7 +72,7 @@ export function controlsFor(
 }
 
 /** What has no more to say once the question is answered. */
-const LEFTOVERS = `.entry, .box, .button, small:not(.previous), .many .chip:not(.chosen, [aria-pressed="true"])`;
+const LEFTOVERS = `.entry, .calendar, .box, .button, small:not(.previous), .many .chip:not(.chosen, [aria-pressed="true"])`;
 
 /** Retires answered controls. The choices stay in place, and so does whatever holds the focus. */
 export function spend(controls: HTMLElement): void {
@@ -81,7 +93,8 @@ export function spend(controls: HTMLElement): void {
  */
 export function refuseSpent(event: Event): void {
   const control = (event.target as Element).closest("button, form");
-  const repeated = event instanceof MouseEvent && event.detail > 1 && !control?.hasAttribute("aria-pressed");
+  const repeated =
+    event instanceof MouseEvent && event.detail > 1 && !control?.matches("[aria-pressed], .repeatable");
   if (control && (repeated || control.closest(".spent, .waiting"))) {
     event.preventDefault();
     event.stopPropagation();

@@ -146,7 +146,8 @@ export class SummaryForm {
       previous != null && h("small", { class: "previous", dir: "auto" }, this.#words.was(previous)),
       refusal && h("small", { class: "refusal" }, unbroken(`${this.#words.notChanged} ${refusal}`)),
     );
-    const isUnsaved = edit?.value != null && !refusal && (row.multiple || !row.choices?.length);
+    const isUnsaved =
+      edit?.value != null && !refusal && (row.multiple || !(row.choices?.length || row.open || row.scale));
     if (isUnsaved) this.#open(row, button);
     if (isUnsaved || refusal) this.rowToMend ??= element;
     element.onkeydown = (event) => {
