@@ -1,6 +1,6 @@
 // Builds the npm package into dist/, and the demo page into site/, from www/ and the wasm in www/generated/.
 import { createHash } from "node:crypto";
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { brotliCompressSync, constants } from "node:zlib";
 import { build as esbuild } from "esbuild";
@@ -91,7 +91,26 @@ function bundle(input, dir, ...plugins) {
   });
 }
 
+/**
+ * Copies one file of the widget's words from each language's folder, and writes an index of all but English.
+ * @param {"widget" | "launcher"} name
+ */
+function gatherWords(name) {
+  const path = (/** @type {string} */ code) => `src/language/${code}/${name}.ts`;
+  const codes = readdirSync("src/language").filter((code) => existsSync(path(code)));
+  for (const code of codes) {
+    const source = readFileSync(path(code), "utf8").replace(`../en/${name}.js`, `./${name}-en.js`);
+    writeFileSync(`www/generated/${name}-${code}.ts`, source);
+  }
+  const entries = codes
+    .filter((code) => code !== "en")
+    .map((code) => `  "${code}": () => import("./${name}-${code}.js"),\n`);
+  writeFileSync(`www/generated/${name}-words.ts`, `export const others = {\n${entries.join("")}};\n`);
+}
+
 async function buildScripts() {
+  gatherWords("widget");
+  gatherWords("launcher");
   await bundle({ ...ENGINE, slim: "www/entries/slim.ts" }, "dist");
   // On its own, so that opening the widget takes one chunk and not one for each entry that shares the engine.
   await bundle(WIDGET, "dist", askBeside);

@@ -46,8 +46,11 @@ impl PageConversation {
         let flow = Arc::new(flow).in_locale(&take("locale").map(text).unwrap_or_default());
         let conversation = match take("snapshot") {
             Some(snapshot) => {
-                let corrupt = |_| Error::new(ErrorCode::InvalidSnapshot, "the snapshot is corrupt");
-                Conversation::restore(flow, &serde_json::from_str(&text(snapshot)).map_err(corrupt)?)?
+                let corrupt = || Error::new(ErrorCode::InvalidSnapshot, "the snapshot is corrupt");
+                // JavaScript's parser, since serde's would add to the download.
+                let parsed =
+                    js_sys::JSON::parse(&text(snapshot)).ok().and_then(|parsed| from_js(&parsed).ok());
+                Conversation::restore(flow, &parsed.ok_or_else(corrupt)?)?
             }
             None => {
                 let mut object = |key| match take(key) {

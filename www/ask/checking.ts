@@ -22,7 +22,7 @@ export async function checkWhole(
   if (!refused) return { content: validation.value };
   const [key, message] = refused;
   const path = places.find((place) => place.path.join(".") === key)?.path ?? key.split(".").filter(Boolean);
-  return { refusal: refusalAt(places, path, message) };
+  return { refusal: refusalAt(places, path, message || undefined) };
 }
 
 function keysOf(issue: Issue | undefined): string[] {

@@ -12,7 +12,7 @@ import type {
 } from "../entries/ask.js";
 import type { Chat, ConversationOptions, Transport, Values } from "../entries/index.js";
 import { askIn, stopAsking } from "./asking.js";
-import { adopt, BUBBLE, h, icon, languageOf, localeOf, set } from "./dom.js";
+import { adopt, BUBBLE, h, icon, localeOf, set } from "./dom.js";
 import { fetchOpening, takeEmbedded } from "./opening.js";
 import type { Panel } from "./panel/panel.js";
 import { awaitsApproval, connectedWidgets } from "./session/place.js";
@@ -273,7 +273,7 @@ export class AskbackChat extends Base {
   }
 
   get #words(): LauncherWords {
-    return launcherWords(languageOf(this.lang || localeOf(this)));
+    return launcherWords.in(this.lang || localeOf(this));
   }
 
   #give(options: Given): void {
@@ -283,6 +283,7 @@ export class AskbackChat extends Base {
 
   #update(): void {
     this.#unread &&= !this.opened;
+    if (!this.inline) launcherWords.downloadOf(this.lang || localeOf(this))?.isAwaited(() => this.#update());
     set(this.#launcher, {
       class: this.#unread && "unread",
       "aria-label": this.#unread ? this.#words.unread : this.#words.chat,

@@ -2,6 +2,7 @@ import { buildOf } from "../../engine/conversation.js";
 import { loadFor, localeFor } from "../../engine/language.js";
 import { createConversation, type Turn } from "../../entries/index.js";
 import { loadCore } from "../../entries/wasm/beside.js";
+import { directionOf } from "../direction.js";
 import { adopt, h, localeOf, set } from "../dom.js";
 import type { AskbackChat } from "../element.js";
 import { fetchOpening } from "../opening.js";
@@ -12,7 +13,7 @@ import { Poller } from "../session/poller.js";
 import { Session } from "../session/session.js";
 import { settingsOf } from "../session/settings.js";
 import css from "../styles/index.css";
-import { downloadOfWords, type Words, wordsFor } from "../words/index.js";
+import { panelWords, type Words } from "../words/index.js";
 import { Actions } from "./actions.js";
 import { Announcer } from "./announcer.js";
 import { Banner, explain } from "./banner.js";
@@ -96,7 +97,7 @@ export class Panel {
       ? { build: "lean" as const, locale: localeFor(flow, localeOf(this.#host)) }
       : await fetchOpening(this.#host);
     if (!needs || connect) return;
-    downloadOfWords(this.#host.lang || `${needs.locale}`)?.isAwaited(() => {});
+    panelWords.downloadOf(this.#host.lang || `${needs.locale}`)?.isAwaited(() => {});
     if (!this.#host.token && !("runs" in needs && needs.runs === "server"))
       await loadFor(loadCore, buildOf(needs), needs.locale).catch(() => {});
   }
@@ -134,7 +135,7 @@ export class Panel {
   }
 
   get #words(): Words {
-    return wordsFor(this.#language);
+    return panelWords.in(this.#language);
   }
 
   /** Puts the panel in the page or in its frame. The focus follows only the visitor's own action. */
@@ -265,10 +266,10 @@ export class Panel {
     const hasMarkdown = messages.some((message) => message.markdown);
     // A turn on the server may stream an agent's answer, whose first words should not wait for this download.
     const lacksMarkdown = (hasMarkdown || progress) && lexer.isAwaited(this.#paint) && hasMarkdown;
-    if (downloadOfWords(this.#language)?.isAwaited(this.#paint) || lacksMarkdown) return;
+    if (panelWords.downloadOf(this.#language)?.isAwaited(this.#paint) || lacksMarkdown) return;
     const words = this.#words;
     const heading = this.#host.getAttribute("heading") ?? (this.#flowName || words.heading);
-    set(this.#element, { lang: words.lang, "aria-label": heading });
+    set(this.#element, { lang: words.lang, dir: directionOf(this.#language), "aria-label": heading });
     set(this.#frame.element, { "aria-label": heading });
     // No stand-in flashes by while the name is on its way.
     this.#header.paint(this.#flowName === null && heading === words.heading ? "" : heading, turn, words);

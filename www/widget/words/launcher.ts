@@ -1,26 +1,8 @@
-/** The only words that are downloaded before the panel is opened. */
-export interface LauncherWords {
-  chat: string;
-  unread: string;
-  notLoaded: string;
-  reload: string;
-}
+// The launcher's words.
+import { words as english, type LauncherWords } from "../../generated/launcher-en.js";
+import { others } from "../../generated/launcher-words.js";
+import { Translated } from "./translated.js";
 
-const ENGLISH = {
-  chat: "Chat",
-  unread: "Chat, new message",
-  notLoaded: "The chat could not be loaded.",
-  reload: "Reload the page",
-};
+export type { LauncherWords };
 
-const OTHERS: Record<string, LauncherWords> = {
-  fr: {
-    chat: "Discussion",
-    unread: "Discussion, nouveau message",
-    notLoaded: "La discussion n’a pas pu être chargée.",
-    reload: "Recharger la page",
-  },
-  zh: { chat: "在线咨询", unread: "在线咨询，有新消息", notLoaded: "对话加载失败。", reload: "刷新页面" },
-};
-
-export const launcherWords = (language: string): LauncherWords => OTHERS[language] ?? ENGLISH;
+export const launcherWords = new Translated(english, others);

@@ -1,5 +1,6 @@
 // The open days and times of a field with opening hours. The browser's own picker cannot close a day.
 import type { FieldView } from "../../../entries/index.js";
+import { logicalKey } from "../../direction.js";
 import { h, icon, languageOf, set } from "../../dom.js";
 import type { Words } from "../../words/index.js";
 import { BACK, FORWARD } from "../icons.js";
@@ -76,7 +77,7 @@ class Month {
   }
 
   #move(event: KeyboardEvent): void {
-    const step = KEY_STEPS[event.key];
+    const step = KEY_STEPS[logicalKey(event)];
     const months = { PageUp: -1, PageDown: 1 }[event.key];
     if (!(step || months) || this.element.closest(".spent")) return;
     event.preventDefault();

@@ -1,4 +1,4 @@
-import type { Words } from "./en.js";
+import type { Words } from "../en/widget.js";
 
 export const words: Words = {
   lang: "zh",
@@ -33,6 +33,16 @@ export const words: Words = {
   nextMonth: "下个月",
   times: "时间",
   noneOpen: "暂无可选时间。",
+  chooseFiles: () => "选择文件",
+  takePhoto: "拍照",
+  fileLimits: (most, size) => (most > 1 ? `最多 ${most} 个文件，每个不超过 ${size}` : `不超过 ${size}`),
+  uploading: "正在上传",
+  stillUploading: "请等待文件上传完成。",
+  notUploaded: "上传失败。",
+  removeFailedFiles: "请先移除未能上传的文件。",
+  fileTooLarge: (size) => `超过 ${size}。`,
+  wrongFileType: "此处不接受这种类型的文件。",
+  tooManyFiles: (most) => `最多 ${most} 个，其余的未添加。`,
   submit: "确定",
   change: (label) => `修改${label}`,
   add: (label) => `添加${label}`,

@@ -1,4 +1,4 @@
-import type { Words } from "./en.js";
+import type { Words } from "../en/widget.js";
 
 export const words: Words = {
   lang: "fr",
@@ -34,6 +34,16 @@ export const words: Words = {
   nextMonth: "Mois suivant",
   times: "Horaires",
   noneOpen: "Aucun créneau n’est libre.",
+  chooseFiles: (most) => (most > 1 ? "Choisir des fichiers" : "Choisir un fichier"),
+  takePhoto: "Prendre une photo",
+  fileLimits: (most, size) => (most > 1 ? `Jusqu’à ${most} fichiers de ${size} chacun` : `Jusqu’à ${size}`),
+  uploading: "Envoi en cours",
+  stillUploading: "Merci d’attendre la fin de l’envoi.",
+  notUploaded: "L’envoi a échoué.",
+  removeFailedFiles: "Pour continuer, retirez les fichiers qui n’ont pas été envoyés.",
+  fileTooLarge: (size) => `Dépasse ${size}.`,
+  wrongFileType: "Ce type de fichier n’est pas accepté ici.",
+  tooManyFiles: (most) => `La limite est de ${most}\u00a0: les autres n’ont pas été pris.`,
   submit: "Valider",
   change: (label) => `Modifier ${label}`,
   add: (label) => `Ajouter ${label}`,
