@@ -40,7 +40,7 @@ export class Prompt {
     this.summary = undefined;
     const [last] = this.#log.latest(1);
     if (turn?.summary && last) {
-      this.summary = new SummaryForm(turn.summary, last.message, edits, words, this.#handlers);
+      this.summary = new SummaryForm(turn.summary, last.message, before, edits, words, this.#handlers);
       last.node.replaceChildren(...this.summary.nodes);
       last.node.classList.add("wide");
       last.node.classList.remove("spent");

@@ -54,6 +54,8 @@ export class SummaryForm {
   readonly #handlers: SummaryHandlers;
   readonly #buttons = new Map<FieldView, HTMLElement>();
   readonly #editors = new Map<FieldView, Editor>();
+  /** The rows that changed, while changes to other steps are still to be sent. The next summary marks them too. */
+  readonly #changedSoFar: FieldView[];
   #edits: Edit[];
   /** The first row of the latest save. */
   lastSaved: FieldView | undefined;
@@ -64,6 +66,7 @@ export class SummaryForm {
   constructor(
     { heading, rows, question }: Summary,
     message: Message,
+    before: SummaryForm | undefined,
     edits: Edit[],
     words: Words,
     handlers: SummaryHandlers,
@@ -73,11 +76,17 @@ export class SummaryForm {
     this.#edits = edits.filter((edit) =>
       rows.some((row) => isSameRow(row, edit) && row.display === edit.was),
     );
+    const earlier = before ? before.#changedSoFar : [];
+    const marked = rows.map((row) => ({
+      ...row,
+      previous: row.previous ?? earlier.find((one) => isSameRow(one, row))?.previous,
+    }));
+    this.#changedSoFar = this.#edits.some(({ refusal }) => !refusal) ? marked : [];
     const paragraph = (text: string, start: number) =>
       h("p", {}, ...(start < 0 ? [unbroken(text)] : linked(message, start, start + text.length)));
     this.nodes = [
       paragraph(heading, message.text.indexOf(heading)),
-      h("div", { class: "summary", part: "summary" }, ...rows.map((row) => this.#row(row))),
+      h("div", { class: "summary", part: "summary" }, ...marked.map((row) => this.#row(row))),
       paragraph(question, message.text.lastIndexOf(question)),
     ].filter((node) => node.textContent);
   }
