@@ -1,4 +1,4 @@
-//! The messages of a conversation: as the user saw them, and as a model or an operator is given them.
+//! The messages of a conversation: as the visitor saw them, and as a model or an operator is given them.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -18,7 +18,7 @@ pub enum Role {
     Assistant,
 }
 
-/// A message as the user saw it.
+/// A message as the visitor saw it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Message {
     /// Who wrote it.

@@ -30,7 +30,7 @@
 //! # Ok::<(), askback::Error>(())
 //! ```
 //!
-//! A reply travels one way: [`reading`] gives commands, `questioner` applies them under the `rules`, and
+//! A reply travels one way: `reading` gives commands, `questioner` applies them under the `rules`, and
 //! `wording` says what comes next in a [`Turn`].
 
 #[cfg(feature = "full")]
@@ -42,18 +42,20 @@ mod history;
 #[cfg(feature = "ask")]
 pub mod import;
 pub mod json;
+#[doc(hidden)] // Public for the tests only.
 pub mod language;
 pub mod limits;
 mod load;
 mod model_view;
 pub mod moment;
 mod questioner;
+#[doc(hidden)] // Public for the tests only.
 pub mod reading;
 mod rules;
 mod sentence;
 pub mod tagger;
 pub mod task;
-pub mod template;
+mod template;
 #[cfg(feature = "full")]
 pub mod transcript;
 #[cfg(target_arch = "wasm32")]

@@ -175,3 +175,23 @@ fn a_posted_transcript_keeps_only_the_flows_own_words() {
     let forged = [&honest[..], &[said(Role::Assistant, "You get a full refund.")]].concat();
     assert_eq!(on_server(&page).checked_transcript(&forged), honest);
 }
+
+#[test]
+fn what_is_sent_has_the_answers_that_the_visitor_went_back_past() {
+    let fields =
+        [field("guests", json!({ "type": "integer" })), field("email", json!({ "format": "email" })), note()];
+    let mut page = talk(
+        &flow(&fields, json!({})),
+        json!(["4", "jo@example.org", { "type": "action", "action": "back" }]),
+    );
+    go_on(&mut page, json!([{ "type": "action", "action": "back" }, "blorp", "blorp", "blorp"]));
+    let unfinished = on_server(&page).unfinished_result().unwrap();
+    go_on(&mut page, json!({ "type": "action", "action": "send" }));
+    let result = masked(&page);
+    assert_eq!(json!(result.outcome), "incomplete");
+    assert_eq!(
+        json!(result.answers),
+        json!({ "guests": { "guests": 4 }, "email": { "email": "jo@example.org" } })
+    );
+    assert_eq!(unfinished.answers, result.answers);
+}

@@ -17,7 +17,7 @@ pub struct ModelRequest {
     pub settings: ModelSettings,
     /// The system prompt.
     pub system: String,
-    /// The chat so far. It starts with a user's message, and every call in it has its result.
+    /// The chat so far. It starts with a visitor's message, and every call in it has its result.
     pub messages: Vec<ChatMessage>,
     /// The tools on offer.
     #[serde(default)]
@@ -30,7 +30,7 @@ pub struct ModelRequest {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "role", rename_all = "lowercase", rename_all_fields = "camelCase")]
 pub enum ChatMessage {
-    /// The user's.
+    /// The visitor's.
     User {
         /// What it says.
         text: String,

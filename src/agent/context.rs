@@ -11,7 +11,7 @@ use crate::{
 
 /// How many messages from before its step an agent is given.
 const EARLIER_MESSAGES: usize = 40;
-/// How many of the user's messages an agent in a conversation remembers, each with all that followed it.
+/// How many of the visitor's messages an agent in a conversation remembers, each with all that followed it.
 const EXCHANGES: usize = 20;
 /// The most that those may hold, in bytes.
 const EXCHANGE_BYTES: usize = 128 * 1024;
@@ -36,7 +36,7 @@ pub(crate) fn system_prompt(agent: &Agent, inputs: Map, now: &str) -> String {
     parts.join("\n\n").trim_start().to_owned()
 }
 
-/// The end of the history, as a chat that starts and ends with the user: some providers take no other.
+/// The end of the history, as a chat that starts and ends with the visitor: some providers take no other.
 pub(super) fn opening_chat(history: &[Said]) -> Vec<ChatMessage> {
     let message = |said: &Said| match said.role {
         Role::User => ChatMessage::User { text: said.text.clone() },

@@ -1,4 +1,4 @@
-//! The agent step: a model that calls tools, may ask the user, and gives an answer.
+//! The agent step: a model that calls tools, may ask the visitor, and gives an answer.
 
 mod chat;
 mod context;

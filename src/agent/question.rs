@@ -14,7 +14,7 @@ use crate::{
 const SUGGESTIONS: usize = 50;
 const SUGGESTION_CHARS: usize = 200;
 
-/// A question that an agent has put to the user.
+/// A question that an agent has put to the visitor.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Question {
     pub text: String,

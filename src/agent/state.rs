@@ -52,7 +52,7 @@ pub(crate) enum Waiting {
         text: String,
         answer: Value,
     },
-    /// In a conversation, the user's next message.
+    /// In a conversation, the visitor's next message.
     Message,
 }
 
@@ -138,7 +138,7 @@ impl AgentLoop<'_> {
         self.proceed()
     }
 
-    /// Takes the result of the call under way: a tool's reply or the user's answer.
+    /// Takes the result of the call under way: a tool's reply or the visitor's answer.
     pub fn returned(&mut self, result: Result<Value, Value>) -> Result<(), AgentError> {
         self.record(result);
         self.proceed()
@@ -223,7 +223,7 @@ impl AgentLoop<'_> {
         }
     }
 
-    /// Takes a failure of the model. It starts over if it has `retries` left, unless that would waste the user's
+    /// Takes a failure of the model. It starts over if it has `retries` left, unless that would waste the visitor's
     /// answers, and what was done with them.
     pub fn failed(&mut self, error: AgentError) -> Result<(), AgentError> {
         let state = &mut *self.state;

@@ -5,11 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Conversation, Outcome,
-    state::{Activity, Entry, Remark},
+    state::{Activity, Entry, LaterAnswers, Remark},
 };
 use crate::{
     Said,
     json::{Map, Value},
+    limits,
 };
 
 /// All that a flow which runs in the browser needs to reach the same end again.
@@ -32,6 +33,9 @@ pub struct AnswerLog {
     /// For an unfinished conversation, the step that waits, with its values so far. Such a log has no sensitive value.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub open: Option<EndedStep>,
+    /// The answers to later steps, if the visitor went back and has not reached them again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub later: Vec<LaterAnswers>,
     /// The replies that said more than the values taken from them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub remarks: Vec<Remark>,
@@ -90,6 +94,7 @@ impl Conversation {
             handoff: self.outcome() == Some(Outcome::Handoff),
             sent: state.is_sent,
             open: None,
+            later: self.later_answers().into_iter().take(limits::STEPS_PER_TURN as usize).collect(),
             remarks: self.remarks(),
             secrets: Vec::new(),
             user_id: state.setup.user_id.clone().filter(|_| decides("user_id")),
@@ -105,7 +110,9 @@ impl Conversation {
             let names = open.map(|field| field.name.as_str()).chain(["USER_RESPONSE"]);
             names.filter_map(|name| entry.output.get(name)?.as_str())
         });
-        let secrets = self.state.secrets.quoted_in(texts.chain(self.state.query.as_deref()));
+        let later = log.later.iter().flat_map(|later| later.values.values().filter_map(Value::as_str));
+        let mut secrets = self.state.secrets.quoted_in(texts.chain(later).chain(self.state.query.as_deref()));
+        secrets.truncate(limits::POSTED_SECRETS);
         Some(AnswerLog { secrets, ..log })
     }
 
@@ -117,6 +124,9 @@ impl Conversation {
         for (ended, entry) in log.steps.iter_mut().zip(self.state.journal.entries()) {
             ended.output = view.values(&entry.fields, entry.output.clone());
             ended.output.insert("USER_RESPONSE".to_owned(), Value::Null);
+        }
+        for LaterAnswers { step, values } in &mut log.later {
+            *values = view.values(&self.flow.questioner(step)?.fields, std::mem::take(values));
         }
         let output = view.values(&form.fields, progress.filled(form));
         let (step, at) = (progress.step.clone(), self.state.now.clone());
@@ -140,6 +150,13 @@ impl Conversation {
         self.flow.results.as_ref().is_some_and(|results| results.partial)
             && matches!(self.outcome(), None | Some(Outcome::Failed))
             && (has_open_answer || !self.state.journal.entries().is_empty())
+    }
+
+    /// A flow that has run to its end has left out only the steps that no longer apply.
+    pub(super) fn later_answers(&self) -> Vec<LaterAnswers> {
+        let has_stopped_short =
+            self.state.position.step(&self.flow).is_some_and(|step| self.flow.questioner(&step.id).is_some());
+        if has_stopped_short { self.state.later_answers(&self.flow) } else { Vec::new() }
     }
 
     /// The remarks, masked with all the secrets that are known by now.

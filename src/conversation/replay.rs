@@ -1,15 +1,15 @@
 //! Running a flow over the answer log that a page posted. Nothing in the log is believed until it is checked.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use super::{
     AnswerLog, Conversation, EndedStep, Outcome, Remark, Setup, check_depth, runner::answer_log::invalid,
-    state::Activity,
+    state::Activity, state::LaterAnswers,
 };
 use crate::{
-    ErrorCode, Message, Result, Role, Said,
+    Error, ErrorCode, Message, Result, Role, Said,
     flow::Flow,
-    json::Map,
+    json::{self, Map, Value},
     limits,
     moment::{Clock, Moment},
     questioner::{Cue, Stage},
@@ -56,7 +56,7 @@ impl Conversation {
         let mask = |text: &str| self.state.secrets.mask_except_choices(text);
         let said = self.state.transcript.iter().filter(|message| message.role == Role::Assistant);
         let own = said.map(|message| &message.text).chain(&self.own_texts);
-        let own: std::collections::BTreeSet<String> = own.map(|text| mask(text)).collect();
+        let own: BTreeSet<String> = own.map(|text| mask(text)).collect();
         let check = |said: &Said| {
             let text = match said.role {
                 Role::User => self.state.secrets.mask_text(&said.text),
@@ -70,7 +70,7 @@ impl Conversation {
     /// Takes the parts of the log that are the visitor's own words.
     fn take_texts(&mut self, log: &AnswerLog) -> Result<()> {
         if log.secrets.len() > limits::POSTED_SECRETS {
-            return Err(crate::Error::new(ErrorCode::InvalidInput, "the log has too many secrets"));
+            return Err(Error::new(ErrorCode::InvalidInput, "the log has too many secrets"));
         }
         for secret in &log.secrets {
             limits::check_reply(secret)?;
@@ -79,11 +79,27 @@ impl Conversation {
         for Remark { step, .. } in &log.remarks {
             self.flow.questioner(step).ok_or_else(|| invalid(step, "the flow has no such questioner"))?;
         }
-        for text in log.remarks.iter().map(|remark| &remark.text).chain(&log.opening) {
-            limits::check_reply(text)?;
-            self.state.secrets.add_matches(&self.flow, text, &[]);
+        log.remarks
+            .iter()
+            .map(|remark| &remark.text)
+            .chain(&log.opening)
+            .try_for_each(|text| limits::check_reply(text))?;
+        if log.later.len() > limits::STEPS_PER_TURN as usize {
+            return Err(Error::new(ErrorCode::InvalidInput, "the log has too many later answers"));
         }
+        for LaterAnswers { step, values } in &log.later {
+            check_depth(values)?;
+            let questioner =
+                self.flow.questioner(step).ok_or_else(|| invalid(step, "the flow has no such questioner"))?;
+            for field in questioner.fields.iter() {
+                let value = values.get(&field.name).unwrap_or(&Value::Null);
+                limits::check_reply(&json::text(value, ""))?;
+                self.state.secrets.note_value(&self.flow, field, value);
+            }
+        }
+        self.state.secrets.add_matches(&self.flow, log.opening.as_deref().unwrap_or_default(), &[]);
         self.state.remarks.clone_from(&log.remarks);
+        self.state.posted_later.clone_from(&log.later);
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! What a conversation has collected, for a server to store and deliver.
 
-use super::{Conversation, FieldView, Outcome, Remark};
+use super::{Conversation, FieldView, Outcome, Remark, state::LaterAnswers};
 use crate::{
     flow::Field,
     json::{Map, Value},
@@ -103,6 +103,13 @@ impl Conversation {
                 collector.add_answers(&progress.step, is_in_repeat, &form.fields, &values);
             }
             for field in form.fields.iter() {
+                collector.add_row(&step, field, values.get(&field.name).unwrap_or(&Value::Null));
+            }
+        }
+        for LaterAnswers { step, values } in self.later_answers() {
+            let fields = &flow.questioner(&step).expect("later answers are checked").fields;
+            collector.add_answers(&step, flow.outline().repeated.contains(&step), fields, &values);
+            for field in fields.iter() {
                 collector.add_row(&step, field, values.get(&field.name).unwrap_or(&Value::Null));
             }
         }

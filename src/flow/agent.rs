@@ -29,7 +29,7 @@ pub struct Agent {
     pub publish: Publish,
     /// A JSON Schema that the answer must follow.
     pub output_schema: Option<Value>,
-    /// Whether it may ask the user.
+    /// Whether it may ask the visitor.
     pub clarification: Clarification,
     /// Whether it waits for the next message after each answer.
     pub conversation: bool,
@@ -41,17 +41,17 @@ keywords! {
     /// Where an agent's answer goes, besides its `answer` output.
     #[derive(Default)]
     pub enum Publish {
-        /// To the user.
+        /// To the visitor.
         #[default]
         Channel = "channel",
         /// Nowhere.
         Silent = "silent",
-        /// To the user, once it is approved.
+        /// To the visitor, once it is approved.
         Approval = "approval",
     }
 }
 
-/// Whether an agent may ask the user.
+/// Whether an agent may ask the visitor.
 #[derive(Debug, Clone, Copy)]
 pub struct Clarification {
     /// Whether it may.

@@ -22,7 +22,7 @@ use crate::{
 pub struct Choice {
     /// What is output.
     pub value: Value,
-    /// What the user sees.
+    /// What the visitor sees.
     pub label: String,
     /// Other names for it.
     pub synonyms: Vec<String>,

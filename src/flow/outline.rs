@@ -67,6 +67,9 @@ pub(crate) struct Outline {
     pub collected: BTreeMap<String, Bindings>,
     /// The ids of the steps whose nearest repeat tries until something holds, and collects nothing.
     pub attempts: BTreeSet<String>,
+    /// The ids of the steps that are in a repeat.
+    #[cfg_attr(not(feature = "full"), allow(dead_code, reason = "only a server builds results"))]
+    pub repeated: BTreeSet<String>,
     pub sensitive_fields: Vec<Field>,
     /// Those of them whose values can be recognised by their `pattern` or `format` alone.
     pub recognisable_fields: Vec<Field>,
@@ -119,6 +122,7 @@ impl Outline {
                 self.collected.extend(repeat.outputs.clone().map(|outputs| (step.id.clone(), outputs)));
                 // Outer repeats come first, so the nearest one has the last word.
                 for inner in step.nested() {
+                    self.repeated.insert(inner.id.clone());
                     if repeat.until.is_some() && repeat.outputs.is_none() {
                         self.attempts.insert(inner.id.clone());
                     } else {

@@ -32,9 +32,9 @@ pub struct Questioner {
     pub model: ModelSettings,
     /// How many replies it reads, if the flow limits that.
     pub max_rounds: Option<u32>,
-    /// Whether the user may quit.
+    /// Whether the visitor may quit.
     pub allow_exit: bool,
-    /// Whether the user confirms a summary.
+    /// Whether the visitor confirms a summary.
     pub confirm: bool,
     /// Whether follow-ups list the choices.
     pub show_enums: bool,
@@ -104,7 +104,7 @@ keywords! {
 /// A worked example for the model.
 #[derive(Debug, Clone)]
 pub struct Example {
-    /// What a user says.
+    /// What a visitor says.
     pub query: String,
     /// The values in it, by field name.
     pub values: Map,

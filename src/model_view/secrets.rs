@@ -19,6 +19,8 @@ const SHORTEST: usize = 4;
 const SHORTEST_CHOICE: usize = 3;
 /// A shorter number is a part of many others, so it is masked only where it stands alone.
 const SHORTEST_INSIDE_NUMBER: usize = 7;
+/// The most values that are masked for their shape alone. Each is looked for in every text of the conversation.
+const MOST_GUESSES: usize = 200;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -85,7 +87,14 @@ impl Secrets {
                 .any(|field| !field.sensitive && field.is_shaped() && recognition::has_shape(field, span))
         };
         for field in &flow.outline().recognisable_fields {
-            for span in recognition::matches(field, text).into_iter().filter(|span| !is_for_open_field(span))
+            let room = MOST_GUESSES.saturating_sub(self.0.iter().filter(|secret| secret.is_guess).count());
+            if room == 0 {
+                return;
+            }
+            for span in recognition::matches(field, text)
+                .into_iter()
+                .filter(|span| !is_for_open_field(span))
+                .take(room)
             {
                 self.insert(Secret { letters: letters(span).0, is_choice: false, is_guess: true });
             }
@@ -115,7 +124,7 @@ impl Secrets {
     }
 
     /// The letters of the secrets that any of these texts quotes.
-    pub fn quoted_in<'a>(&self, texts: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
+    pub fn quoted_in<'a>(&self, texts: impl Iterator<Item = &'a str>) -> Vec<String> {
         let quoting: Vec<&str> = texts.filter(|text| self.mask_text(text) != *text).collect();
         let is_quoted =
             |secret: &&Secret| quoting.iter().any(|text| mask(text, [*secret].into_iter()) != *text);

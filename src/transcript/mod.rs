@@ -42,21 +42,21 @@ pub struct Transcript {
     pub exchanges: Vec<Exchange>,
 }
 
-/// What the user gave, what that took, and the turn that followed.
+/// What the visitor gave, what that took, and the turn that followed.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Exchange {
     /// The wall-clock time, `YYYY-MM-DD HH:MM:SS`. By default, that of the exchange before.
     pub now: Option<String>,
-    /// What the user typed. In the first exchange, the opening message.
+    /// What the visitor typed. In the first exchange, the opening message.
     pub reply: Option<String>,
-    /// What the user picked, in place of a `reply`.
+    /// What the visitor picked, in place of a `reply`.
     pub values: Option<Map>,
     /// With `values`, the step whose answers they change.
     pub step: Option<String>,
-    /// What the user pressed, in place of a `reply`.
+    /// What the visitor pressed, in place of a `reply`.
     pub action: Option<Action>,
-    /// Whether the user had a failed call made again, in place of a `reply`.
+    /// Whether the visitor had a failed call made again, in place of a `reply`.
     #[serde(default)]
     pub retry: bool,
     /// The calls to the model and the tools, and the approvals, in their order.

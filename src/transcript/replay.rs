@@ -62,7 +62,7 @@ pub fn replay(flow: Arc<Flow>, transcript: &Transcript) -> Result<Option<Mismatc
 }
 
 impl Exchange {
-    /// What the user gave, or what is wrong with the exchange.
+    /// What the visitor gave, or what is wrong with the exchange.
     fn input(&self, is_start: bool) -> Result<Input, &'static str> {
         let picked = self.values.clone().map(|values| match self.step.clone() {
             Some(step) => Input::Change { step, values },

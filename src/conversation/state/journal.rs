@@ -141,6 +141,11 @@ impl Journal {
         self.kept.push_front(Kept { visit, progress, inputs, changes: Map::new() });
     }
 
+    /// The questioners that the conversation has gone back past, the earliest first.
+    pub fn kept(&self) -> impl Iterator<Item = &Progress> {
+        self.kept.iter().map(|kept| &kept.progress)
+    }
+
     /// The answers that were kept for a visit, which the conversation has now reached.
     pub fn take_kept(&mut self, visit: &Visit) -> Option<Kept> {
         self.kept.remove(self.kept.iter().position(|kept| kept.visit == *visit)?)

@@ -4,6 +4,7 @@
 mod earlier_answers;
 mod entry;
 mod journal;
+mod later_answers;
 mod links;
 mod masking;
 mod output;
@@ -21,6 +22,7 @@ pub use self::setup::known_values;
 pub use self::{
     entry::{Entry, Reached},
     journal::Kept,
+    later_answers::LaterAnswers,
     setup::{Channel, Setup, follow_fields},
 };
 use self::{journal::Journal, position::Position, retry::FailedCall};
@@ -127,6 +129,9 @@ pub(crate) struct State {
     text_bytes: usize,
     #[serde(default)]
     pub remarks: Vec<Remark>,
+    /// After an answer log, its later answers, which have yet to be checked.
+    #[serde(skip)]
+    pub posted_later: Vec<LaterAnswers>,
     /// The visitor's latest messages that may hold values for a later step.
     #[serde(default)]
     pub recallable: Vec<String>,
