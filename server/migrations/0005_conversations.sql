@@ -39,3 +39,14 @@ CREATE TABLE askback_webhook_secrets (
 -- The deliveries with the same name here go out together, as one mail.
 ALTER TABLE askback_deliveries ADD COLUMN digest TEXT;
 CREATE INDEX askback_deliveries_by_digest ON askback_deliveries (flow_id, medium, digest) WHERE digest IS NOT NULL;
+
+-- What the flow's templates gave as the result was kept: the subject of a mail, or a whole confirmation as JSON.
+ALTER TABLE askback_deliveries ADD COLUMN wording TEXT;
+
+-- The confirmations of a UTC day, for the digest of each flow and of each mailbox.
+CREATE TABLE askback_confirmations (
+    day BIGINT NOT NULL,
+    name TEXT NOT NULL,
+    amount BIGINT NOT NULL,
+    PRIMARY KEY (day, name)
+);

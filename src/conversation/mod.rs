@@ -5,9 +5,13 @@
 
 mod answer_log;
 mod effect;
+#[cfg(feature = "full")]
+mod harmless;
 mod host;
 #[cfg_attr(not(feature = "jinja"), path = "no_inspection.rs")]
 mod inspection;
+#[cfg(feature = "full")]
+mod mail;
 mod migration;
 mod page_snapshot;
 #[cfg(feature = "full")]
@@ -36,6 +40,7 @@ pub use self::{
 #[cfg(feature = "full")]
 pub use self::{
     effect::ToolCall,
+    mail::ConfirmationMail,
     result::{Collected, Disclosure},
     state::known_values,
 };

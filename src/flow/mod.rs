@@ -18,6 +18,7 @@ mod handling;
 mod hours;
 mod iban;
 mod locales;
+mod mail;
 mod messages;
 mod model;
 mod node;
@@ -50,6 +51,7 @@ pub use self::{
     field_type::FieldType,
     format::Format,
     keys::schema,
+    mail::{Confirmation, MailTemplate},
     messages::Messages,
     model::ModelSettings,
     pattern::Pattern,
@@ -182,14 +184,16 @@ impl Flow {
             origins: origins::parse(&keys.origins())?,
             faq: FaqEntry::parse_all(&keys.faq(), texts)?,
             handoff: keys.handoff().optional(|node| Handoff::parse(node, texts))?,
-            results: Results::parse(&keys.results())?,
+            results: None,
             steps: Step::parse_list(&keys.steps(), 1, scope)?.into(),
             version: json::fingerprint(source),
             source: Arc::clone(source),
             translations: Arc::new([]),
             outline: Arc::default(),
         };
-        Ok(Self { outline: Outline::of(&flow).into(), ..flow })
+        let flow = Self { outline: Outline::of(&flow).into(), ..flow };
+        // After the steps, which its mails refer to.
+        Ok(Self { results: Results::parse(&keys.results(), &flow, scope)?, ..flow })
     }
 
     /// The flow in the language that is nearest to a tag such as `fr-CA`, or else in its first. The version

@@ -35,6 +35,11 @@ impl Reference {
         Self("sys.current_time".to_owned())
     }
 
+    /// A reference that a template names. Its scope has yet to admit it.
+    pub(super) fn unchecked(text: &str) -> Self {
+        Self(text.to_owned())
+    }
+
     /// The reference as written.
     pub fn text(&self) -> &str {
         &self.0
@@ -93,6 +98,12 @@ impl Binding {
             Source::Value(_) => &[],
             Source::Ref(reference) => std::slice::from_ref(reference),
         }
+    }
+}
+
+impl FromIterator<Binding> for Bindings {
+    fn from_iter<I: IntoIterator<Item = Binding>>(bindings: I) -> Self {
+        Self(bindings.into_iter().collect())
     }
 }
 

@@ -1,10 +1,11 @@
 //! Where the server delivers a flow's results.
 
 use super::{
-    Format,
+    Confirmation, Flow, Format, MailTemplate,
     keys::{self, Object},
     node::Node,
     problem::{ProblemKind as Kind, Result},
+    scope::Scope,
 };
 use crate::json::Value;
 
@@ -35,12 +36,16 @@ pub struct Webhook {
 pub struct Email {
     /// The addresses. `${NAME}` is the server's environment variable.
     pub to: Vec<String>,
+    /// The subject, in place of the built-in one.
+    pub subject: Option<MailTemplate>,
+    /// A mail to the visitor.
+    pub confirmation: Option<Confirmation>,
     /// Whether sensitive values are sent in clear.
     pub include_sensitive: bool,
 }
 
 impl Results {
-    pub(super) fn parse(node: &Node<'_>) -> Result<Option<Self>> {
+    pub(super) fn parse(node: &Node<'_>, flow: &Flow, scope: &mut Scope<'_>) -> Result<Option<Self>> {
         match node.value() {
             Value::Null | Value::Bool(false) => Ok(None),
             Value::Bool(true) => Ok(Some(Self::default())),
@@ -50,7 +55,7 @@ impl Results {
                 // Only a server delivers, so the smaller builds leave out the code that reads where to.
                 if super::IS_FULL {
                     results.webhook = keys.webhook().optional(Webhook::parse)?;
-                    results.email = keys.email().optional(Email::parse)?;
+                    results.email = keys.email().optional(|node| Email::parse(node, flow, scope))?;
                 }
                 Ok(Some(results))
             }
@@ -71,7 +76,7 @@ impl Webhook {
 }
 
 impl Email {
-    fn parse(node: &Node<'_>) -> Result<Self> {
+    fn parse(node: &Node<'_>, flow: &Flow, scope: &mut Scope<'_>) -> Result<Self> {
         let keys = keys::Email::read(node)?;
         let written = keys.to();
         let recipients = if written.value().is_array() {
@@ -90,6 +95,11 @@ impl Email {
             }
             to.push(text.to_owned());
         }
-        Ok(Self { to, include_sensitive: keys.include_sensitive().flag(false)? })
+        Ok(Self {
+            to,
+            subject: keys.subject().optional(|node| MailTemplate::parse(node, scope))?,
+            confirmation: keys.confirmation().optional(|node| Confirmation::parse(node, flow, scope))?,
+            include_sensitive: keys.include_sensitive().flag(false)?,
+        })
     }
 }

@@ -43,7 +43,7 @@ pub(super) fn over_row(node: &Node<'_>, texts: Texts<'_>) -> Result<Option<Templ
     })
 }
 
-fn refuse(node: &Node<'_>, error: TemplateError, variables: &Map) -> Box<Problem> {
+pub(super) fn refuse(node: &Node<'_>, error: TemplateError, variables: &Map) -> Box<Problem> {
     match error {
         TemplateError::NeedsJinja => node.refuse(Kind::NeedsJinja, &[]),
         TemplateError::TooLong => node.exceeds(Kind::TemplateTooLong, limits::JINJA_CHARS),

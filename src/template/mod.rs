@@ -75,6 +75,11 @@ impl Template {
         }
     }
 
+    /// The variables that a template reads and does not define, each with the keys that follow it: `booking.guests`.
+    pub(crate) fn paths(source: &str) -> Result<Vec<String>, TemplateError> {
+        jinja::paths(source)
+    }
+
     /// Whether the lean build can render it.
     pub fn is_plain(&self) -> bool {
         matches!(self.0, Body::Plain(_))

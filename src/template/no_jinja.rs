@@ -10,3 +10,7 @@ pub(super) fn check(_source: &str, _sample: &Map, _fixed: bool) -> Result<(), Te
 pub(super) fn render(_source: &str, _values: &Map, _style: Style<'_>) -> Result<String, TemplateError> {
     Err(TemplateError::NeedsJinja)
 }
+
+pub(super) fn paths(_source: &str) -> Result<Vec<String>, TemplateError> {
+    Err(TemplateError::NeedsJinja)
+}

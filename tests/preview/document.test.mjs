@@ -234,3 +234,20 @@ test("a renamed step is followed into expressions, but not into their strings", 
   });
   assert.deepEqual(document.withStepRenamed(flow("cup"), ["steps", 0], "tea"), flow("tea"));
 });
+
+test("a renamed step is followed into the templates of its mails", () => {
+  const flow = (id) => ({
+    results: {
+      email: {
+        subject: { en: `{{ ${id}.urgency }} at ask.urgency` },
+        confirmation: {
+          to: { ref: `${id}.email` },
+          subject: "Thanks",
+          text: `{% if ${id}.n > 1 %}{{ 'ask.n' }}{% endif %}`,
+        },
+      },
+    },
+    steps: [{ id }],
+  });
+  assert.deepEqual(document.withStepRenamed(flow("ask"), ["steps", 0], "quote"), flow("quote"));
+});

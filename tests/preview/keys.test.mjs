@@ -15,7 +15,7 @@ const everyPart = {
   inputs: { a: {} },
   faq: [{}],
   tools: [{}],
-  results: { webhook: {}, email: {} },
+  results: { webhook: {}, email: { confirmation: {} } },
   steps: [
     {
       id: "ask",

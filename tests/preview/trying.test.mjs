@@ -72,7 +72,10 @@ test("a reply that ends one questioner is still explained once the next has begu
 });
 
 test("failing the calls by hand shows STATUS 201, and after going back 202", async (t) => {
-  const { reply, turn, sees, standIn, fill, click } = await playingTheModel(t, order({ onModelError: "end" }));
+  const { reply, turn, sees, standIn, fill, click } = await playingTheModel(
+    t,
+    order({ onModelError: "end" }),
+  );
   await reply(1, "a large oolong");
   await click("Make the call fail");
   await sees("STATUS 201", turn(2));

@@ -13,7 +13,9 @@ import { count, moment, t } from "./words/index.js";
  * @returns {HTMLElement[]}
  */
 export function deliveryList(flow, { deliveries }, send) {
-  return [...new Set([...flow.media, ...deliveries.map(({ medium }) => medium)])].map((medium) => {
+  // A confirmation is worded as its result is kept, so it cannot be added later.
+  const addable = flow.media.filter((medium) => medium !== "confirmation");
+  return [...new Set([...addable, ...deliveries.map(({ medium }) => medium)])].map((medium) => {
     const delivery = deliveries.find((delivery) => delivery.medium === medium);
     const state = stateOf(delivery);
     const facts = [

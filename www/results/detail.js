@@ -168,7 +168,7 @@ const remarks = ({ remarks, locale }) =>
   element(
     "ul",
     { class: "remarks", lang: locale },
-    remarks.map(({ text }) => element("li", {}, text)),
+    remarks.map(({ text }) => element("li", { dir: "auto" }, text)),
   );
 
 /** @type {(result: Result) => HTMLElement} */
@@ -178,7 +178,7 @@ const answers = ({ rows, locale }) =>
     { class: "pairs" },
     rows.flatMap((row) => [
       element("dt", {}, row.label),
-      row.sensitive ? hiddenAnswer(row) : element("dd", { lang: locale }, row.display),
+      row.sensitive ? hiddenAnswer(row) : element("dd", { lang: locale, dir: "auto" }, row.display),
     ]),
   );
 
@@ -205,7 +205,7 @@ const transcript = ({ transcript = [], locale }) =>
         "li",
         { class: role },
         element("span", { class: "unseen" }, t(role)),
-        element("p", { lang: locale }, text),
+        element("p", { lang: locale, dir: "auto" }, text),
       ),
     ),
   );

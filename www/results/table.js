@@ -103,7 +103,7 @@ function columnsOf(flow, results) {
     columns.push({
       heading: t("remarks"),
       cell: ({ remarks, locale }) =>
-        element("td", { lang: locale }, remarks.map(({ text }) => text).join(" · ")),
+        element("td", { lang: locale, dir: "auto" }, remarks.map(({ text }) => text).join(" · ")),
     });
   }
   for (const name of flow.computed)
@@ -133,7 +133,7 @@ function answerCell({ locale }, rows, nameOf) {
       nameOf(row) !== undefined && element("span", { class: "hint" }, `${nameOf(row)}: `),
       row.sensitive
         ? element("span", { class: "hint" }, t("hidden"))
-        : element("span", { lang: locale }, row.display),
+        : element("span", { lang: locale, dir: "auto" }, row.display),
     );
   return element("td", {}, rows.map(answer));
 }

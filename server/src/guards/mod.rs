@@ -53,6 +53,9 @@ pub struct Options {
     /// Most results from one client in a UTC day
     #[arg(long, value_name = "N", default_value_t = 1000)]
     client_results_per_day: u64,
+    /// Most confirmations that one client has sent to the addresses that it gives, in a UTC day
+    #[arg(long, value_name = "N", default_value_t = 50)]
+    client_confirmations_per_day: u64,
     /// Most calls to the model at once
     #[arg(long, value_name = "N", default_value_t = 64, value_parser = value_parser!(u32).range(1..))]
     max_model_calls: u32,
@@ -80,6 +83,10 @@ impl Options {
             client_tokens: DailyShare::new("--client-tokens-per-day", client_tokens),
             client_bytes: DailyShare::new("--client-bytes-per-day", self.client_bytes_per_day),
             client_unfinished_bytes: DailyShare::new("--client-bytes-per-day", self.client_bytes_per_day),
+            client_confirmations: DailyShare::new(
+                "--client-confirmations-per-day",
+                self.client_confirmations_per_day,
+            ),
             client_results: DailyShare::new("--client-results-per-day", self.client_results_per_day),
         })
     }

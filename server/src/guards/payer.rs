@@ -18,6 +18,7 @@ pub struct Resources {
     /// Counted apart, so that unfinished answers never use up the room for results.
     pub client_unfinished_bytes: DailyShare,
     pub client_results: DailyShare,
+    pub client_confirmations: DailyShare,
 }
 
 /// A browser's client, which has only its share, or else the operator: the backend, the preview or the console.
@@ -40,6 +41,7 @@ impl Payer {
             client_tokens: DailyShare::new("", u64::MAX),
             client_bytes: DailyShare::new("", u64::MAX),
             client_unfinished_bytes: DailyShare::new("", u64::MAX),
+            client_confirmations: DailyShare::new("", u64::MAX),
             client_results: DailyShare::new("", u64::MAX),
         };
         Self::new(Arc::new(resources), None)
@@ -90,6 +92,14 @@ impl Payer {
 
     pub fn kept_result(&self) {
         self.use_share(&self.resources.client_results, 1);
+    }
+
+    /// Counts one confirmation. False if the client has had its share for the day.
+    pub fn take_confirmation(&self) -> bool {
+        let share = &self.resources.client_confirmations;
+        let has_share = self.client.is_none_or(|client| !share.is_spent(client, day::today()));
+        self.use_share(share, 1);
+        has_share
     }
 
     /// Charges for unfinished answers that are about to be stored, if the client has some of its share left.

@@ -12,15 +12,18 @@ use crate::store::{DeliveryStatus, StoredDelivery};
 pub enum Medium {
     Webhook,
     Email,
+    /// The mail to the visitor.
+    Confirmation,
 }
 
 impl Medium {
-    pub const ALL: [Self; 2] = [Self::Webhook, Self::Email];
+    pub const ALL: [Self; 3] = [Self::Webhook, Self::Email, Self::Confirmation];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Webhook => "webhook",
             Self::Email => "email",
+            Self::Confirmation => "confirmation",
         }
     }
 }

@@ -35,6 +35,8 @@ async fn sweep(store: &Store, retention: Retention) -> sqlx::Result<()> {
         tracing::info!(results, unfinished, "erased old results");
     }
     in_batches(|most| store.forget_old_erasures(before, most)).await?;
+    let today = days::day_of(time::now(), Tz::UTC);
+    in_batches(|most| store.erase_old_caps(today, most)).await?;
     // A day's counts stay until it has ended in every zone.
     let day = days::day_of(before, Tz::UTC) - 1;
     in_batches(|most| store.erase_old_counts(day, most)).await.map(drop)

@@ -51,7 +51,7 @@ impl KeepingFlow {
             let replaced = newest
                 .as_ref()
                 .map(|Found { stored, record }| Replaced { record, kept_at: stored.cursor.kept_at });
-            let result = self.numbered_result(draft.clone(), number, replaced, sent_at.unwrap_or(0));
+            let result = self.numbered_result(draft.clone(), number, replaced, sent_at.unwrap_or(0), payer);
             if store.keep_result(&result).await? {
                 payer.wrote(result.bytes());
                 payer.kept_result();

@@ -3,15 +3,17 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use askback::{Conversation, Disclosure};
+use askback::{ConfirmationMail, Conversation, Disclosure};
 use chrono_tz::Tz;
 
+use super::confirmation::ConfirmationCaps;
 use super::days;
 use super::delivery::Medium;
 use super::funnel::{FunnelPlace, Measure};
 use super::queue::Queue;
 use super::record::{Circumstances, ResultOutcome, ResultRecord};
 use crate::catalog::Served;
+use crate::guards::Payer;
 use crate::secret;
 use crate::store::{Counter, DigestRule, NewDelivery, NewResult, time};
 
@@ -20,6 +22,7 @@ pub struct KeepingFlow {
     pub served: Served,
     pub(super) queues: Vec<Arc<Queue>>,
     pub(super) digests: Digests,
+    pub(super) confirmation_caps: ConfirmationCaps,
 }
 
 /// When a flow's mails give way to a digest.
@@ -36,6 +39,9 @@ pub struct Draft {
     pub clear: ResultRecord,
     /// With no sensitive value anywhere.
     masked: ResultRecord,
+    /// The subject that the flow words for its owner's mail.
+    subject: Option<String>,
+    confirmation: Option<Result<ConfirmationMail, String>>,
 }
 
 /// The result that a new one takes the place of.
@@ -54,13 +60,19 @@ impl Draft {
                 circumstances.clone(),
             ))
         };
-        Some(Self { clear: record(Disclosure::Clear)?, masked: record(Disclosure::Masked)? })
+        let (clear, masked) = (record(Disclosure::Clear)?, record(Disclosure::Masked)?);
+        // The mail still goes out, under the built-in subject.
+        let warn =
+            |_: &String| tracing::warn!(flow = clear.flow, "the template of the mail's subject failed");
+        let subject = conversation.owners_subject().and_then(|subject| subject.inspect_err(warn).ok());
+        let subject = subject.filter(|subject| !subject.is_empty());
+        Some(Self { clear, masked, subject, confirmation: conversation.confirmation_mail() })
     }
 
     /// The answers so far, if the flow keeps those and there are any.
     pub fn unfinished(conversation: &Conversation, circumstances: Circumstances) -> Option<Self> {
         let record = ResultRecord::new(conversation.flow(), conversation.unfinished_result()?, circumstances);
-        Some(Self { clear: record.clone(), masked: record })
+        Some(Self { clear: record.clone(), masked: record, subject: None, confirmation: None })
     }
 }
 
@@ -84,9 +96,9 @@ impl KeepingFlow {
     }
 
     /// What to store for unfinished answers, or for a conversation's first result.
-    pub fn first_result(&self, draft: Draft, sent_at: i64) -> NewResult {
+    pub fn first_result(&self, draft: Draft, sent_at: i64, payer: &Payer) -> NewResult {
         let number = i64::from(draft.clear.outcome != ResultOutcome::Unfinished);
-        self.numbered_result(draft, number, None, sent_at)
+        self.numbered_result(draft, number, None, sent_at, payer)
     }
 
     pub fn numbered_result(
@@ -95,8 +107,9 @@ impl KeepingFlow {
         number: i64,
         replaced: Option<Replaced<'_>>,
         sent_at: i64,
+        payer: &Payer,
     ) -> NewResult {
-        let Draft { mut clear, mut masked } = draft;
+        let Draft { mut clear, mut masked, subject, confirmation } = draft;
         // Replicas' clocks differ, and the newer result must be listed first.
         let kept_at = replaced.as_ref().map_or(0, |replaced| replaced.kept_at + 1).max(time::now());
         for record in [&mut clear, &mut masked] {
@@ -116,12 +129,17 @@ impl KeepingFlow {
         // Every transaction writes counts in one order, so that no two can deadlock.
         counts.sort();
         let (record, masked_record) = (clear.encode(), masked.encode());
+        let delivery = |medium: Medium| match medium {
+            Medium::Webhook => Some(NewDelivery { medium: medium.name(), ..NewDelivery::default() }),
+            Medium::Email => Some(self.owners_mail(subject.clone(), kept_at)),
+            Medium::Confirmation => {
+                let mail = confirmation.clone()?;
+                Some(self.confirmation_caps.delivery(&clear.flow, mail, payer.take_confirmation()))
+            }
+        };
+        let deliveries = self.media().filter(|_| number > 0).filter_map(delivery).collect();
         NewResult {
-            deliveries: self
-                .media()
-                .filter(|_| number > 0)
-                .map(|medium| self.delivery(medium, kept_at))
-                .collect(),
+            deliveries,
             flow_id: clear.flow,
             id: clear.id,
             conversation_id: clear.conversation_id,
@@ -135,12 +153,17 @@ impl KeepingFlow {
         }
     }
 
-    fn delivery(&self, medium: Medium, kept_at: i64) -> NewDelivery {
+    fn owners_mail(&self, subject: Option<String>, kept_at: i64) -> NewDelivery {
         let Digests { period, single_mails } = self.digests;
         let period = time::millis(period).max(1);
         let start = kept_at - kept_at % period;
         let digest = DigestRule { period: start..start + period, single_mails };
-        NewDelivery { medium: medium.name(), digest: (medium == Medium::Email).then_some(digest) }
+        NewDelivery {
+            medium: Medium::Email.name(),
+            wording: subject,
+            digest: Some(digest),
+            ..NewDelivery::default()
+        }
     }
 
     pub(super) fn counter(

@@ -1,6 +1,7 @@
 //! Delivery by mail.
 //!
-//! What a visitor wrote goes only into a plain-text body. The one exception is a valid address, as `Reply-To`.
+//! What a visitor wrote goes into a plain-text body, or on one line into the subject that the flow words. A valid
+//! address may be `Reply-To`, or the recipient of a confirmation.
 
 use std::sync::Arc;
 
@@ -20,6 +21,8 @@ use crate::secret::expand;
 
 /// What one mail says.
 pub struct Letter {
+    /// With none, it goes to the flow's owner.
+    pub to: Option<Address>,
     pub subject: String,
     pub body: String,
     pub reply_to: Option<Address>,
@@ -30,7 +33,7 @@ pub struct Mail {
     smtp: Smtp,
     to: Mailboxes,
     pub text: MailText,
-    /// The fields that ask for an address which is not sensitive.
+    /// The fields whose answer may be `Reply-To`: the confirmation's, or else any that asks for an address.
     addresses: Vec<Column>,
 }
 
@@ -45,7 +48,12 @@ impl Mail {
         let to =
             expand(&settings.to.join(", "))?.parse().ok().filter(|to: &Mailboxes| to.iter().next().is_some());
         let mut addresses = Column::all(flow);
-        addresses.retain(|column| column.format == Some(Format::Email) && !column.sensitive);
+        let confirmed = settings.confirmation.as_ref().map(|confirmation| confirmation.to.head());
+        addresses.retain(|column| {
+            column.format == Some(Format::Email)
+                && (!column.sensitive || settings.include_sensitive)
+                && confirmed.is_none_or(|head| head == (column.step.as_str(), column.field.as_str()))
+        });
         Ok(Self {
             smtp,
             to: to.ok_or("the email's \"to\" is not an address, or several with commas between them")?,
@@ -59,10 +67,10 @@ impl Mail {
         self.smtp.connections.clone()
     }
 
-    /// The mail for one result.
-    pub fn letter(&self, result: ResultRecord) -> Letter {
-        let (subject, reply_to) = (self.text.subject(&result), self.visitors_address(&result));
-        Letter { subject, body: self.text.body(result), reply_to }
+    /// The mail for one result. `own_subject` is what the flow's template gave.
+    pub fn letter(&self, result: ResultRecord, own_subject: Option<&str>) -> Letter {
+        let (subject, reply_to) = (self.text.subject(&result, own_subject), self.visitors_address(&result));
+        Letter { to: None, subject, body: self.text.body(result), reply_to }
     }
 
     /// Makes one attempt, for the recipients that no earlier one has `reached`.
@@ -90,8 +98,8 @@ impl Mail {
             ))
             .header(MIME_VERSION_1_0)
             .header(ContentType::TEXT_PLAIN);
-        for mailbox in self.to.iter() {
-            message = message.to(mailbox.clone());
+        for mailbox in letter.to.map_or_else(|| self.to.clone(), |to| Mailboxes::new().with(to.into())) {
+            message = message.to(mailbox);
         }
         if let Some(address) = letter.reply_to {
             message = message.reply_to(address.into());

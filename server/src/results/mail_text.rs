@@ -7,7 +7,7 @@ use askback::json::{self, Value};
 use chrono_tz::Tz;
 
 use super::columns;
-use super::record::ResultRecord;
+use super::record::{ResultOutcome, ResultRecord};
 use super::words::Words;
 
 /// An input may be a whole catalogue.
@@ -30,14 +30,20 @@ impl MailText {
         self.flow.name.as_deref().unwrap_or(&self.flow.id)
     }
 
-    pub fn subject(&self, result: &ResultRecord) -> String {
-        let subject = self.words.line(self.title(), self.words.name_of(result.outcome));
+    /// A flow's own subject is written for a completed result, so it also tells of any other.
+    pub fn subject(&self, result: &ResultRecord, own: Option<&str>) -> String {
+        let outcome = self.words.name_of(result.outcome);
         // The start of the id keeps mail programs from putting all of a flow's results into one thread.
         let reference: String = result.conversation_id.chars().take(8).collect();
-        match result.replaces {
-            Some(_) => format!("{subject} ({reference}, {})", self.words.correction),
-            None => format!("{subject} ({reference})"),
-        }
+        let (subject, note) = match own {
+            Some(own) => {
+                (own.to_owned(), Some(outcome).filter(|_| result.outcome != ResultOutcome::Completed))
+            }
+            None => (self.words.line(self.title(), outcome), Some(reference.as_str())),
+        };
+        let notes: Vec<&str> =
+            note.into_iter().chain(result.replaces.as_ref().map(|_| self.words.correction)).collect();
+        if notes.is_empty() { subject } else { format!("{subject} ({})", notes.join(", ")) }
     }
 
     pub fn body(&self, result: ResultRecord) -> String {
@@ -98,7 +104,7 @@ impl MailText {
 
     /// One result, as a digest shows it.
     pub fn digest_entry(&self, result: ResultRecord) -> String {
-        format!("==== {}\n{}", self.subject(&result), cut(&self.body(result), LONGEST_IN_DIGEST_CHARS))
+        format!("==== {}\n{}", self.subject(&result, None), cut(&self.body(result), LONGEST_IN_DIGEST_CHARS))
     }
 
     /// A digest of `count` results, of which `entries` may be only the first.

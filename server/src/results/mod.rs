@@ -6,6 +6,7 @@
 
 mod cell;
 mod columns;
+mod confirmation;
 mod days;
 mod delivery;
 mod expiry;

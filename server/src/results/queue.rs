@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use tokio::sync::{Notify, RwLock, Semaphore};
 
+use super::confirmation;
 use super::delivery::{DeliveryState, Medium};
 use super::mail::{Letter, Mail};
 use super::record::ResultRecord;
@@ -111,7 +112,12 @@ impl Queue {
         let id = self.message_id(&[&taken.result_id, taken.medium]);
         match sender {
             Sender::Webhook(webhook) => webhook.send(store, &id, &result).await,
-            Sender::Mail(mail) => mail.send(&id, mail.letter(result), &taken.reached).await,
+            Sender::Mail(mail) if self.medium == Medium::Confirmation => {
+                mail.send(&id, confirmation::letter(taken.wording.as_deref())?, &taken.reached).await
+            }
+            Sender::Mail(mail) => {
+                mail.send(&id, mail.letter(result, taken.wording.as_deref()), &taken.reached).await
+            }
         }
     }
 
@@ -130,7 +136,7 @@ impl Queue {
         }
         let (subject, body) =
             (mail.text.digest_subject(ids.len()), mail.text.digest_body(&entries, ids.len()));
-        let letter = Letter { subject, body, reply_to: None };
+        let letter = Letter { to: None, subject, body, reply_to: None };
         mail.send(&self.message_id(&[first, digest]), letter, &taken.reached).await
     }
 
@@ -155,7 +161,15 @@ impl Queue {
                 // A mail server's own words are part of it.
                 let reason: String =
                     failure.reason.replace(char::is_control, " ").chars().take(500).collect();
-                tracing::warn!(flow = self.flow_id, medium = taken.medium, reason, "a delivery failed");
+                // That of a confirmation may quote the visitor's address.
+                let logged =
+                    if self.medium == Medium::Confirmation { "see the results page" } else { &reason };
+                tracing::warn!(
+                    flow = self.flow_id,
+                    medium = taken.medium,
+                    reason = logged,
+                    "a delivery failed"
+                );
                 (due_at.map_or(DeliveryState::Failed, |_| DeliveryState::Pending), due_at, Some(reason))
             }
         };

@@ -38,6 +38,7 @@ impl Results {
         conversation: &Conversation,
         mut circumstances: Circumstances,
         counted: &mut Option<Counted>,
+        payer: &Payer,
     ) -> Option<RunTurn<'_>> {
         let flow = self.flow(&conversation.flow().id).filter(|_| conversation.flow().results.is_some())?;
         let (Effect::Turn { turn } | Effect::Approval { turn, .. }) = conversation.effect()? else {
@@ -54,7 +55,7 @@ impl Results {
         circumstances.transcript = (turn.outcome == Some(Outcome::Handoff)).then(|| {
             messages.map(|message| Said { role: message.role, text: message.text.clone() }).collect()
         });
-        let keep = |draft| ResultChange::Keep(Box::new(flow.first_result(draft, 0)));
+        let keep = |draft| ResultChange::Keep(Box::new(flow.first_result(draft, 0, payer)));
         let change = match turn.outcome {
             None | Some(Outcome::Failed) => flow
                 .keeps_unfinished()

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 use std::time::Duration;
 
-use askback::flow::Flow;
+use askback::flow::{Email, Flow};
 use chrono_tz::Tz;
 use reqwest::Client;
 use tokio::time::sleep;
 
+use super::confirmation::ConfirmationCaps;
 use super::days::Days;
 use super::delivery::Medium;
 use super::expiry::{Retention, expire};
@@ -42,6 +43,12 @@ pub struct Options {
     /// The period that --mails-before-digest is for; a digest is sent at its end
     #[arg(long, value_name = "TIME", default_value = "1h", value_parser = duration)]
     digest_period: Duration,
+    /// Most confirmations of one flow in a UTC day
+    #[arg(long, value_name = "N", default_value_t = 500)]
+    confirmations_per_day: u32,
+    /// Most confirmations to one mailbox in a UTC day, from all flows
+    #[arg(long, value_name = "N", default_value_t = 5)]
+    mailbox_confirmations_per_day: u32,
     /// Most results a minute from one client
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
     results_per_minute: u32,
@@ -59,6 +66,7 @@ pub struct Results {
     tally: Tally,
     retention: Retention,
     digests: Digests,
+    confirmation_caps: ConfirmationCaps,
     pub result_rate: Rate,
     pub unfinished_rate: Rate,
     pub count_rate: Rate,
@@ -77,6 +85,10 @@ impl Results {
                 unfinished: options.unfinished_retention,
             },
             digests: Digests { period: options.digest_period, single_mails: options.mails_before_digest },
+            confirmation_caps: ConfirmationCaps {
+                per_mailbox: options.mailbox_confirmations_per_day,
+                per_flow: options.confirmations_per_day,
+            },
             unfinished_rate: Rate::new("posts of unfinished answers", options.counts_per_minute),
             result_rate: Rate::new("results", options.results_per_minute),
             count_rate: Rate::new("counts", options.counts_per_minute),
@@ -90,7 +102,12 @@ impl Results {
         let keeping = served.flow.results.is_some().then(|| {
             let zone = served.zone.unwrap_or(Tz::UTC);
             let queues = queues(&served.flow, zone, &|| (*self.client).clone(), self.smtp.as_ref());
-            Arc::new(KeepingFlow { served: served.clone(), queues, digests: self.digests })
+            Arc::new(KeepingFlow {
+                served: served.clone(),
+                queues,
+                digests: self.digests,
+                confirmation_caps: self.confirmation_caps,
+            })
         });
         self.outbox.set_queues(store, &served.flow.id, keeping.as_ref().map_or(&[], |flow| &flow.queues));
         let mut flows = self.flows.write().unwrap_or_else(PoisonError::into_inner);
@@ -173,9 +190,11 @@ fn queues(
         let sender = client().and_then(|client| Webhook::new(client, webhook));
         queue(Medium::Webhook, sender.map(|sender| Sender::Webhook(sender.into())), webhook.include_sensitive)
     });
-    let email = settings.email.iter().map(|email| {
+    let mail = |medium, email: &Email| {
         let sender = Mail::new(smtp, email, flow, zone).map(|sender| Sender::Mail(sender.into()));
-        queue(Medium::Email, sender, email.include_sensitive)
-    });
-    webhook.chain(email).collect()
+        queue(medium, sender, email.include_sensitive)
+    };
+    let email = settings.email.iter().map(|email| mail(Medium::Email, email));
+    let confirmed = settings.email.iter().filter(|email| email.confirmation.is_some());
+    webhook.chain(email).chain(confirmed.map(|email| mail(Medium::Confirmation, email))).collect()
 }

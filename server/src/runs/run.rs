@@ -227,8 +227,12 @@ impl<'a> Run<'a> {
                 source: self.record.source.clone(),
                 transcript: None,
             };
-            run_turn =
-                self.runs.results.run_turn(&self.conversation, circumstances, &mut self.record.counted);
+            run_turn = self.runs.results.run_turn(
+                &self.conversation,
+                circumstances,
+                &mut self.record.counted,
+                self.payer,
+            );
             let mut snapshot = self.conversation.snapshot();
             lists = Some(Lists::take_from(&mut snapshot));
             self.record.stage = Stage::Started(snapshot);

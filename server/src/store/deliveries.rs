@@ -8,14 +8,21 @@ use std::time::Duration;
 
 use sqlx::{AnyConnection, AssertSqlSafe};
 
+use super::confirmations::{DailyCap, first_exceeded};
 use super::pool::Store;
 use super::time;
 use crate::secret;
 
 /// A delivery of a result that is being kept.
+#[derive(Default)]
 pub struct NewDelivery {
     pub medium: &'static str,
+    /// What the flow's templates gave for it.
+    pub wording: Option<String>,
     pub digest: Option<DigestRule>,
+    pub caps: Vec<DailyCap>,
+    /// Why it is not to be made. It is then stored as failed.
+    pub refusal: Option<String>,
 }
 
 /// Past `single_mails` results within a period, a flow's deliveries wait for its end and then go out together.
@@ -35,6 +42,7 @@ pub struct TakenDelivery {
     pub reached: Vec<String>,
     /// The name of its digest.
     pub digest: Option<String>,
+    pub wording: Option<String>,
     stamp: String,
 }
 
@@ -89,15 +97,16 @@ impl Store {
         loop {
             let (now, until) = (time::now(), time::from_now(lease));
             let oldest = sqlx::query_as(
-                "SELECT result_id, attempts, reached, digest FROM askback_deliveries \
+                "SELECT result_id, attempts, reached, digest, wording FROM askback_deliveries \
                  WHERE flow_id = $1 AND medium = $2 AND due_at <= $3 ORDER BY due_at LIMIT 1",
             );
             let oldest = oldest.bind(flow_id).bind(medium).bind(now).fetch_optional(&self.pool);
-            let oldest: Option<(String, i64, Option<String>, Option<String>)> = self.timely(oldest).await?;
-            let Some((result_id, attempts, reached, digest)) = oldest else { return Ok(None) };
+            let oldest: Option<(_, _, Option<String>, _, _)> = self.timely(oldest).await?;
+            let Some((result_id, attempts, reached, digest, wording)) = oldest else { return Ok(None) };
             let reached = reached.and_then(|list| serde_json::from_str(&list).ok()).unwrap_or_default();
             let (flow_id, stamp) = (flow_id.to_owned(), secret::random());
-            let taken = TakenDelivery { flow_id, result_id, medium, attempts, reached, digest, stamp };
+            let taken =
+                TakenDelivery { flow_id, result_id, medium, attempts, reached, digest, wording, stamp };
             // Whoever takes or finishes a delivery first moves its due time past `now`, or clears it.
             let take = on_taken!(
                 taken,
@@ -239,15 +248,23 @@ pub(super) async fn add_delivery(
         Some(rule) => is_past_single_mails(connection, flow_id, rule).await?.then_some(rule.period.end),
         None => None,
     };
+    let refusal = match &delivery.refusal {
+        Some(reason) => Some(reason),
+        None => first_exceeded(connection, &delivery.caps).await?.map(|cap| &cap.reason),
+    };
     sqlx::query(
-        "INSERT INTO askback_deliveries (flow_id, result_id, medium, state, attempts, due_at, stamp, digest) \
-         VALUES ($1, $2, $3, 'pending', 0, $4, '', $5)",
+        "INSERT INTO askback_deliveries \
+         (flow_id, result_id, medium, state, attempts, due_at, stamp, digest, wording, error) \
+         VALUES ($1, $2, $3, $4, 0, $5, '', $6, $7, $8)",
     )
     .bind(flow_id)
     .bind(result_id)
     .bind(delivery.medium)
-    .bind(digest_at.unwrap_or_else(time::now))
+    .bind(if refusal.is_some() { "failed" } else { "pending" })
+    .bind(refusal.is_none().then(|| digest_at.unwrap_or_else(time::now)))
     .bind(digest_at.map(|at| at.to_string()))
+    .bind(&delivery.wording)
+    .bind(refusal.cloned())
     .execute(connection)
     .await
     .map(drop)

@@ -1,5 +1,6 @@
 //! The store: SQLite or PostgreSQL, by one set of statements. It keeps texts, and knows nothing of their meaning.
 
+mod confirmations;
 mod counts;
 mod credentials;
 mod deliveries;
@@ -16,6 +17,7 @@ mod spending;
 pub mod time;
 mod upkeep;
 
+pub use self::confirmations::DailyCap;
 pub use self::counts::{Counter, Sums};
 pub use self::credentials::FlowKey;
 pub use self::deliveries::{DeliveryStatus, DigestRule, NewDelivery, StoredDelivery, TakenDelivery};

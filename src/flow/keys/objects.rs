@@ -122,9 +122,23 @@ objects! {
     Email {
         /// The addresses. `${NAME}` is the server's environment variable.
         server to: Recipients,
+        /// The subject, in Jinja over references such as `booking.guests`.
+        server subject: Option<Text>,
+        /// A mail to each visitor who completes the flow.
+        server confirmation: Option<Confirmation>,
         /// Whether sensitive values are sent in clear.
         #[serde(default)]
         server include_sensitive as "includeSensitive": bool,
+    }
+
+    /// A mail to a visitor. Any free text of theirs is left out of it, but for a name.
+    Confirmation {
+        /// The field with the format `email` that has their address.
+        server to: Referenced,
+        /// Its subject, in Jinja over references such as `booking.guests`.
+        server subject: Text,
+        /// Its text, in Jinja over references.
+        server text: Text,
     }
 
     /// An HTTP endpoint.

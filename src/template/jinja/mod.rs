@@ -33,6 +33,17 @@ pub(super) fn check(source: &str, sample: &Map, fixed: bool) -> Result<(), Templ
     }
 }
 
+pub(super) fn paths(source: &str) -> Result<Vec<String>, TemplateError> {
+    if source.chars().count() > limits::JINJA_CHARS {
+        return Err(TemplateError::TooLong);
+    }
+    let environment = environment(Style::Quoted)?;
+    let mut paths = Vec::from_iter(environment.template_from_str(source)?.undeclared_variables(true));
+    paths.retain(|path| environment.globals().all(|(global, _)| global != path));
+    paths.sort();
+    Ok(paths)
+}
+
 pub(super) fn render(source: &str, values: &Map, style: Style<'_>) -> Result<String, TemplateError> {
     Ok(run(source, values, style)?)
 }

@@ -30,3 +30,8 @@ const DOTTED = new RegExp(String.raw`${STRING}|(?<![\w.])[A-Za-z_]\w*(?:\.\w+)+`
 export function withReferences(expression: string, replace: (ref: string) => string): string {
   return expression.replace(DOTTED, (found) => (/^["']/.test(found) ? found : replace(found)));
 }
+
+/** The same for each tag of a template. */
+export function withTemplateRefs(template: string, replace: (ref: string) => string): string {
+  return template.replace(PIECE, (piece, tag?: string) => (tag ? withReferences(tag, replace) : piece));
+}

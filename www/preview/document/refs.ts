@@ -1,6 +1,6 @@
 /** The refs in a flow: which to offer, and keeping them right when what they name is renamed. */
 
-import { withReferences } from "./jinja.js";
+import { withReferences, withTemplateRefs } from "./jinja.js";
 import {
   asList,
   asObject,
@@ -31,9 +31,19 @@ export function withRefs(value: Json, replace: (ref: string) => string, holdsNam
     if (holdsNames) return withRefs(item, replace);
     if ((key === "ref" || key === "over") && typeof item === "string") return replace(item);
     if (key === "expr" && typeof item === "string") return withReferences(item, replace);
+    if (key === "subject" || (key === "text" && "subject" in value)) return withMailRefs(item, replace);
     return DATA.includes(key) ? item : withRefs(item, replace, NAMES.includes(key));
   };
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, rewritten(key, item)]));
+}
+
+/** The same for the subject or the text of a mail, which may be in several languages. */
+function withMailRefs(text: Json, replace: (ref: string) => string): Json {
+  if (typeof text === "string") return withTemplateRefs(text, replace);
+  if (!isObject(text)) return text;
+  return Object.fromEntries(
+    Object.entries(text).map(([locale, own]) => [locale, withMailRefs(own, replace)]),
+  );
 }
 
 export function refsIn(value: Json): string[] {

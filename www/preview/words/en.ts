@@ -405,8 +405,17 @@ export const en = {
   webhook: "Send it to a webhook",
   webhookUrl: "Webhook URL",
   webhookSecret: "Signing secret",
-  webhookHint: "A secret is whsec_ and base64. Write ${NAME} to keep it in the server’s environment.",
+  webhookHint:
+    "With no secret, the server makes one and shows it on the results page. Your own is whsec_ and base64. Write ${NAME} to keep it in the server’s environment.",
   email: "Send it by e-mail",
+  emailSubject: "Subject",
+  mailTemplateHint: "Write {{ step.field }} to put an answer in.",
+  confirmationMail: "Send the visitor a confirmation",
+  confirmationMailHint:
+    "It can repeat choices, numbers, dates and a name, but no free text, so nobody can use it for spam.",
+  confirmationTo: "The visitor’s e-mail field",
+  confirmationSubject: "Subject of the confirmation",
+  confirmationText: "Text of the confirmation",
   emailTo: "To",
   emailHint: "Put commas between addresses. The server needs ASKBACK_SMTP_URL and ASKBACK_SMTP_FROM.",
   emailCommas: "Put commas between addresses.",

@@ -417,8 +417,16 @@ export const fr: typeof en = {
   webhookUrl: "URL du webhook",
   webhookSecret: "Secret de signature",
   webhookHint:
-    "Un secret est whsec_ suivi de base64. Écrivez ${NAME} pour le laisser dans l’environnement du serveur.",
+    "Sans secret, le serveur en crée un et l’affiche sur la page des résultats. Le vôtre est whsec_ suivi de base64. Écrivez ${NAME} pour le laisser dans l’environnement du serveur.",
   email: "L’envoyer par e-mail",
+  emailSubject: "Objet",
+  mailTemplateHint: "Écrivez {{ etape.champ }} pour y mettre une réponse.",
+  confirmationMail: "Envoyer une confirmation au visiteur",
+  confirmationMailHint:
+    "Elle peut reprendre des choix, des nombres, des dates et un nom, mais aucun texte libre, pour que personne ne s’en serve pour du spam.",
+  confirmationTo: "Champ e-mail du visiteur",
+  confirmationSubject: "Objet de la confirmation",
+  confirmationText: "Texte de la confirmation",
   emailTo: "Destinataires",
   emailHint:
     "Séparez les adresses par des virgules. Le serveur a besoin d’ASKBACK_SMTP_URL et d’ASKBACK_SMTP_FROM.",

@@ -82,7 +82,7 @@ pub async fn unfinished(
     let sent_at = posted.sent_at.unwrap_or(0);
     let draft = checked(posted, served, Draft::unfinished).await?;
     if let Some((draft, flow)) = draft.zip(app.results.flow(&id).filter(|flow| flow.keeps_unfinished())) {
-        let result = flow.first_result(draft, sent_at);
+        let result = flow.first_result(draft, sent_at, &payer);
         payer.store_unfinished(result.bytes())?;
         app.store.keep_result(&result).await?;
     }

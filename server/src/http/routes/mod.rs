@@ -197,7 +197,7 @@ fn conversation_routes() -> Vec<Route> {
             Owner,
             results::send_again,
         )
-        .named("sendResultAgain", "Delivers a result again, by webhook or email."),
+        .named("sendResultAgain", "Delivers a result again: the medium is webhook, email or confirmation."),
         route(Method::GET, "/v1/flows/{id}/webhook-secret", Owner, result_flows::webhook_secret)
             .named("readWebhookSecret", "The secret that the server made for a webhook that names none.")
             .gives::<result_flows::WebhookSecret>(),
