@@ -37,6 +37,7 @@ import { t } from "./words/index.js";
  * @typedef {{ results: Result[], next?: string }} Page
  * @typedef {{ step: string, field?: string, reached: number, left: number, retried: number, replies: number, modelReplies: number }} Counts
  * @typedef {{ started: number, completed: number, handoffs: number, incomplete: number, replies: number, modelReplies: number, fields: Counts[], steps: Counts[] }} Funnel
+ * @typedef {{ step: string, field: string, min: number, counts: number[], mean?: number, netPromoterScore?: number }} Rating
  * @typedef {{ from: string, to: string }} Days An empty end is open.
  * @typedef {Days & { outcome: string, search: string }} Filter
  * @typedef {Record<string, string>} Query Its empty values are not sent.
@@ -84,6 +85,10 @@ export class Api {
   /** @type {(flow: Flow, days: Days) => Promise<Funnel>} */
   funnel = async (flow, { from, to }) =>
     (await this.#request("GET", ["flows", flow.id, "funnel"], { from, to })).json();
+
+  /** @type {(flow: Flow, days: Days) => Promise<Rating[]>} */
+  ratings = async (flow, { from, to }) =>
+    (await (await this.#request("GET", ["flows", flow.id, "ratings"], { from, to })).json()).ratings;
 
   /** @type {(flow: Flow, query: Query) => Promise<Blob>} */
   csv = async (flow, query) =>

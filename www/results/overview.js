@@ -6,6 +6,7 @@ import { element, fill, select } from "./dom.js";
 import { filterOf, listControls, periodControls } from "./filters.js";
 import { funnelChart, totals } from "./funnel.js";
 import { ResultList } from "./list.js";
+import { ratingCards } from "./ratings.js";
 import { exportControls, webhookSecret } from "./tools.js";
 import { count, language, t } from "./words/index.js";
 
@@ -42,6 +43,7 @@ export class Overview {
   #status = element("p", { class: "unseen", role: "status" });
   #totals = element("dl", { class: "totals" });
   #chart = element("div", {});
+  #ratings = element("div", { class: "ratings" });
   #secret = element("div", {});
   main = element(
     "main",
@@ -54,6 +56,7 @@ export class Overview {
     element(
       "section",
       { class: "side" },
+      this.#ratings,
       element("div", { class: "card funnel" }, element("h2", {}, t("funnel")), this.#chart),
       this.#secret,
     ),
@@ -102,14 +105,16 @@ export class Overview {
       if (!flow) return fill(this.#list.table, element("p", { class: "empty" }, t("noFlows")));
       const filter = filterOf(currentView(), flow);
       if (filter.to && filter.from > filter.to) return fill(this.#alert, t("daysReversed"));
-      const [page, funnel] = await Promise.all([
+      const [page, funnel, ratings] = await Promise.all([
         this.#api.page(flow, { ...filter, cursor: this.#list.cursor, locale: language }),
         this.#api.funnel(flow, filter),
+        this.#api.ratings(flow, filter),
       ]);
       if (load !== this.#loads) return;
       fill(this.#alert);
       fill(this.#totals, totals(funnel));
       fill(this.#chart, funnelChart(flow, funnel));
+      fill(this.#ratings, ratingCards(flow, ratings));
       if (!this.#list.isInUse) this.#list.show(flow, filter, page);
       await this.#detail?.refresh();
     } catch (error) {
@@ -141,7 +146,7 @@ export class Overview {
     const isOtherFlow = flow.id !== this.#flow?.id;
     if (isOtherFlow || key !== this.#shownKey) this.#list.clear();
     if (isOtherFlow || daysIn(key) !== daysIn(this.#shownKey))
-      for (const part of [this.#totals, this.#chart]) fill(part);
+      for (const part of [this.#totals, this.#chart, this.#ratings]) fill(part);
     if (settingsOf(flow) !== settingsOf(this.#flow)) this.#paintControls(flow);
     [this.#flow, this.#shownKey] = [flow, key];
     /** @type {[string, string][]} */

@@ -38,6 +38,7 @@ pub fn router() -> Router<Arc<App>> {
         "list.js",
         "main.js",
         "overview.js",
+        "ratings.js",
         "storage.js",
         "table.js",
         "tools.js",

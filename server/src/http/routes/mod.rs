@@ -9,6 +9,7 @@ mod opening;
 mod operations;
 mod preview;
 mod publishing;
+mod ratings;
 mod result_flows;
 mod results;
 mod sessions;
@@ -208,6 +209,10 @@ fn conversation_routes() -> Vec<Route> {
             .named("readFunnel", "Where visitors arrive, try again and leave.")
             .may_ask(&["from", "to"])
             .gives::<Funnel>(),
+        route(Method::GET, "/v1/flows/{id}/ratings", Manager, ratings::list)
+            .named("listRatings", "The distribution and the mean of each rating scale.")
+            .may_ask(&["from", "to"])
+            .gives::<ratings::Ratings>(),
         route(Method::GET, "/v1/results", Manager, result_flows::list)
             .named("listFlowsWithResults", "The flows that keep results or have some, with their labels.")
             .may_ask(&["locale"])
