@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     Said,
+    flow::{Step, StepKind},
     json::{Map, Value},
     limits,
 };
@@ -74,6 +75,8 @@ impl Conversation {
         let (state, view) = (&self.state, self.state.model_view(&self.flow));
         let decides = |name| self.flow.outline().deciding.contains(("sys", name));
         let has_history = decides("conversation_history");
+        let is_at_end_step =
+            matches!(state.position.step(&self.flow), Some(Step { kind: StepKind::End { .. }, .. }));
         let (mut counted, mut in_history) = (0, 0);
         let ended = |entry: &Entry| {
             let newer = state.transcript.get(counted..entry.reached.messages).unwrap_or_default();
@@ -91,7 +94,7 @@ impl Conversation {
             inputs: state.setup.inputs.clone(),
             opening: state.query.clone(),
             steps: state.journal.entries().iter().map(ended).collect(),
-            handoff: self.outcome() == Some(Outcome::Handoff),
+            handoff: self.outcome() == Some(Outcome::Handoff) && !is_at_end_step,
             sent: state.is_sent,
             open: None,
             later: self.later_answers().into_iter().take(limits::STEPS_PER_TURN as usize).collect(),

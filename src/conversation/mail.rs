@@ -52,7 +52,10 @@ impl Conversation {
         template: &MailTemplate,
         filter: &dyn Fn(&Value) -> Value,
     ) -> Result<String, String> {
-        let values = template.bindings.resolve(&|reference| self.state.lookup(reference));
+        let look_up = |binding: &Binding| {
+            Some((binding.name.clone(), self.state.lookup(binding.references().first()?)))
+        };
+        let values: Map = template.bindings.iter().filter_map(look_up).collect();
         let masked = self.state.model_view(flow).inputs(&template.bindings, &values);
         let value = |binding: &Binding| {
             let value = filter(masked.get(&binding.name).unwrap_or(&Value::Null));

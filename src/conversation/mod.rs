@@ -31,7 +31,7 @@ pub use self::{
     answer_log::{AnswerLog, EndedStep},
     effect::{Action, Effect, HostRefusal, Input},
     host::StepAnswers,
-    state::{Channel, Failure, FailureCode, Remark, Setup, Usage},
+    state::{Channel, Failure, FailureCode, LaterAnswers, Remark, Setup, Usage},
     turn::{
         Calendar, FieldView, FlowProgress, Outcome, PromptKind, Refused, Suggestion, Summary, Turn,
         TurnError, TurnState, screen,

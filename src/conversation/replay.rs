@@ -109,7 +109,7 @@ impl Conversation {
         let mut noted = 0;
         for (index, ended) in log.steps.iter().enumerate() {
             check_depth(&ended.output)?;
-            if log.handoff || !log.history.is_empty() {
+            if log.handoff || flow.outline().ends_in_handoff || !log.history.is_empty() {
                 self.note_own_texts(noted);
             }
             if let Some(end) = ended.messages {

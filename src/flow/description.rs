@@ -64,7 +64,7 @@ impl Flow {
     pub fn describe(&self, has_model: bool) -> Description {
         let in_browser = !self.runs_on_server();
         let needs_jinja =
-            in_browser && self.translations().any(|flow| flow.steps().into_iter().any(shows_jinja));
+            in_browser && self.translations().any(|flow| flow.steps().into_iter().any(needs_jinja_in_page));
         Description {
             id: self.id.clone(),
             name: self.name.clone(),
@@ -82,16 +82,20 @@ impl Flow {
     }
 }
 
-/// Whether a step shows the visitor a text that needs Jinja. Constraints are rendered on the server.
-fn shows_jinja(step: &Step) -> bool {
-    let text = match &step.kind {
+/// Whether a step has an expression, or a text for the visitor that needs Jinja. Constraints are rendered on the server.
+fn needs_jinja_in_page(step: &Step) -> bool {
+    let (texts, bindings): (Vec<_>, Vec<_>) = match &step.kind {
         StepKind::Questioner(questioner) => {
             let own = questioner.fields.iter().flat_map(super::Field::templates);
-            return own.chain(&questioner.question).any(|text| !text.is_plain());
+            (own.chain(&questioner.question).collect(), vec![&questioner.inputs])
         }
-        StepKind::Say { text, .. } => Some(text),
-        StepKind::End { text, .. } => text.as_ref(),
-        _ => None,
+        StepKind::Say { text, inputs } => (vec![text], vec![inputs]),
+        StepKind::End { text, redirect, inputs, outputs, .. } => {
+            (text.iter().chain(redirect).collect(), outputs.iter().chain([inputs]).collect())
+        }
+        StepKind::Set { memory } => (Vec::new(), vec![memory]),
+        StepKind::Repeat(repeat) => (Vec::new(), repeat.outputs.iter().collect()),
+        StepKind::Branch(_) | StepKind::Tool(_) | StepKind::Agent(_) => return false,
     };
-    text.is_some_and(|text| !text.is_plain())
+    texts.iter().any(|text| !text.is_plain()) || bindings.iter().any(|bindings| bindings.has_expression())
 }

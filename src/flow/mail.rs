@@ -68,8 +68,8 @@ impl MailTemplate {
             }
             scope.admit(reference, node.path())?;
         }
-        let sample = variables(bindings.resolve(&|_| Value::Null));
-        let template = Template::parse(&rewritten, &sample, false).map_err(refuse)?;
+        let sample = variables(bindings.fixed_values());
+        let template = Template::parse(&rewritten, &sample, false, scope.texts.locale).map_err(refuse)?;
         Ok(Self { template, source: source.to_owned(), bindings })
     }
 

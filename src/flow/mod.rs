@@ -9,6 +9,7 @@ mod choice;
 mod condition;
 mod control;
 mod description;
+mod expression;
 mod field;
 mod field_type;
 #[cfg(feature = "full")]
@@ -47,6 +48,7 @@ pub use self::{
     condition::Condition,
     control::{Branch, Case, Extent, Repeat},
     description::{Build, Description, Place},
+    expression::Expression,
     field::{Field, Keep, Prefer},
     field_type::FieldType,
     format::Format,

@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Bindings, Extent, Field, Flow, Questioner, Reference, Step, StepKind};
+use super::{Bindings, Ending, Extent, Field, Flow, Questioner, Reference, Step, StepKind};
 
 /// The first two parts of references: a step's id, `memory` or `sys`, and a name in it.
 #[derive(Debug, Clone, Default)]
@@ -86,6 +86,9 @@ pub(crate) struct Outline {
     )]
     pub asks_for_name: bool,
     pub has_server_step: bool,
+    /// Whether an `end` step hands over.
+    #[cfg_attr(not(feature = "full"), allow(dead_code, reason = "only a server checks a transcript"))]
+    pub ends_in_handoff: bool,
 }
 
 impl Outline {
@@ -130,6 +133,7 @@ impl Outline {
                     }
                 }
             }
+            StepKind::End { outcome, .. } => self.ends_in_handoff |= *outcome == Some(Ending::Handoff),
             StepKind::Tool(_) | StepKind::Agent(_) => self.has_server_step = true,
             _ => {}
         }

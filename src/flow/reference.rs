@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 
 use super::{
+    Expression,
     keys::{self, Object},
     node::Node,
     problem::{ProblemKind as Kind, Result},
@@ -65,7 +66,7 @@ impl Reference {
     }
 }
 
-/// Names, each bound to a fixed value or a reference.
+/// Names, each bound to a fixed value, a reference or an expression.
 #[derive(Debug, Clone, Default)]
 pub struct Bindings(Vec<Binding>);
 
@@ -89,6 +90,8 @@ pub enum Source {
     Value(Value),
     /// The conversation.
     Ref(Reference),
+    /// A calculation.
+    Expr(Expression),
 }
 
 impl Binding {
@@ -97,6 +100,7 @@ impl Binding {
         match &self.source {
             Source::Value(_) => &[],
             Source::Ref(reference) => std::slice::from_ref(reference),
+            Source::Expr(expression) => &expression.references,
         }
     }
 }
@@ -117,10 +121,13 @@ impl Bindings {
             }
             let keys = keys::Binding::read(node)?;
             let (value, reference, display) = (keys.value(), keys.reference(), keys.display().flag(false)?);
-            let source = match (value.is_written(), reference.is_given()) {
-                (true, false) if display => return Err(keys.display().refuse(Kind::DisplayNeedsRef, &[])),
-                (true, false) => Source::Value(value.value().clone()),
-                (false, true) => Source::Ref(Reference::parse(&reference, scope)?),
+            let source = match (value.is_written(), reference.is_given(), keys.expr().is_given()) {
+                (false, true, false) => Source::Ref(Reference::parse(&reference, scope)?),
+                (true, false, false) | (false, false, true) if display => {
+                    return Err(keys.display().refuse(Kind::DisplayNeedsRef, &[]));
+                }
+                (true, false, false) => Source::Value(value.value().clone()),
+                (false, false, true) => Source::Expr(Expression::parse(&keys.expr(), scope)?),
                 _ => return Err(node.refuse(Kind::ExpectedBinding, &[])),
             };
             let description = keys.description().optional_text()?;
@@ -156,16 +163,17 @@ impl Bindings {
         self.iter().flat_map(Binding::references)
     }
 
-    /// The value of each name.
-    pub fn resolve(&self, lookup: &dyn Fn(&Reference) -> Value) -> Map {
-        let mut values = Map::new();
-        for Binding { name, source, .. } in &self.0 {
-            let value = match source {
-                Source::Value(value) => value.clone(),
-                Source::Ref(reference) => lookup(reference),
-            };
-            values.insert(name.clone(), value);
-        }
-        values
+    /// The value of each name that has a fixed one, and `null` for the others.
+    pub fn fixed_values(&self) -> Map {
+        let fixed = |binding: &Binding| match &binding.source {
+            Source::Value(value) => (binding.name.clone(), value.clone()),
+            Source::Ref(_) | Source::Expr(_) => (binding.name.clone(), Value::Null),
+        };
+        self.iter().map(fixed).collect()
+    }
+
+    /// Whether one of them is an expression, which needs Jinja.
+    pub(super) fn has_expression(&self) -> bool {
+        self.iter().any(|binding| matches!(binding.source, Source::Expr(_)))
     }
 }

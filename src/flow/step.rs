@@ -38,6 +38,8 @@ keywords! {
         Incomplete = "incomplete",
         /// It could not be done.
         Failed = "failed",
+        /// A person takes over.
+        Handoff = "handoff",
     }
 }
 
@@ -59,10 +61,12 @@ pub enum StepKind {
         text: Option<Template>,
         /// Values for the template.
         inputs: Bindings,
-        /// The flow's output. Without it, that is the last questioner's.
+        /// The flow's output. Without it, that is the values of all the questioners on the way.
         outputs: Option<Bindings>,
         /// How the flow went. Without it, it went as the last step that asked the visitor did.
         outcome: Option<Ending>,
+        /// The address that the visitor is sent to, in Jinja over `inputs`.
+        redirect: Option<Template>,
     },
     /// Writes to the memory.
     Set {
@@ -150,7 +154,14 @@ impl StepKind {
                 let inputs = Bindings::parse_variables(&keys.inputs(), scope)?;
                 let outputs = keys.outputs().optional(|outputs| Bindings::parse(outputs, scope))?;
                 let text = templates::optional(&keys.text(), &inputs, scope.texts)?;
-                Self::End { text, inputs, outputs, outcome: keys.outcome().optional(Node::keyword)? }
+                let redirect = templates::redirect(&keys.redirect(), &inputs, scope.texts)?;
+                Self::End {
+                    text,
+                    redirect,
+                    inputs,
+                    outputs,
+                    outcome: keys.outcome().optional(Node::keyword)?,
+                }
             }
             StepType::Set => Self::Set {
                 memory: Bindings::parse_memory(&keys::SetStep::read_step(node)?.memory(), scope)?,

@@ -7,7 +7,7 @@ use super::{
     problem::{Problem, ProblemKind as Kind, Result},
 };
 use crate::{
-    json::{Map, Value},
+    json::Map,
     limits,
     template::{Template, TemplateError},
 };
@@ -16,8 +16,9 @@ use crate::{
 pub(super) fn required(node: &Node<'_>, inputs: &Bindings, texts: Texts<'_>) -> Result<Template> {
     let node = texts.pick(node)?;
     let is_fixed = inputs.iter().all(|input| matches!(input.source, Source::Value(_)));
-    let sample = inputs.resolve(&|_| Value::Null);
-    Template::parse(node.filled_text()?, &sample, is_fixed).map_err(|error| refuse(&node, error, &sample))
+    let sample = inputs.fixed_values();
+    Template::parse(node.filled_text()?, &sample, is_fixed, texts.locale)
+        .map_err(|error| refuse(&node, error, &sample))
 }
 
 /// Like [`required`], for a template that may be absent or blank.
@@ -36,10 +37,27 @@ pub(super) fn question(node: &Node<'_>, inputs: &Bindings, texts: Texts<'_>) -> 
     optional(node, inputs, texts)
 }
 
+/// Reads an `end` step's `redirect`. Its host is written out, so that no value can change it.
+pub(super) fn redirect(node: &Node<'_>, inputs: &Bindings, texts: Texts<'_>) -> Result<Option<Template>> {
+    let Some(text) = texts.optional(node)? else { return Ok(None) };
+    let fixed = text.split('{').next().unwrap_or_default();
+    let address =
+        fixed.strip_prefix("https://").or_else(|| fixed.strip_prefix("http://")).unwrap_or_default();
+    let host = address.split(['/', '?', '#']).next().unwrap_or_default();
+    let is_plain = |letter: char| letter.is_alphanumeric() || ".-:[]".contains(letter);
+    if host.is_empty() || !host.chars().all(is_plain) || (host == address && fixed != text) {
+        let cause =
+            "must start with http:// or https:// and a host that is written out, as in https://example.org/";
+        return Err(texts.pick(node)?.refuse(Kind::InvalidTemplate, &[cause]));
+    }
+    required(node, inputs, texts).map(Some)
+}
+
 /// Reads a template over a row, whose keys are not known yet.
 pub(super) fn over_row(node: &Node<'_>, texts: Texts<'_>) -> Result<Option<Template>> {
     texts.pick(node)?.optional(|node| {
-        Template::parse_open(node.filled_text()?).map_err(|error| refuse(node, error, &Map::new()))
+        Template::parse_open(node.filled_text()?, texts.locale)
+            .map_err(|error| refuse(node, error, &Map::new()))
     })
 }
 

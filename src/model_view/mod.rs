@@ -102,6 +102,11 @@ impl ModelView<'_> {
         let outline = self.flow.outline();
         let reference = match &binding.source {
             Source::Value(_) => return value.clone(),
+            Source::Expr(_) if binding.references().iter().any(|one| self.is_sensitive(one)) => {
+                return MASK.into();
+            }
+            Source::Expr(_) if value.is_number() => return value.clone(),
+            Source::Expr(_) => return self.data(value),
             Source::Ref(reference) => reference,
         };
         if let Some(field) = outline.field(reference.head()) {

@@ -61,7 +61,7 @@ pub fn prompt_for(flow: &Flow, task: &Task) -> Result<Prompt> {
     let earlier: Vec<Field> = task.values.keys().filter_map(|key| earlier::field(flow, key)).collect();
     let fields: Vec<&Field> = step.fields.iter().chain(&earlier).filter(is_about).collect();
     // A referenced input is the task's word; a fixed one is the flow's.
-    let mut inputs = step.inputs.resolve(&|_| Value::Null);
+    let mut inputs = step.inputs.fixed_values();
     for (name, value) in inputs.iter_mut().filter(|(_, value)| value.is_null()) {
         *value = task.inputs.get(name).cloned().unwrap_or_default();
     }

@@ -8,6 +8,7 @@ mod jinja;
 
 use crate::{
     json::{self, Map, Value},
+    language::Locale,
     limits,
 };
 
@@ -19,7 +20,8 @@ pub struct Template(Body);
 enum Body {
     /// Pieces of text, each with the variable that follows it; the last has none.
     Plain(Vec<(String, Option<String>)>),
-    Jinja(String),
+    /// The source, and the locale in which it writes money.
+    Jinja(String, Locale),
 }
 
 /// Why a text is no template, or could not be rendered.
@@ -44,13 +46,21 @@ pub enum Style<'a> {
     /// For a model: as JSON, so that it reads as data and not as instructions.
     #[cfg(feature = "jinja")]
     Quoted,
+    /// For an address: percent-encoded, so that it cannot leave its place there.
+    Encoded,
 }
 
 impl Template {
     /// Checks a template whose variables are the keys of `sample`. If `fixed`, those are its very values.
-    pub(crate) fn parse(source: &str, sample: &Map, fixed: bool) -> Result<Self, TemplateError> {
+    pub(crate) fn parse(
+        source: &str,
+        sample: &Map,
+        fixed: bool,
+        locale: &Locale,
+    ) -> Result<Self, TemplateError> {
         let Some(pieces) = plain_pieces(source) else {
-            return jinja::check(source, sample, fixed).map(|()| Self(Body::Jinja(source.to_owned())));
+            return jinja::check(source, sample, fixed, locale)
+                .map(|()| Self(Body::Jinja(source.to_owned(), locale.clone())));
         };
         if let Some(name) =
             pieces.iter().filter_map(|(_, name)| name.as_ref()).find(|name| !sample.contains_key(*name))
@@ -65,10 +75,10 @@ impl Template {
     }
 
     /// Checks a template whose variables are not known yet.
-    pub(crate) fn parse_open(source: &str) -> Result<Self, TemplateError> {
+    pub(crate) fn parse_open(source: &str, locale: &Locale) -> Result<Self, TemplateError> {
         let mut sample = Map::new();
         loop {
-            match Self::parse(source, &sample, false) {
+            match Self::parse(source, &sample, false, locale) {
                 Err(TemplateError::Undefined(name)) => sample.insert(name, Value::Null),
                 checked => return checked,
             };
@@ -109,8 +119,26 @@ impl Template {
                 }
                 Ok(output.text)
             }
-            Body::Jinja(source) => jinja::render(source, values, style),
+            Body::Jinja(source, locale) => jinja::render(source, values, style, locale),
         }
+    }
+}
+
+/// A checked Jinja expression.
+#[derive(Debug, Clone)]
+pub(crate) struct Formula(Template);
+
+impl Formula {
+    /// Checks an expression, and gives the dotted names of the variables in it.
+    pub fn parse(source: &str, locale: &Locale) -> Result<(Self, Vec<String>), TemplateError> {
+        let names = jinja::variables_in(source, locale)?;
+        // As a template that writes its value as JSON, it runs within the same limits as any other.
+        Ok((Self(Template::parse_open(&format!("{{{{ ({source}) }}}}"), locale)?), names))
+    }
+
+    /// Its value, or the cause of the failure.
+    pub fn evaluate(&self, values: &Map) -> Result<Value, String> {
+        jinja::value_of(&self.0, values)
     }
 }
 
@@ -120,7 +148,16 @@ impl Style<'_> {
             Self::Text(separator) => json::text(value, separator),
             #[cfg(feature = "jinja")]
             Self::Quoted => value.to_string(),
+            Self::Encoded => json::text(value, ",").bytes().map(percent_encoded).collect(),
         }
+    }
+}
+
+fn percent_encoded(byte: u8) -> String {
+    if byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) {
+        char::from(byte).into()
+    } else {
+        format!("%{byte:02X}")
     }
 }
 

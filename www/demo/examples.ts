@@ -47,10 +47,24 @@ export const EXAMPLES: [Example, ...Example[]] = [
     notice: "This is a demo: no ticket is filed.",
   },
   {
+    id: "plumber",
+    lang: "en",
+    heading: "Ask for a quote",
+    lead: "Describe the problem, and pick a weekday for the visit. Try a Sunday, or say that it is an emergency.",
+    notice: "This is a demo: no plumber will come. Do not give real details.",
+  },
+  {
+    id: "survey",
+    lang: "en",
+    heading: "Give your feedback",
+    lead: "Press a score, or type “8/10” and “four stars”. The results page works out the net promoter score.",
+    notice: "This is a demo: your answers stay on this server.",
+  },
+  {
     id: "restaurant",
     lang: "fr",
     heading: "Réserver une table",
-    lead: "Cliquez, ou écrivez «\u00a0demain à 20h pour quatre personnes\u00a0». Ce qui est certain se règle dans le navigateur, le reste va au modèle.",
+    lead: "Cliquez, ou écrivez «\u00a0samedi à 20h pour quatre personnes\u00a0». Ce qui est certain se règle dans le navigateur, le reste va au modèle.",
     notice: "Ceci est une démonstration\u00a0: aucune table n’est réservée.",
   },
   {

@@ -31,6 +31,7 @@ impl Runner<'_> {
             Some(Ending::Completed) => Outcome::Completed,
             Some(Ending::Incomplete) => Outcome::Incomplete,
             Some(Ending::Failed) => Outcome::Failed,
+            Some(Ending::Handoff) => Outcome::Handoff,
             None => self.state.outcome,
         };
         // A last reply that is met with silence would look lost.
@@ -48,7 +49,9 @@ impl Runner<'_> {
         self.state.say(match self.state.outcome {
             Outcome::Completed => messages.get("done"),
             Outcome::Exited => messages.get("exited"),
-            Outcome::Handoff => self.flow.handoff.as_ref().map_or("", |handoff| &handoff.text),
+            Outcome::Handoff => {
+                self.flow.handoff.as_ref().map_or(messages.get("done"), |handoff| &handoff.text)
+            }
             Outcome::Incomplete => messages.get("outOfRounds"),
             Outcome::Failed => messages.get("failed"),
         });

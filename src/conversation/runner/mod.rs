@@ -107,15 +107,18 @@ impl Runner<'_> {
             StepKind::Say { text, inputs } => {
                 self.say(text, inputs).map(|()| StepResult::Finished(Map::new()))
             }
-            StepKind::End { text, inputs, outputs, outcome } => {
+            StepKind::End { text, inputs, outputs, outcome, redirect } => {
                 if let Some(text) = text {
                     self.say(text, inputs)?;
                 }
                 self.record(Some(step), Map::new());
-                Ok(self.finish(outputs.as_ref().map(|outputs| self.resolve(outputs)), *outcome))
+                let outputs = outputs.as_ref().map(|outputs| self.resolve(outputs)).transpose()?;
+                let redirect = redirect.as_ref().map(|address| self.render(address, inputs, Style::Encoded));
+                self.state.redirect = redirect.transpose()?;
+                Ok(self.finish(outputs, *outcome))
             }
             StepKind::Set { memory } => {
-                for (name, value) in self.resolve(memory) {
+                for (name, value) in self.resolve(memory)? {
                     self.state.write_memory(name, value);
                 }
                 Ok(StepResult::Finished(Map::new()))
@@ -134,11 +137,13 @@ impl Runner<'_> {
         }
     }
 
+    fn render(&self, template: &Template, inputs: &Bindings, style: Style<'_>) -> Result<String, StepError> {
+        template.render(&self.resolve(inputs)?, style).map_err(|cause| (FailureCode::TemplateFailed, cause))
+    }
+
     fn say(&mut self, text: &Template, inputs: &Bindings) -> Result<(), StepError> {
         let style = Style::Text(self.flow.messages.get("separator"));
-        let text = text
-            .render(&self.resolve(inputs), style)
-            .map_err(|cause| (FailureCode::TemplateFailed, cause))?;
+        let text = self.render(text, inputs, style)?;
         if !self.state.journal.note_message(self.state.position.visit(self.flow), &text) {
             return Ok(());
         }
@@ -173,13 +178,16 @@ impl Runner<'_> {
     }
 
     /// The value of each bound name.
-    pub fn resolve(&self, bindings: &Bindings) -> Map {
-        let value = |binding: &Binding| match &binding.source {
-            Source::Value(value) => value.clone(),
-            Source::Ref(reference) if binding.display => self.display(reference),
-            Source::Ref(reference) => self.state.lookup(reference),
+    pub fn resolve(&self, bindings: &Bindings) -> Result<Map, StepError> {
+        let value = |Binding { name, source, display, .. }: &Binding| match source {
+            Source::Value(value) => Ok(value.clone()),
+            Source::Ref(reference) if *display => Ok(self.display(reference)),
+            Source::Ref(reference) => Ok(self.state.lookup(reference)),
+            Source::Expr(expression) => expression
+                .evaluate(&|reference| self.state.lookup(reference))
+                .map_err(|cause| (FailureCode::TemplateFailed, format!("the expr of \"{name}\": {cause}"))),
         };
-        bindings.iter().map(|binding| (binding.name.clone(), value(binding))).collect()
+        bindings.iter().map(|binding| Ok((binding.name.clone(), value(binding)?))).collect()
     }
 
     /// Keeps a message of the visitor's for the steps that recall, if the flow has any.

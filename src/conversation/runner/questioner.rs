@@ -23,7 +23,7 @@ impl Runner<'_> {
     ) -> Result<StepResult, StepError> {
         let refs = questioner.refs(&|reference| self.state.lookup(reference));
         let progress =
-            Progress::new(&step.id, self.resolve(&questioner.inputs), refs, self.state.setup.has_model);
+            Progress::new(&step.id, self.resolve(&questioner.inputs)?, refs, self.state.setup.has_model);
         self.state.in_view = (!questioner.review).then(|| self.state.entries_for(self.flow, ""));
         let form = self.state.form_for(self.flow, &progress);
         let form = form.map_err(|error| (FailureCode::InvalidValue, error.to_string()))?;

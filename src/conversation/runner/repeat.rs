@@ -40,7 +40,7 @@ impl Runner<'_> {
     /// Collects the outputs of the pass that is over, and starts the next if there is one.
     pub fn end_pass(&mut self, step: &Step, repeat: &Repeat) -> Result<StepResult, StepError> {
         if let Some(outputs) = &repeat.outputs {
-            let result = Value::from(self.resolve(outputs));
+            let result = Value::from(self.resolve(outputs)?);
             let frame = self.state.position.frame();
             frame.result_bytes = frame.result_bytes.saturating_add(json::size(&result));
             // A repeat may collect its own results, which doubles them at each pass.

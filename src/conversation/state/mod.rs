@@ -123,6 +123,9 @@ pub(crate) struct State {
     /// Whether the visitor ended it by sending what they had given.
     #[serde(default)]
     pub is_sent: bool,
+    /// The address of the `end` step's `redirect`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub redirect: Option<String>,
     pub transcript: Vec<Message>,
     /// The size of the transcript's texts.
     #[serde(skip)]

@@ -41,6 +41,7 @@ impl State {
     #[cfg(feature = "full")]
     pub fn return_to_failed_call(&mut self) {
         self.begin_turn();
+        self.redirect = None;
         if let Some(activity) = self.interrupted.take() {
             self.activity = activity;
             return;

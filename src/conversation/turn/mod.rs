@@ -66,6 +66,9 @@ pub struct Turn {
     pub outcome: Option<Outcome>,
     /// When done, the `end` step's outputs, or else the values of all the questioners on the way.
     pub output: Option<Map>,
+    /// When `completed`, the address to send the visitor to, if the `end` step has a `redirect`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub redirect: Option<String>,
     /// When done, the last questioner's STATUS.
     pub status: Option<u16>,
     /// When done, why the conversation failed, if it did.
@@ -116,7 +119,7 @@ pub enum Outcome {
     Completed,
     /// The visitor quit.
     Exited,
-    /// The visitor asked for a person.
+    /// The visitor asked for a person, or the `end` step hands over.
     Handoff,
     /// The visitor sent what they had, the rounds ran out, or the `end` step says so.
     Incomplete,
@@ -257,6 +260,7 @@ impl Conversation {
         match &state.activity {
             Activity::Done(output) => {
                 turn.output = Some(output.clone());
+                turn.redirect = state.redirect.clone().filter(|_| state.outcome == Outcome::Completed);
                 turn.error = state.is_retryable().then(|| error(FailureCode::ToolFailed));
             }
             Activity::Failed(failure) => {

@@ -329,8 +329,10 @@ objects! {
     Binding {
         /// A fixed value.
         browser value: Option<Value>,
-        /// Where the run finds the value.
+        /// Where the conversation finds the value.
         browser reference as "ref": Option<Reference>,
+        /// A Jinja expression over references, such as `table.guests * 42`.
+        browser expr: Option<String>,
         /// What it means, for the model.
         server description: Option<String>,
         /// Whether a field's value is given as the summary shows it.
@@ -468,11 +470,13 @@ objects! {
         /// Values for the template.
         #[serde(default = "omitted")]
         browser inputs: Bindings,
-        /// The flow's output. Without it, that is the last questioner's.
+        /// The flow's output. Without it, that is the values of all the questioners on the way.
         browser outputs: Option<Bindings>,
         /// How the flow went.
         #[schemars(extend("default" = "completed"))]
         browser outcome: Option<Ending>,
+        /// An http or https address that the visitor is sent to after a `completed` flow, in Jinja over `inputs`.
+        browser redirect: Option<Template>,
     }
 
     /// Writes to the memory.

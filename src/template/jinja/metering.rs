@@ -37,7 +37,7 @@ pub(super) fn render(mut environment: Environment, source: &str, values: Value) 
 
 /// The source, with a filter before each `*` that multiplies. The compiler would otherwise work out a
 /// product of constants, and whatever is made of it, with no fuel at all.
-fn without_constant_products(source: &str) -> Result<String, Error> {
+pub(super) fn without_constant_products(source: &str) -> Result<String, Error> {
     let mut written = String::new();
     let (mut copied, mut may_unpack) = (0, false);
     for token in machinery::tokenize(source, false, SyntaxConfig::default()) {

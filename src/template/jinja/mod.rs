@@ -1,28 +1,33 @@
 //! Real Jinja, by minijinja, with fuel and an output limit.
 
 mod metering;
+mod money;
 
 use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, syntax::SyntaxConfig, value::Serde};
 
-use super::{Style, TemplateError};
-use crate::{json::Map, limits};
+use super::{Style, Template, TemplateError};
+use crate::{
+    json::{self, Map, Value},
+    language::Locale,
+    limits,
+};
 
 /// Low enough for the wasm stack.
 const RECURSION: usize = 50;
 
 /// Compiles a template and tries it, so that as many faults as possible show when the flow loads.
-pub(super) fn check(source: &str, sample: &Map, fixed: bool) -> Result<(), TemplateError> {
+pub(super) fn check(source: &str, sample: &Map, fixed: bool, locale: &Locale) -> Result<(), TemplateError> {
     if source.chars().count() > limits::JINJA_CHARS {
         return Err(TemplateError::TooLong);
     }
-    let environment = environment(Style::Quoted)?;
+    let environment = environment(Style::Quoted, locale)?;
     let used = environment.template_from_str(source)?.undeclared_variables(false);
     let known =
         |name: &String| sample.contains_key(name) || environment.globals().any(|(global, _)| global == name);
     if let Some(name) = used.into_iter().filter(|name| !known(name)).min() {
         return Err(TemplateError::Undefined(name));
     }
-    match run(source, sample, Style::Text(", ")) {
+    match run(source, sample, Style::Text(", "), locale) {
         // With `null` standing in for real values, these two say nothing about the template.
         Err(error)
             if !fixed && matches!(error.kind(), ErrorKind::InvalidOperation | ErrorKind::UndefinedError) =>
@@ -37,19 +42,69 @@ pub(super) fn paths(source: &str) -> Result<Vec<String>, TemplateError> {
     if source.chars().count() > limits::JINJA_CHARS {
         return Err(TemplateError::TooLong);
     }
-    let environment = environment(Style::Quoted)?;
+    let environment = environment(Style::Quoted, &Locale::default())?;
     let mut paths = Vec::from_iter(environment.template_from_str(source)?.undeclared_variables(true));
     paths.retain(|path| environment.globals().all(|(global, _)| global != path));
     paths.sort();
     Ok(paths)
 }
 
-pub(super) fn render(source: &str, values: &Map, style: Style<'_>) -> Result<String, TemplateError> {
-    Ok(run(source, values, style)?)
+pub(super) fn render(
+    source: &str,
+    values: &Map,
+    style: Style<'_>,
+    locale: &Locale,
+) -> Result<String, TemplateError> {
+    Ok(run(source, values, style, locale)?)
 }
 
-fn run(source: &str, values: &Map, style: Style<'_>) -> Result<String, Error> {
-    let text = metering::render(environment(style)?, source, Serde(values).into())?;
+/// The dotted names of the variables in an expression, in order.
+pub(super) fn variables_in(source: &str, locale: &Locale) -> Result<Vec<String>, TemplateError> {
+    if source.chars().count() > limits::JINJA_CHARS {
+        return Err(TemplateError::TooLong);
+    }
+    let environment = environment(Style::Quoted, locale)?;
+    // Compiling would work out products of constants with no limit, so it is given what a template is.
+    let source = metering::without_constant_products(&format!("{{{{ {source} }}}}"))?;
+    let source = &source[2..source.len() - 2];
+    let mut names: Vec<String> =
+        environment.compile_expression(source)?.undeclared_variables(true).into_iter().collect();
+    names.retain(|name| environment.globals().all(|(global, _)| global != name));
+    names.sort();
+    Ok(names)
+}
+
+/// The value that a template writes.
+pub(super) fn value_of(template: &Template, values: &Map) -> Result<Value, String> {
+    let value =
+        serde_json::from_str(&template.render(values, Style::Quoted)?).map_err(|error| error.to_string())?;
+    if json::deeper_than(&value, limits::JSON_DEPTH) {
+        return Err(format!("a value nests at most {} levels deep", limits::JSON_DEPTH));
+    }
+    Ok(tidied(value))
+}
+
+fn tidied(value: Value) -> Value {
+    match value {
+        Value::Array(items) => items.into_iter().map(tidied).collect(),
+        Value::Object(entries) => entries.into_iter().map(|(key, item)| (key, tidied(item))).collect(),
+        // An integer that JavaScript cannot hold becomes a float, so that a page and a server agree.
+        Value::Number(size)
+            if size.as_i64().is_none_or(|whole| whole.unsigned_abs() > limits::INTEGER.unsigned_abs()) =>
+        {
+            json::number(without_float_noise(size.as_f64().unwrap_or(f64::NAN)))
+        }
+        other => other,
+    }
+}
+
+/// A number to 15 significant digits, so that 3 × 28.1 is 84.3 and not 84.30000000000001.
+fn without_float_noise(number: f64) -> f64 {
+    format!("{number:.14e}").parse().unwrap_or(number)
+}
+
+fn run(source: &str, values: &Map, style: Style<'_>, locale: &Locale) -> Result<String, Error> {
+    let text = metering::render(environment(style, locale)?, source, Serde(values).into())?;
     if text.chars().count() > limits::RENDERED_CHARS {
         return Err(ErrorKind::WriteFailure.into());
     }
@@ -69,7 +124,7 @@ impl From<Error> for TemplateError {
     }
 }
 
-fn environment(style: Style<'_>) -> Result<Environment<'static>, Error> {
+fn environment(style: Style<'_>, locale: &Locale) -> Result<Environment<'static>, Error> {
     let mut environment = Environment::new();
     environment.set_syntax(SyntaxConfig::builder().keep_trailing_newline(true).build()?);
     // A missing path gives nothing, as it does in a reference.
@@ -79,9 +134,14 @@ fn environment(style: Style<'_>) -> Result<Environment<'static>, Error> {
     // A namespace lets a loop build a value that holds itself, or nests without end, and either
     // would overflow the stack.
     environment.remove_global("namespace");
+    let locale = locale.clone();
+    environment.add_filter("money", move |amount: &minijinja::Value, currency: &str| {
+        money::write(&locale, amount, currency)
+    });
     let separator = if let Style::Text(separator) = style { Some(separator.to_owned()) } else { None };
+    let otherwise = if matches!(style, Style::Encoded) { Style::Encoded } else { Style::Quoted };
     environment.set_formatter(move |output, _, value| {
-        let style = separator.as_deref().map_or(Style::Quoted, Style::Text);
+        let style = separator.as_deref().map_or(otherwise, Style::Text);
         let value = serde_json::to_value(value).map_err(|_| ErrorKind::BadSerialization)?;
         Ok(output.write_str(&style.write(&value))?)
     });
@@ -93,7 +153,6 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::template::Template;
 
     #[test]
     fn metering_changes_no_text() {
@@ -110,8 +169,13 @@ mod tests {
             "{% if n > 5 %}{{ n }}{% endif %}",
         ] {
             let style = Style::Text(", ");
-            let unmetered = environment(style).unwrap().render_str(source, Serde(&values)).unwrap();
-            assert_eq!(render(source, values.as_object().unwrap(), style).unwrap(), unmetered, "{source}");
+            let unmetered =
+                environment(style, &Locale::default()).unwrap().render_str(source, Serde(&values)).unwrap();
+            assert_eq!(
+                render(source, values.as_object().unwrap(), style, &Locale::default()).unwrap(),
+                unmetered,
+                "{source}"
+            );
         }
     }
 
@@ -121,7 +185,11 @@ mod tests {
             |index| json!({ "value": index, "label": format!("Room {index}"), "synonyms": ["a", "b"] });
         let values = Map::from_iter([("rooms".to_owned(), (0..limits::CHOICES).map(room).collect())]);
         let source = "{% for room in rooms %}{{ loop.index }}. {{ room.label|upper }}{% if not loop.last %}; {% endif %}{% endfor %}";
-        assert!(render(source, &values, Style::Text(", ")).unwrap().ends_with("; 5000. ROOM 4999"));
+        assert!(
+            render(source, &values, Style::Text(", "), &Locale::default())
+                .unwrap()
+                .ends_with("; 5000. ROOM 4999")
+        );
     }
 
     #[test]
@@ -132,12 +200,12 @@ mod tests {
         for source in sources {
             for value in values.as_array().unwrap() {
                 let inputs = Map::from_iter([("a".to_owned(), value.clone())]);
-                let plain = Template::parse(source, &inputs, true).unwrap();
+                let plain = Template::parse(source, &inputs, true, &Locale::default()).unwrap();
                 assert!(plain.is_plain());
-                for style in [Style::Text("、"), Style::Quoted] {
+                for style in [Style::Text("、"), Style::Quoted, Style::Encoded] {
                     assert_eq!(
                         plain.render(&inputs, style).unwrap(),
-                        render(source, &inputs, style).unwrap()
+                        render(source, &inputs, style, &Locale::default()).unwrap()
                     );
                 }
             }

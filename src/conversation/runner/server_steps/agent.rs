@@ -38,7 +38,7 @@ impl Runner<'_> {
         self.state.failed_call = None;
         // With nothing to work on, a model call would only be spent on a greeting, for every page that is opened.
         if self.state.counts.replies == 0
-            && self.resolve(&agent.inputs).is_empty()
+            && self.resolve(&agent.inputs)?.is_empty()
             && agent.publish != Publish::Silent
         {
             if self.state.counts.turn_messages == 0 {
@@ -48,7 +48,7 @@ impl Runner<'_> {
             self.state.activity = Activity::Listening;
         } else {
             let active =
-                AgentState::new(self.system_prompt(agent), &self.state.model_view(self.flow).history());
+                AgentState::new(self.system_prompt(agent)?, &self.state.model_view(self.flow).history());
             self.state.activity = Activity::Agent(Box::new(active));
         }
         Ok(StepResult::Waiting)
@@ -100,9 +100,9 @@ impl Runner<'_> {
         }
     }
 
-    fn system_prompt(&self, agent: &Agent) -> String {
-        let inputs = self.state.model_view(self.flow).inputs(&agent.inputs, &self.resolve(&agent.inputs));
-        system_prompt(agent, inputs, &self.state.now)
+    fn system_prompt(&self, agent: &Agent) -> Result<String, StepError> {
+        let inputs = self.state.model_view(self.flow).inputs(&agent.inputs, &self.resolve(&agent.inputs)?);
+        Ok(system_prompt(agent, inputs, &self.state.now))
     }
 
     fn lose_model(&mut self, agent: &Agent, error: AgentError) -> Result<StepResult, StepError> {
@@ -139,7 +139,7 @@ impl Runner<'_> {
         self.state.hear(&text);
         // A new activation gives its tool calls new idempotency keys.
         bump(&mut self.state.counts.activations);
-        let (system, seen) = (self.system_prompt(agent), self.state.model_view(self.flow).text(&text));
+        let (system, seen) = (self.system_prompt(agent)?, self.state.model_view(self.flow).text(&text));
         self.keep_for_recall(text);
         if let Activity::Agent(active) = &mut self.state.activity {
             active.go_on(system, seen);

@@ -60,7 +60,7 @@ impl Runner<'_> {
             self.state.journal.close();
             self.state.failed_call = None;
         }
-        self.state.activity = Activity::Calling(self.resolve(&step.inputs));
+        self.state.activity = Activity::Calling(self.resolve(&step.inputs)?);
         Ok(StepResult::Waiting)
     }
 
