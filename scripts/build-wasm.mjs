@@ -107,7 +107,7 @@ function copyFullAs(build) {
 /** A module for each language, with the files that only the full build holds, and an index of them. */
 function buildLanguages() {
   const folder = join(root, "src/language");
-  const codes = readdirSync(folder).filter((name) => !name.includes("."));
+  const codes = readdirSync(folder).filter((name) => existsSync(join(folder, name, "messages.txt")));
   for (const code of codes) {
     const exports = ["messages", "words"].map((name) => {
       const lines = readFileSync(join(folder, code, `${name}.txt`), "utf8").split("\n");

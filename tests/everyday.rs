@@ -52,7 +52,7 @@ fn the_longest_surname_is_found() {
 
 #[test]
 fn what_is_no_word_is_unknown() {
-    for code in Locale::codes() {
+    for code in ["en", "fr", "zh"] {
         for text in ["", "?", "4", "a\nb", "zzzzzz", "\u{10ffff}", "Hello", "two words"] {
             assert_eq!(language(code).everyday(text), Some(Unknown), "{text:?} in {code}");
         }

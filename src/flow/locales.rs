@@ -34,8 +34,7 @@ pub(super) fn parse(flow: &Keys<'_, keys::Flow>) -> Result<Vec<Locale>> {
 }
 
 fn parse_locale(node: &Node<'_>) -> Result<Locale> {
-    Locale::parse(node.text()?)
-        .ok_or_else(|| node.refuse(Kind::ExpectedLocale, &[&Locale::codes().join(", ")]))
+    Locale::parse(node.text()?).ok_or_else(|| node.refuse(Kind::ExpectedLocale, &[]))
 }
 
 /// The index of the locale with the language and the region of `tag`, else with its language, else 0.
@@ -45,7 +44,7 @@ pub(super) fn nearest(locales: &[Locale], tag: &str) -> usize {
     let region = subtags.find(|subtag| subtag.len() == 2).unwrap_or_default();
     let distance = |locale: &Locale| match locale.region() {
         _ if locale.tag().eq_ignore_ascii_case(tag) => 0,
-        _ if !locale.language().code.eq_ignore_ascii_case(language) => 4,
+        _ if !locale.code().eq_ignore_ascii_case(language) => 4,
         Some(own) if own.eq_ignore_ascii_case(region) => 1,
         None => 2,
         Some(_) => 3,
@@ -105,6 +104,6 @@ impl<'a> Texts<'a> {
     }
 
     fn names(locale: &'a Locale) -> [&'a str; 2] {
-        [locale.tag(), locale.language().code]
+        [locale.tag(), locale.code()]
     }
 }

@@ -20,7 +20,12 @@ pub struct Messages {
 impl Messages {
     /// The built-in texts of a language.
     pub fn new(locale: &Locale) -> Self {
-        Self { built_in: locale.language().texts.messages(), replaced: Map::new() }
+        let mark = locale.decimal_mark().filter(|mark| Some(*mark) != locale.language().decimal_mark);
+        let mut replaced = Map::new();
+        if let Some(mark) = mark {
+            replaced.insert("decimalMark".to_owned(), mark.to_string().into());
+        }
+        Self { built_in: locale.language().texts.messages(), replaced }
     }
 
     pub(super) fn parse(node: &Node<'_>, texts: Texts<'_>) -> Result<Self> {

@@ -69,7 +69,7 @@ kinds! {
     ExpectedBinding "must be either { \"value\": … } or { \"ref\": … }",
     ExpectedNow "must be \"now\", or like \"now+14d\" (m, h, d, w, mo, y)",
     ExpectedDuration "must be a duration like \"1d\" or \"30m\" (m, h, d, w, mo, y)",
-    ExpectedLocale "must be one of {0}, with an optional region",
+    ExpectedLocale "must be a language tag, such as \"en\" or \"pt-BR\"",
     ExpectedUrl "must be an address that starts with http://, https:// or ${NAME}",
     ExpectedOrigin "must be a site such as https://www.example.org, with no path, or *",
     ExpectedEmail "must be an e-mail address or ${NAME}",
@@ -156,6 +156,7 @@ kinds! {
     NeverAList "{0} can never match, since {1} is a list of choices",
     Unreachable "never runs, since the flow has ended by then",
     SlowPattern "is slow on long text, so it takes at most {0} characters; simplify it, or set maxLength",
+    UntranslatedMessages "there are no built-in texts for {0}, so these are in English: {1}",
     MissingUrlArgument "lacks \"{0}\", which the tool's address takes",
     ArgumentOutsidePath "{0} is sent as it is written, since only the path takes arguments",
 }

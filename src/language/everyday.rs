@@ -13,10 +13,13 @@ use std::{cmp::Ordering, sync::OnceLock};
 
 use super::Language;
 
-/// The list beside the language's `mod.rs`.
+/// The list beside the language's `mod.rs`, or none.
 macro_rules! everyday {
     () => {
         super::everyday::List::new(include_str!("everyday.txt"))
+    };
+    (none) => {
+        crate::language::everyday::List::new("")
     };
 }
 
@@ -65,7 +68,7 @@ struct Parts<'a> {
 
 impl Language {
     /// Looks up one run of letters, in lower case and without accents. Inflected forms are found too.
-    /// `None` means that the browser has not fetched the list.
+    /// `None` means that there is no list, or that the browser has not fetched it.
     pub fn everyday(&self, word: &str) -> Option<Everyday> {
         let Parts { endings, words, .. } = self.everyday_words.parts()?;
         let word = word.as_bytes();

@@ -18,8 +18,8 @@ pub fn fold(text: &str) -> String {
 pub fn fold_into(text: &str, folded: &mut String) {
     for written in text.chars().filter(|letter| !is_invisible(*letter)) {
         let mut add = |letter: char| match letter {
-            // Accents and skin tones.
-            '\u{300}'..='\u{36f}' | '\u{1f3fb}'..='\u{1f3ff}' => {}
+            // Accents, Arabic's vowel signs and lengthening stroke, and skin tones.
+            '\u{300}'..='\u{36f}' | '\u{640}' | '\u{64b}'..='\u{65f}' | '\u{1f3fb}'..='\u{1f3ff}' => {}
             // Unicode gives these letters no decomposition.
             'æ' => folded.push_str("ae"),
             'œ' => folded.push_str("oe"),
@@ -55,7 +55,7 @@ pub fn is_invisible(letter: char) -> bool {
     )
 }
 
-/// The ASCII form of a full-width or typographic character. Case and accents stay.
+/// The ASCII form of a full-width or typographic character, or of another script's digit or sign. Case and accents stay.
 pub fn narrow(letter: char) -> char {
     match letter {
         '！'..='～' => char::from_u32(u32::from(letter) - 0xfee0).unwrap_or(letter),
@@ -64,8 +64,21 @@ pub fn narrow(letter: char) -> char {
         '“' | '”' | '«' | '»' | '「' | '」' => '"',
         '‐'..='―' | '−' => '-',
         '￥' => '¥',
+        '،' => ',',
+        '؛' => ';',
+        '؟' => '?',
+        '٫' | '۔' | '।' => '.',
+        // This one only ever parts thousands.
+        '٬' => '\'',
+        '\u{660}'..='\u{1819}' => ascii_digit(letter).unwrap_or(letter),
         _ => letter,
     }
+}
+
+/// Unicode gives each script's digits in order, from its zero.
+fn ascii_digit(letter: char) -> Option<char> {
+    const ZEROS: &str = "٠۰߀०০੦૦୦௦౦೦൦෦๐໐༠၀႐០᠐";
+    ZEROS.chars().find_map(|zero| char::from_digit(u32::from(letter).checked_sub(zero.into())?, 10))
 }
 
 /// The form in which the word lists spell a character that has several.

@@ -1,19 +1,32 @@
-//! The words of each language, as data. A language is a folder here and a line in [`LANGUAGES`].
+//! The words of each language, as data. A language is a folder here.
 
 #[macro_use]
 mod everyday;
 #[macro_use]
 mod texts;
 
-mod en;
 pub(crate) mod fold;
-mod fr;
-mod zh;
 
 pub use everyday::Everyday;
 
-/// Every language. The first is the default.
-pub(crate) static LANGUAGES: [&Language; 3] = [&en::LANGUAGE, &fr::LANGUAGE, &zh::LANGUAGE];
+// A module for each folder, and `LANGUAGES`, of which the first is the default.
+include!(concat!(env!("OUT_DIR"), "/languages.rs"));
+
+/// Any language that has no folder. Its texts are in English, but no English word is read in it.
+static OTHER: Language = Language {
+    code: "und",
+    name: "the language with this BCP 47 tag",
+    texts: texts::Texts::new([include_str!("en/messages.txt"), ""]),
+    has_reader: false,
+    everyday_words: everyday!(none),
+    variants: "",
+    plurals: &[],
+    endings: &[],
+    decimal_mark: None,
+    regional_marks: &[],
+    date_order: DateOrder::Unknown,
+    regions_in_order: None,
+};
 
 /// The word list that every language starts from.
 pub(crate) const COMMON_WORDS: &str = include_str!("common.txt");
@@ -27,6 +40,8 @@ pub struct Language {
     pub name: &'static str,
     /// Its `messages.txt` and `words.txt`.
     pub(crate) texts: texts::Texts,
+    /// Whether `words.txt` is full enough to read sentences with, and not only the plainest answers.
+    pub(crate) has_reader: bool,
     /// Its `everyday.txt`.
     pub(crate) everyday_words: everyday::List,
     /// Pairs of characters: a variant, then the form that `words` uses.
@@ -35,7 +50,10 @@ pub struct Language {
     pub(crate) plurals: &'static [&'static str],
     /// All the endings of an inflected word, longest first.
     pub(crate) endings: &'static [&'static str],
-    pub(crate) decimal_mark: char,
+    /// `None` if it depends on the region.
+    pub(crate) decimal_mark: Option<char>,
+    /// Decimal marks, each with the regions that use it in place of `decimal_mark`.
+    pub(crate) regional_marks: &'static [(char, &'static [&'static str])],
     pub(crate) date_order: DateOrder,
     /// The only regions that keep `date_order`, if the others put the day first.
     pub(crate) regions_in_order: Option<&'static [&'static str]>,
@@ -47,7 +65,7 @@ pub(crate) enum DateOrder {
     DayFirst,
     MonthFirst,
     YearFirst,
-    /// The language's regions differ, and the locale names none.
+    /// The language has no folder, or its regions differ and the locale names none.
     Unknown,
 }
 
@@ -59,19 +77,27 @@ pub struct Locale {
 }
 
 impl Locale {
-    /// Reads a tag such as `fr`, `en-GB` or `zh-Hant-TW`.
+    /// What a tag must look like, for an error message.
+    pub(crate) const EXPECTED: &str = "the locale must be a language tag, such as \"en\" or \"pt-BR\"";
+
+    /// Reads any BCP 47 tag, such as `fr`, `en-GB` or `zh-Hant-TW`.
     pub fn parse(tag: &str) -> Option<Self> {
+        const LONGEST: usize = 35;
         let tag = tag.replace('_', "-");
         let mut parts = tag.split('-');
-        let code = parts.next()?;
-        let language = *LANGUAGES.iter().find(|language| language.code.eq_ignore_ascii_case(code))?;
-        let subtag = |part: &str| {
-            (2..=4).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        let is_code = |part: &&str| {
+            (2..=3).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphabetic())
         };
-        parts.all(subtag).then_some(Self { language, tag })
+        let is_subtag = |part: &str| {
+            (1..=8).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        };
+        let code = parts.next().filter(is_code)?;
+        let listed = LANGUAGES.into_iter().find(|language| language.code.eq_ignore_ascii_case(code));
+        (tag.len() <= LONGEST && parts.all(is_subtag))
+            .then_some(Self { language: listed.unwrap_or(&OTHER), tag })
     }
 
-    /// The codes of all languages.
+    /// The codes of the languages that have built-in texts.
     pub fn codes() -> Vec<&'static str> {
         LANGUAGES.iter().map(|language| language.code).collect()
     }
@@ -81,6 +107,16 @@ impl Locale {
         &self.tag
     }
 
+    /// The tag's first part, which names the language.
+    pub fn code(&self) -> &str {
+        if self.has_texts() { self.language.code } else { self.tag.split('-').next().unwrap_or_default() }
+    }
+
+    /// Whether the built-in texts exist in this language.
+    pub fn has_texts(&self) -> bool {
+        self.language.code != OTHER.code
+    }
+
     /// The language's data.
     pub fn language(&self) -> &'static Language {
         self.language
@@ -88,14 +124,22 @@ impl Locale {
 
     /// The two-letter region, as written.
     pub fn region(&self) -> Option<&str> {
-        self.tag.split('-').skip(1).find(|part| part.len() == 2)
+        self.tag.split('-').skip(1).take_while(|part| part.len() > 1).find(|part| part.len() == 2)
+    }
+
+    pub(crate) fn decimal_mark(&self) -> Option<char> {
+        let mut marks = self.language.regional_marks.iter();
+        let regional = marks.find(|(_, regions)| self.is_in(regions));
+        regional.map(|(mark, _)| *mark).or(self.language.decimal_mark)
+    }
+
+    fn is_in(&self, regions: &[&str]) -> bool {
+        self.region().is_some_and(|own| regions.iter().any(|region| region.eq_ignore_ascii_case(own)))
     }
 
     pub(crate) fn date_order(&self) -> DateOrder {
         match (self.region(), self.language.regions_in_order) {
-            (Some(region), Some(kept)) if !kept.iter().any(|kept| kept.eq_ignore_ascii_case(region)) => {
-                DateOrder::DayFirst
-            }
+            (Some(_), Some(kept)) if !self.is_in(kept) => DateOrder::DayFirst,
             (None, Some(_)) => DateOrder::Unknown,
             _ => self.language.date_order,
         }

@@ -16,6 +16,7 @@ impl Flow {
         for (index, tool) in self.tools.iter().enumerate() {
             review.check_url(tool, &format!("tools[{index}].url"));
         }
+        self.translations().for_each(|flow| review.check_messages(flow));
         review.check_steps(self.top_steps());
         review.found
     }
@@ -29,6 +30,14 @@ struct Warnings<'a> {
 impl Warnings<'_> {
     fn warn(&mut self, kind: Kind, path: &str, args: &[&str]) {
         self.found.push(*Problem::new(kind, path, args));
+    }
+
+    fn check_messages(&mut self, Flow { locale, messages, .. }: &Flow) {
+        let mut missing = messages.keys();
+        missing.retain(|key| !messages.is_replaced(key));
+        if !locale.has_texts() && !missing.is_empty() {
+            self.warn(Kind::UntranslatedMessages, "messages", &[locale.tag(), &missing.join(", ")]);
+        }
     }
 
     fn check_url(&mut self, tool: &Tool, path: &str) {

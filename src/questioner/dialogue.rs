@@ -23,7 +23,9 @@ pub(crate) struct Dialogue<'a> {
 impl Dialogue<'_> {
     /// Takes a typed reply.
     pub fn reply(&mut self, text: &str) -> Next {
-        if let Some(commands) = self.answer_check(text).or_else(|| self.way_out(text)) {
+        if let Some(commands) =
+            self.answer_check(text).or_else(|| self.way_out(text)).or_else(|| self.press(text))
+        {
             self.receive(text);
             return self.apply(commands, Sender::Reader(Coverage::Whole));
         }
@@ -96,7 +98,9 @@ impl Dialogue<'_> {
     fn answer_check(&mut self, text: &str) -> Option<Vec<Command>> {
         let check = self.progress.check?;
         let context = Context { phase: Phase::Confirming, ..Context::default() };
-        Some(vec![match (reading::lone_command(text, &self.form.locale, &context)?, check) {
+        let command =
+            reading::lone_command(text, &self.form.locale, &context).or_else(|| self.button(text))?;
+        Some(vec![match (command, check) {
             (Command::Confirm | Command::Exit | Command::Check(Check::Exit), Check::Exit) => Command::Exit,
             (Command::Confirm, Check::Handoff) => Command::Handoff,
             (Command::Confirm, Check::Note) => {
@@ -116,6 +120,25 @@ impl Dialogue<'_> {
         let is_typed = |label: &str| label == typed || (typed.len() >= SHORTEST && label.starts_with(&typed));
         let (_, command) = self.form.ways_out.iter().find(|(label, _)| is_typed(label))?;
         self.has_meaning(command).then(|| vec![command.clone()])
+    }
+
+    /// The command of the button whose label the reply is.
+    fn button(&self, text: &str) -> Option<Command> {
+        let typed = reading::fold(text.trim());
+        self.form.buttons.iter().find(|(label, _)| *label == typed).map(|(_, command)| command.clone())
+    }
+
+    /// What typing a button's label does at this stage.
+    fn press(&self, text: &str) -> Option<Vec<Command>> {
+        let command = match (self.button(text)?, &self.progress.stage) {
+            (Command::Confirm, Stage::AskingBack(id, offered)) if offered.len() == 1 => {
+                Command::Set(*id, offered.first()?.clone())
+            }
+            (command @ Command::Deny, Stage::AskingBack(..)) | (command, Stage::Confirming) => command,
+            (Command::Confirm | Command::Deny, _) => return None,
+            (command, _) => command,
+        };
+        self.has_meaning(&command).then(|| vec![command])
     }
 
     /// The free-text field for which exactly this text is on offer.
@@ -235,7 +258,13 @@ impl Dialogue<'_> {
 
     pub(super) fn take_without_model(&mut self, analysis: &Analysis) -> Next {
         let coverage = if analysis.is_taken_as_typed() { Coverage::Whole } else { Coverage::Partial };
-        let commands = analysis.without_model();
+        // Without a reader, nothing tells whether the words around a value deny it.
+        let must_ask = !analysis.is_taken_as_typed() && !self.form.locale.language().has_reader;
+        let with_care = |command| match command {
+            Command::Set(id, value) if must_ask => Command::AskBack(id, vec![value]),
+            command => command,
+        };
+        let commands: Vec<Command> = analysis.without_model().into_iter().map(with_care).collect();
         self.keep_remark(analysis, &commands, Vec::new());
         self.apply(commands, Sender::Reader(coverage))
     }

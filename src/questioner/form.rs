@@ -32,6 +32,8 @@ pub(crate) struct Form {
     pub keeps_results: bool,
     /// The folded labels of the actions `stop` and `send`, which a visitor may type.
     pub(super) ways_out: [(String, Command); 2],
+    /// The folded labels of the other buttons. They stand in for the words that a language without a reader lacks.
+    pub(super) buttons: Vec<(String, Command)>,
     /// The flow's lists, whose items are the passes of a `repeat`.
     pub(super) lists: Vec<List>,
     pub locale: Locale,
@@ -115,6 +117,7 @@ impl Form {
             keeps_results: flow.results.is_some(),
             ways_out: [("stop", Command::Stop), ("send", Command::Send)]
                 .map(|(key, command)| (fold(flow.messages.get(key)), command)),
+            buttons: if flow.locale.language().has_reader { Vec::new() } else { buttons(flow) },
             lists: List::all_in(flow),
             locale: flow.locale.clone(),
             reader: Reader::new(&flow.locale, all).with_faq(&flow.faq),
@@ -162,4 +165,19 @@ impl Form {
     pub fn takes_any_reply(&self) -> bool {
         self.fields.is_empty() && !self.step.review
     }
+}
+
+fn buttons(flow: &Flow) -> Vec<(String, Command)> {
+    use Command::{Back, Confirm, Deny, Handoff, Skip};
+    [
+        ("skip", Skip),
+        ("back", Back),
+        ("handoff", Handoff),
+        ("confirm", Confirm),
+        ("yes", Confirm),
+        ("deny", Deny),
+        ("no", Deny),
+    ]
+    .map(|(key, command)| (fold(flow.messages.get(key)), command))
+    .into()
 }

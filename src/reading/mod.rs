@@ -120,5 +120,6 @@ fn parsers_for(locale: &Locale) -> Parsers {
         lexicon: Lexicon::of(locale.language()),
         grammar: grammars::of(locale.language()),
         date_order: locale.date_order(),
+        decimal_mark: locale.decimal_mark(),
     }
 }

@@ -29,9 +29,8 @@ pub fn supply_language(code: &str, messages: String, words: String) {
 #[wasm_bindgen(js_name = matchChoice)]
 pub fn match_choice(reply: &str, choices: &JsValue, locale: &str) -> Result<JsValue, Thrown> {
     let invalid = |error| Error { code: ErrorCode::InvalidInput, ..error };
-    let locale = Locale::parse(locale).ok_or_else(|| {
-        Error::new(ErrorCode::InvalidInput, crate::flow::unknown("locale", locale, &Locale::codes()))
-    })?;
+    let locale =
+        Locale::parse(locale).ok_or_else(|| Error::new(ErrorCode::InvalidInput, Locale::EXPECTED))?;
     let choices = Choice::list(&from_js(choices)?, None, "choices").map_err(invalid)?;
     crate::limits::check_reply(reply)?;
     to_js(&reading::match_choice(reply, &choices, &locale).and_then(|index| Some(&choices.get(index)?.value)))

@@ -186,7 +186,7 @@ test("matchChoice gives the one certain choice, or null", async () => {
     ["le deuxième", "part dieu", "pas Paris"].map((reply) => matchChoice(reply, sites, "fr")),
   );
   assert.deepEqual(found, [69, 69, null]);
-  await assert.rejects(matchChoice("x", sites, "de"), { code: "invalid_input" });
+  await assert.rejects(matchChoice("x", sites, "German"), { code: "invalid_input" });
 });
 
 test("no template overflows the stack or the memory", async () => {

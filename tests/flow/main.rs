@@ -121,10 +121,17 @@ mod files {
 
     #[test]
     fn every_language_has_every_message() {
-        let keys =
-            |code| askback::flow::Messages::new(&askback::language::Locale::parse(code).unwrap()).keys();
-        for code in askback::language::Locale::codes() {
-            assert_eq!(keys(code), keys("en"), "{code}");
+        use askback::{flow::Messages, language::Locale};
+        fn places(text: &str) -> std::collections::BTreeSet<&str> {
+            text.split('{').filter_map(|part| Some(part.split_once('}')?.0)).collect()
+        }
+        let english = Messages::new(&Locale::default());
+        for code in Locale::codes() {
+            let messages = Messages::new(&Locale::parse(code).unwrap());
+            for key in english.keys() {
+                assert!(messages.keys().contains(&key), "{code} lacks {key}");
+                assert_eq!(places(messages.get(key)), places(english.get(key)), "{key} in {code}");
+            }
         }
     }
 }

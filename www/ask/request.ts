@@ -1,7 +1,6 @@
 // The forms that a request may take, and the one form that the core is given.
 import type { Chat, ConversationOptions, Refusals } from "../engine/chat.js";
 import { AskbackError, text } from "../engine/error.js";
-import { languages } from "../generated/languages.js";
 import type { RequestOptions } from "../generated/types.js";
 import { isStandard, jsonSchemaOf, type Schema, type StandardSchema } from "./schema.js";
 import { type AskToolInput, schemaOfFields } from "./tool.js";
@@ -82,15 +81,15 @@ export function normalised(request: AnyRequest): { options: RequestOptions; vali
   const options = {
     message: text(message, "message"),
     schema: fields === undefined ? jsonSchemaOf(sources[0]) : schemaOfFields(fields),
-    locale: spokenLocale(given.locale ?? globalThis.document?.documentElement.lang ?? ""),
+    locale: text(given.locale ?? pageLocale(), "locale"),
     confirm: Boolean(given.confirm ?? requestedSchema !== undefined),
     hasValidator: validator !== undefined,
   };
   return { options, validator };
 }
 
-/** A page in a language that askback does not speak is asked in English. */
-function spokenLocale(locale: unknown): string {
-  const tag = text(locale, "locale");
-  return languages.has(tag.toLowerCase().split(/[-_]/)[0] ?? "") ? tag : "en";
+/** English, if the page's `lang` is missing or is no language tag. */
+function pageLocale(): string {
+  const tag = globalThis.document?.documentElement.lang ?? "";
+  return /^[a-z]{2,3}([-_][a-z\d]{1,8})*$/i.test(tag) ? tag : "en";
 }

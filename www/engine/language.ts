@@ -6,15 +6,16 @@ import { loadScript } from "./scripts.js";
 /** The codes of the languages that each core has been given. */
 const supplied = new WeakMap<LeanCore, string[]>();
 
-/** A core that can hold a conversation in a locale. An unknown locale is left for the core to refuse. */
+/** A core that can hold a conversation in a locale. A malformed locale is left for the core to refuse. */
 export async function loadFor(loadCore: LoadCore, build: Build, locale: unknown): Promise<LeanCore> {
   const code = languageOf(locale ?? "en");
-  const load = languages.get(code);
+  const load = languages.get(code) ?? languages.get("en");
   const [core, language] = await Promise.all([loadCore(build), load && loadScript(load)]);
   const codes = supplied.get(core) ?? [];
   // A loader may answer with the full build, which has every language.
   if (language && !codes.includes(code) && !Reflect.has(core, "checkFlow")) {
-    core.supplyLanguage(code, language.messages, language.words);
+    // Any other language has the English texts, but is not read with English words.
+    core.supplyLanguage(code, language.messages, languages.has(code) ? language.words : "");
     supplied.set(core, [...codes, code]);
   }
   return core;

@@ -67,12 +67,8 @@ impl Request {
         if message.trim().is_empty() || message.chars().count() > limits::QUESTION_CHARS {
             return Err(Error::new(ErrorCode::InvalidInput, "the message must have 1 to 3,000 characters"));
         }
-        let locale = Locale::parse(&options.locale).ok_or_else(|| {
-            Error::new(
-                ErrorCode::InvalidInput,
-                crate::flow::unknown("locale", &options.locale, &Locale::codes()),
-            )
-        })?;
+        let locale = Locale::parse(&options.locale)
+            .ok_or_else(|| Error::new(ErrorCode::InvalidInput, Locale::EXPECTED))?;
         let messages = Messages::new(&locale);
         let mut draft = Draft::new("ask");
         draft.set_locale(locale.tag());

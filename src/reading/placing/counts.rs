@@ -155,11 +155,13 @@ impl<'a> Count<'a> {
                 choices::only(target.field.choices(), &|choice| number_in(&choice.value) == Some(number));
             return index.map(Found::Choice).ok_or(Veto::NoSuchChoice);
         }
-        // For a whole number, "1.000" is more likely a thousand than one.
-        let mark = Shape::Sign(self.reply.reader.parsers.lexicon.language.decimal_mark);
-        let grouped =
-            self.reply.before(last).shape == mark && matches!(self.reply.word(last).digits(), Some((_, 3)));
-        if grouped && target.field.kind == FieldType::Integer {
+        let sign = self.reply.before(last);
+        let is_in_doubt = match self.reply.reader.parsers.decimal_mark {
+            // For a whole number, "1.000" is more likely a thousand than one.
+            Some(mark) => sign.shape == Shape::Sign(mark) && target.field.kind == FieldType::Integer,
+            None => sign.is_sign(b".,"),
+        };
+        if is_in_doubt && matches!(self.reply.word(last).digits(), Some((_, 3))) {
             Err(Veto::GroupedDigits)
         } else {
             Ok(Found::Number(number))

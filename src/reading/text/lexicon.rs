@@ -63,10 +63,10 @@ impl Block {
 impl Lexicon {
     /// The lexicon of a language, which is indexed at its first use.
     pub fn of(language: &'static Language) -> &'static Self {
-        static LEXICONS: [OnceLock<Lexicon>; LANGUAGES.len()] = [const { OnceLock::new() }; LANGUAGES.len()];
-        let [first, ..] = &LEXICONS;
-        let found = LEXICONS.iter().zip(LANGUAGES).find(|(_, listed)| listed.code == language.code);
-        found.map_or(first, |(lexicon, _)| lexicon).get_or_init(|| Self::index(language))
+        static LISTED: [OnceLock<Lexicon>; LANGUAGES.len()] = [const { OnceLock::new() }; LANGUAGES.len()];
+        static OTHER: OnceLock<Lexicon> = OnceLock::new();
+        let found = LISTED.iter().zip(LANGUAGES).find(|(_, listed)| listed.code == language.code);
+        found.map_or(&OTHER, |(lexicon, _)| lexicon).get_or_init(|| Self::index(language))
     }
 
     /// All the words of a text.

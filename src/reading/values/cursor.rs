@@ -2,7 +2,7 @@
 
 use super::Grammar;
 use crate::{
-    language::{DateOrder, Language},
+    language::DateOrder,
     reading::text::{Class, Lexicon, Run, Word},
 };
 
@@ -12,11 +12,12 @@ pub struct Parsers {
     pub lexicon: &'static Lexicon,
     pub grammar: &'static dyn Grammar,
     pub date_order: DateOrder,
+    pub decimal_mark: Option<char>,
 }
 
 impl Parsers {
     pub fn cursor(self, words: &[Word], at: usize) -> Cursor<'_> {
-        Cursor { words, at, language: self.lexicon.language, grammar: self.grammar }
+        Cursor { words, at, decimal_mark: self.decimal_mark, grammar: self.grammar }
     }
 }
 
@@ -25,7 +26,7 @@ pub struct Cursor<'a> {
     pub words: &'a [Word],
     /// The index of the next word.
     pub at: usize,
-    pub language: &'static Language,
+    pub decimal_mark: Option<char>,
     pub grammar: &'static dyn Grammar,
 }
 

@@ -148,8 +148,8 @@ pub fn tens_then_units(cursor: &mut Cursor<'_>) -> Option<u32> {
 /// Digits with separators. The last one is the decimal mark if it cannot be parting thousands, or if it
 /// is the language's own mark and the only one.
 fn in_digits(cursor: &mut Cursor<'_>) -> Option<f64> {
-    let mark = Shape::Sign(cursor.language.decimal_mark);
-    let opens_with_mark = cursor.peek().shape == mark
+    let mark = cursor.decimal_mark.map(Shape::Sign);
+    let opens_with_mark = Some(cursor.peek().shape) == mark
         && cursor.look(1).glued
         && (!cursor.peek().glued || cursor.look(-1).is(Minus) || cursor.look(-1).is_currency());
     cursor.attempt(|cursor| {
@@ -168,7 +168,8 @@ fn in_digits(cursor: &mut Cursor<'_>) -> Option<f64> {
                 break;
             };
             let repeats = cursor.look(2).shape == sign && cursor.look(3).is_digits() && cursor.look(3).glued;
-            if groups && width == 3 && separator.map_or(sign != mark || repeats, |first| first == sign) {
+            if groups && width == 3 && separator.map_or(Some(sign) != mark || repeats, |first| first == sign)
+            {
                 cursor.at += 1 + usize::from(signed);
                 (whole, separator) = (whole * 1000.0 + f64::from(group), Some(sign));
             } else {
@@ -177,7 +178,8 @@ fn in_digits(cursor: &mut Cursor<'_>) -> Option<f64> {
         }
         if cursor.skip_if(cursor.joins_digits(b".,")) {
             // A second mark makes it a date, a version or a list; and "3,5000" may be grouped in fours.
-            let may_group = cursor.look(-1).shape != mark && matches!(cursor.peek().digits(), Some((_, 4)));
+            let may_group =
+                Some(cursor.look(-1).shape) != mark && matches!(cursor.peek().digits(), Some((_, 4)));
             return decimals(cursor, whole).filter(|_| !may_group && !cursor.joins_digits(b".,"));
         }
         Some(whole)

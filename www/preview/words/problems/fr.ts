@@ -34,7 +34,7 @@ export const fr: Record<ProblemKind, string> = {
   expected_binding: 'doit être soit { "value": … }, soit { "ref": … }',
   expected_now: 'doit être "now", ou de la forme "now+14d" (m, h, d, w, mo, y)',
   expected_duration: 'doit être une durée comme "1d" ou "30m" (m, h, d, w, mo, y)',
-  expected_locale: "doit être l’une des langues {0}, avec ou sans région",
+  expected_locale: "doit être un code de langue, comme fr ou pt-BR",
   expected_url: "doit être une adresse qui commence par http://, https:// ou ${NAME}",
   expected_origin: "doit être un site comme https://www.example.org, sans chemin, ou *",
   expected_email: "doit être une adresse e-mail ou ${NAME}",
@@ -126,6 +126,7 @@ export const fr: Record<ProblemKind, string> = {
   unreachable: "ne s’exécute jamais, car le flow est déjà terminé",
   slow_pattern:
     "est lent sur un long texte, et n’accepte donc que {0} caractères ; simplifiez-le, ou fixez maxLength",
+  untranslated_messages: "il n’y a pas de textes intégrés pour {0}, ceux-ci sont donc en anglais : {1}",
   missing_url_argument: "n’a pas « {0} », que prend l’adresse de l’outil",
   argument_outside_path: "{0} est envoyé tel quel, car seul le chemin prend des arguments",
 };

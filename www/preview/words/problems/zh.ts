@@ -34,7 +34,7 @@ export const zh: Record<ProblemKind, string> = {
   expected_binding: '必须是 { "value": … } 或 { "ref": … } 之一',
   expected_now: '必须是 "now"，或形如 "now+14d"（m、h、d、w、mo、y）',
   expected_duration: '必须是时长，如 "1d" 或 "30m"（m、h、d、w、mo、y）',
-  expected_locale: "必须是 {0} 之一，可附带地区",
+  expected_locale: "必须是语言标签，例如 zh 或 pt-BR",
   expected_url: "必须是以 http://、https:// 或 ${NAME} 开头的地址",
   expected_origin: "必须是形如 https://www.example.org 的网站（不带路径），或 *",
   expected_email: "必须是邮箱地址或 ${NAME}",
@@ -121,6 +121,7 @@ export const zh: Record<ProblemKind, string> = {
   never_a_list: "{0} 永远不会匹配，因为 {1} 是选项列表",
   unreachable: "永远不会执行，因为流程此前已经结束",
   slow_pattern: "处理长文本较慢，因此最多接受 {0} 个字符，请简化它或设置 maxLength",
+  untranslated_messages: "没有 {0} 的内置文本，因此以下文本将以英文显示：{1}",
   missing_url_argument: "缺少工具地址所需的“{0}”",
   argument_outside_path: "{0} 会按原样发送，因为只有路径部分接受参数",
 };

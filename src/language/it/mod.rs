@@ -1,0 +1,18 @@
+//! Italian.
+
+use super::{DateOrder, Language};
+
+pub(super) static LANGUAGE: Language = Language {
+    code: "it",
+    name: "Italian",
+    texts: texts!(),
+    has_reader: false,
+    everyday_words: everyday!(none),
+    variants: "",
+    plurals: &[],
+    endings: &[],
+    decimal_mark: Some(','),
+    regional_marks: &[('.', &["CH"])],
+    date_order: DateOrder::DayFirst,
+    regions_in_order: None,
+};

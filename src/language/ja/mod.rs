@@ -1,0 +1,18 @@
+//! Japanese.
+
+use super::{DateOrder, Language};
+
+pub(super) static LANGUAGE: Language = Language {
+    code: "ja",
+    name: "Japanese",
+    texts: texts!(),
+    has_reader: false,
+    everyday_words: everyday!(none),
+    variants: "",
+    plurals: &[],
+    endings: &[],
+    decimal_mark: Some('.'),
+    regional_marks: &[],
+    date_order: DateOrder::YearFirst,
+    regions_in_order: None,
+};

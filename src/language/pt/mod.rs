@@ -1,0 +1,18 @@
+//! Portuguese.
+
+use super::{DateOrder, Language};
+
+pub(super) static LANGUAGE: Language = Language {
+    code: "pt",
+    name: "Portuguese",
+    texts: texts!(),
+    has_reader: false,
+    everyday_words: everyday!(none),
+    variants: "",
+    plurals: &[],
+    endings: &[],
+    decimal_mark: Some(','),
+    regional_marks: &[],
+    date_order: DateOrder::DayFirst,
+    regions_in_order: None,
+};
