@@ -105,3 +105,12 @@ test("a text that is only written in French leads to its missing English", async
   await sees("Valid", verdict);
   assert.deepEqual((await flow()).steps[0].fields[0].help, { en: "For the price.", fr: "Pour le prix." });
 });
+
+test("a language that is not listed is added by its code", async (t) => {
+  const { click, control, fill, select, flow } = await openPreview(t, { flow: order() });
+  await select("Flow settings");
+  await control("Add a language").selectOption("Another…");
+  await fill("The language’s code", "fr_lu");
+  await click(/^Add français/);
+  assert.deepEqual((await flow()).locales, ["en", "fr-LU"]);
+});

@@ -1,6 +1,7 @@
 /** Choosing a flow's languages, and the one on show. */
 
 import { X } from "lucide-preact";
+import { useState } from "preact/hooks";
 import { languages } from "../../generated/languages.js";
 import { flow, removing, setFlow } from "../document/editing.js";
 import { asText, type Json } from "../document/json.js";
@@ -8,10 +9,14 @@ import { type Locales, languageOf, localeName, withLocales } from "../document/l
 import { chosenLocale, locales, shownLocale } from "../document/selection.js";
 import { RemoveButton, Segments } from "../parts/buttons.js";
 import { tell } from "../parts/notice.js";
+import { submitting } from "../parts/requests.js";
+import { Typed } from "../parts/typed.js";
 import { t } from "../words/index.js";
 import { Select, Setting } from "./controls.js";
 
 const OFFERED = [...languages.keys(), "en-GB", "en-US", "en-CA", "fr-BE", "fr-CA", "fr-CH", "zh-TW"];
+/** The option that asks for a language's code. */
+const BY_CODE = "*";
 
 function setLocales(next: Locales): void {
   setFlow(withLocales(flow.value ?? {}, next));
@@ -42,6 +47,7 @@ export function FirstLocale() {
 
 export function OtherLocales() {
   const [first, ...others] = locales.value;
+  const [isTyping, setTyping] = useState(false);
   const remove = (locale: string) =>
     removing(t("localeRemoved", localeName(locale)), () =>
       setLocales([first, ...others.filter((other) => other !== locale)]),
@@ -57,8 +63,11 @@ export function OtherLocales() {
         ))}
         <select
           aria-label={t("addLocale")}
-          value=""
-          onChange={(event) => setLocales([...locales.value, event.currentTarget.value])}
+          value={isTyping ? BY_CODE : ""}
+          onChange={({ currentTarget: { value } }) => {
+            setTyping(value === BY_CODE);
+            if (value && value !== BY_CODE) setLocales([...locales.value, value]);
+          }}
         >
           <option value="">{t("addLocale")}</option>
           {OFFERED.filter((locale) => !locales.value.includes(locale)).map((locale) => (
@@ -66,9 +75,36 @@ export function OtherLocales() {
               {localeName(locale)}
             </option>
           ))}
+          <option value={BY_CODE}>{t("anotherLocale")}</option>
         </select>
       </div>
+      {isTyping && <LocaleByCode onAdded={() => setTyping(false)} />}
     </Setting>
+  );
+}
+
+function canonical(tag: string): string | undefined {
+  try {
+    return Intl.getCanonicalLocales(tag.trim().replaceAll("_", "-"))[0];
+  } catch {
+    return undefined;
+  }
+}
+
+function LocaleByCode({ onAdded }: { onAdded(): void }) {
+  const [typed, setTyped] = useState("");
+  const locale = canonical(typed);
+  const add = () => {
+    if (locale && !locales.value.includes(locale)) setLocales([...locales.value, locale]);
+    onAdded();
+  };
+  return (
+    <form class="spread bottom" onSubmit={submitting(add)}>
+      <Typed code label={t("localeCode")} placeholder="en-AU" value={typed} onInput={setTyped} />
+      <button type="submit" class="button" disabled={!locale}>
+        {locale ? t("addNamed", localeName(locale)) : t("addLocale")}
+      </button>
+    </form>
   );
 }
 

@@ -57,6 +57,12 @@ function EndForm({ path }: { path: Path }) {
       <SayForm path={path} />
       <Section title={t("ending")}>
         <Select path={[...path, "outcome"]} label={t("outcome")} options="outcome" hint={t("outcomeHint")} />
+        <Template
+          path={[...path, "redirect"]}
+          label={t("redirect")}
+          empty="https://www.example.org/thanks"
+          hint={t("redirectHint")}
+        />
       </Section>
       <Section title={t("outputs")} hint={t("outputsHint")}>
         <Bindings path={[...path, "outputs"]} add={t("addOutput")} />

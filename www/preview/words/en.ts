@@ -366,6 +366,9 @@ export const en = {
   localesHint:
     "Pick a language above the form to write its texts. A visitor gets the one nearest to the page’s.",
   addLocale: "Add a language",
+  anotherLocale: "Another…",
+  localeCode: "The language’s code",
+  addNamed: "Add {0}",
   localeRemoved: "The texts in {0} were removed.",
   localeKept: "{0} is kept among the other languages, with its texts.",
   writeIn: "Write it in “{0}”",

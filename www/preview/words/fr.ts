@@ -373,6 +373,9 @@ export const fr: typeof en = {
   localesHint:
     "Choisissez une langue au-dessus du formulaire pour écrire ses textes. Un visiteur reçoit la plus proche de celle de la page.",
   addLocale: "Ajouter une langue",
+  anotherLocale: "Une autre…",
+  localeCode: "Code de la langue",
+  addNamed: "Ajouter {0}",
   localeRemoved: "Les textes en {0} sont retirés.",
   localeKept: "{0} reste parmi les autres langues, avec ses textes.",
   writeIn: "L’écrire en « {0} »",
