@@ -46,9 +46,7 @@ pub(super) fn redirect(node: &Node<'_>, inputs: &Bindings, texts: Texts<'_>) -> 
     let host = address.split(['/', '?', '#']).next().unwrap_or_default();
     let is_plain = |letter: char| letter.is_alphanumeric() || ".-:[]".contains(letter);
     if host.is_empty() || !host.chars().all(is_plain) || (host == address && fixed != text) {
-        let cause =
-            "must start with http:// or https:// and a host that is written out, as in https://example.org/";
-        return Err(texts.pick(node)?.refuse(Kind::InvalidTemplate, &[cause]));
+        return Err(texts.pick(node)?.refuse(Kind::ExpectedRedirect, &[]));
     }
     required(node, inputs, texts).map(Some)
 }

@@ -31,10 +31,12 @@ export const fr: Record<ProblemKind, string> = {
   expected_object: "doit être un objet",
   expected_choices: "doit être une liste, ou un seul texte avec des virgules",
   expected_reference: "doit être ÉTAPE.NOM, inputs.NOM, memory.NOM ou sys.NOM",
-  expected_binding: 'doit être soit { "value": … }, soit { "ref": … }',
+  expected_binding: 'doit être { "value": … }, { "ref": … } ou { "expr": … }',
   expected_now: 'doit être "now", ou de la forme "now+14d" (m, h, d, w, mo, y)',
   expected_duration: 'doit être une durée comme "1d" ou "30m" (m, h, d, w, mo, y)',
   expected_locale: "doit être un code de langue, comme fr ou pt-BR",
+  expected_redirect:
+    "doit commencer par http:// ou https:// et un hôte écrit en toutes lettres, comme https://example.org/",
   expected_url: "doit être une adresse qui commence par http://, https:// ou ${NAME}",
   expected_origin: "doit être un site comme https://www.example.org, sans chemin, ou *",
   expected_email: "doit être une adresse e-mail ou ${NAME}",
