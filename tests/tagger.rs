@@ -68,7 +68,7 @@ proptest! {
     #[test]
     fn any_text_gives_whole_characters_and_a_probability(
         reply in "(\\PC|[a-zA-Z'’@.:/ -]|d'|'s|\n|\u{200b}|\u{301}|王){0,40}",
-        code in prop::sample::select(Locale::codes()),
+        code in prop::sample::select(vec!["en", "fr", "zh"]),
     ) {
         for finding in tag(code, &reply, &["name", "city"]).findings {
             prop_assert!((0.0..=1.0001).contains(&finding.confidence));

@@ -1,6 +1,6 @@
 //! What each example's visitors want, and what its tools say.
 
-use chrono::{Datelike, Days, NaiveDate, NaiveDateTime, NaiveTime};
+use chrono::{Datelike, Days, NaiveDate, NaiveDateTime, NaiveTime, Weekday};
 use proptest::{prelude::RngExt, test_runner::TestRng};
 use serde_json::{Value, json};
 
@@ -73,8 +73,10 @@ pub fn draw(example: &str, phrasings: &Phrasings, rng: &mut TestRng) -> Vec<Answ
         "document" => goal.document(),
         "hotel" => goal.hotel(),
         "meeting-room" => goal.meeting_room(),
+        "plumber" => goal.plumber(),
         "restaurant" => goal.restaurant(),
         "support-ticket" => goal.support_ticket(),
+        "survey" => goal.survey(),
         _ => panic!("{example} has no goals"),
     }
     let mut answers = goal.answers;
@@ -128,6 +130,11 @@ impl Goal<'_> {
         now().date() + Days::new(self.rng.random_range(1..=days))
     }
 
+    fn open_day(&mut self, closed: &[Weekday]) -> NaiveDate {
+        let mut days = self.day_within(50).iter_days();
+        days.find(|day| !closed.contains(&day.weekday())).expect("some day is open")
+    }
+
     fn quarter_hour(&mut self, hours: std::ops::Range<u32>) -> NaiveTime {
         let minutes = [0, 0, 0, 30, 30, 15, 45][self.rng.random_range(0..7_usize)];
         NaiveTime::from_hms_opt(self.rng.random_range(hours), minutes, 0).expect("a valid time")
@@ -147,9 +154,11 @@ impl Goal<'_> {
             let care = self.choice(&["hospital", "doctor", "none"]);
             self.add("incident", "care", Meant::Choice(care));
         }
-        for left in (0..self.rng.random_range(1..=3)).rev() {
-            let what = self.text("items");
-            self.add("item", "what", what);
+        let items = self.phrasings.all("items");
+        let first = self.rng.random_range(0..items.len());
+        for left in (0..self.rng.random_range(1..=3_usize)).rev() {
+            let what = items[(first + left) % items.len()].clone();
+            self.add("item", "what", Meant::Text(what));
             self.add_slippery("item", "cost", |goal| {
                 Meant::Cents(
                     goal.rng.random_range(2..300_u32) * 1000
@@ -164,7 +173,9 @@ impl Goal<'_> {
     }
 
     fn clinic(&mut self) {
-        self.add_slippery("patient", "name", Self::name);
+        // The next question is restricted, so it takes no correction.
+        let name = self.name();
+        self.add("patient", "name", name);
         let slot = self.choice(&SLOTS.map(|(value, _)| value));
         self.add("choice", "slot", Meant::Choice(slot));
     }
@@ -207,10 +218,38 @@ impl Goal<'_> {
         self.add_slippery("booking", "people", |goal| Meant::Count(goal.rng.random_range(2..=12)));
     }
 
+    fn plumber(&mut self) {
+        let (problem, address) = (self.text("repairs"), self.text("addresses"));
+        let urgency = self.choice(&["emergency", "routine"]);
+        self.add("job", "problem", problem);
+        self.add("job", "urgency", Meant::Choice(urgency));
+        self.add("job", "address", address);
+        if urgency == "routine" {
+            self.add_slippery("job", "visit", |goal| {
+                let day = goal.open_day(&[Weekday::Sat, Weekday::Sun]);
+                Meant::DateTime(day.and_hms_opt(goal.rng.random_range(8..16), 0, 0).expect("a valid time"))
+            });
+        }
+        self.add_slippery("contact", "name", Self::name);
+        self.add_slippery("contact", "phone", |goal| goal.code("phones"));
+        self.add_slippery("contact", "email", |goal| goal.text("emails"));
+    }
+
+    fn survey(&mut self) {
+        self.add_slippery("rating", "score", |goal| Meant::Count(goal.rng.random_range(0..=10)));
+        let (stars, comment) = (self.rng.random_range(1..=5), self.text("comments"));
+        self.add("rating", "service", Meant::Count(stars));
+        let has_comment = self.rng.random_bool(0.7);
+        self.add("why", "comment", if has_comment { comment } else { Meant::Nothing });
+    }
+
     fn restaurant(&mut self) {
-        self.add_slippery("table", "day", |goal| Meant::Date(goal.day_within(50)));
-        self.add_slippery("table", "time", |goal| Meant::Time(goal.quarter_hour(12..22)));
-        self.add_slippery("table", "guests", |goal| Meant::Count(goal.rng.random_range(2..=12)));
+        self.add_slippery("table", "day", |goal| Meant::Date(goal.open_day(&[Weekday::Mon])));
+        self.add_slippery("table", "time", |goal| {
+            let sitting = if goal.rng.random_bool(0.5) { 12..14 } else { 19..22 };
+            Meant::Time(goal.quarter_hour(sitting))
+        });
+        self.add_slippery("table", "guests", |goal| Meant::Count(goal.rng.random_range(2..=8)));
         let seating = self.choice(&["inside", "terrace", ""]);
         self.add(
             "table",

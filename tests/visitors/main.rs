@@ -19,19 +19,23 @@ use self::{
     visitor::{Ending, Visitor},
 };
 
-const CONVERSATIONS: u64 = 320;
+const CONVERSATIONS: u64 = 360;
 const LEAST_PERCENT_FINISHED: usize = 95;
 
 /// Each example, and the languages that it has.
-const EXAMPLES: [(&str, &str); 8] = [
+const EXAMPLES: [(&str, &str); 12] = [
     ("claim", "en"),
     ("clinic", "en"),
     ("document", "zh"),
     ("hotel", "en"),
     ("hotel", "fr"),
     ("meeting-room", "zh"),
+    ("plumber", "en"),
     ("restaurant", "fr"),
     ("support-ticket", "en"),
+    ("survey", "en"),
+    ("survey", "fr"),
+    ("survey", "zh"),
 ];
 
 fn example(name: &str) -> Arc<Flow> {

@@ -70,7 +70,9 @@ impl Phrasings {
             }
             Meant::DateTime(moment) => {
                 let date = self.word(&Meant::Date(moment.date()), is_plain, rng);
-                date + &self.word(&Meant::Time(moment.time()), is_plain, rng)
+                // Chinese puts no space between them.
+                let space = if date.is_ascii() { " " } else { "" };
+                date + space + &self.word(&Meant::Time(moment.time()), is_plain, rng)
             }
         }
     }

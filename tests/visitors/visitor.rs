@@ -209,8 +209,9 @@ impl<'a> Visitor<'a> {
     /// Answers a question that was asked back: with the suggestion that is meant, or else plainly.
     fn settle(&mut self, turn: &Turn) -> String {
         let asked = turn.fields.iter().find(|field| field.asked);
-        let at = asked.and_then(|field| self.answer_for(&field.step, &field.name));
-        let Some(at) = at.or(self.correcting.as_ref().map(|(at, _)| *at)) else {
+        let corrected = self.correcting.as_ref().map(|(at, _)| *at);
+        let corrected = corrected.filter(|at| asked.is_none_or(|field| field.name == self.goal[*at].field));
+        let Some(at) = corrected.or(asked.and_then(|field| self.answer_for(&field.step, &field.name))) else {
             return self.phrasings.word(&Meant::YesOrNo(false), true, &mut self.rng);
         };
         let meant = self.meant(at).clone();
@@ -263,7 +264,10 @@ impl<'a> Visitor<'a> {
         let item = self.goal.iter().find(|other| (other.step, other.item) == (answer.step, answer.item));
         let item =
             item.map(|first| self.phrasings.word(&first.value, true, &mut self.rng)).unwrap_or_default();
+        // Beside a held date in another month, "the 11th" and "Friday" would be ambiguous.
+        let is_dated = matches!(answer.value, Meant::Date(_) | Meant::DateTime(_));
         let text = wording
+            .replace("{}", &self.phrasings.word(&answer.value, is_dated, &mut self.rng))
             .replace("{old}", &self.phrasings.word(&slip, false, &mut self.rng))
             .replace("{ordinal}", &self.phrasings.all("ordinals")[answer.item])
             .replace("{item}", &item);
