@@ -27,6 +27,7 @@ const everyPart = {
         { name: "b", enum: { ref: "" }, when: { field: "a" } },
         { name: "c", type: "date", min: { ref: "" }, max: { field: "" }, open: {} },
         { name: "d", type: "time" },
+        { name: "free" },
         { name: "e", type: "integer", scale: {} },
       ],
     },

@@ -9,7 +9,6 @@ import {
   Rocket,
   Share2,
 } from "lucide-preact";
-import { HeaderDialog } from "./dialogs/header-dialog.js";
 import { importing } from "./dialogs/import.js";
 import { exportFlow } from "./dialogs/share.js";
 import { showDialog } from "./dialogs/shown.js";
@@ -78,7 +77,6 @@ export function Header() {
         )}
       </div>
       <ProxyNotice />
-      <HeaderDialog />
     </header>
   );
 }

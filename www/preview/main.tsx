@@ -5,6 +5,7 @@ import "./styles/index.css";
 import { effect } from "@preact/signals";
 import { render } from "preact";
 import { takeFragment } from "./address.js";
+import { HeaderDialog } from "./dialogs/header-dialog.js";
 import { acceptDroppedFiles, ImportDialog, importing } from "./dialogs/import.js";
 import { keepBin } from "./document/bin.js";
 import { keepHistory, redo, undo } from "./document/editing.js";
@@ -46,6 +47,7 @@ function Page() {
         <Inspector />
       </main>
       {importing.value && <ImportDialog {...importing.value} />}
+      <HeaderDialog />
       <Notice />
     </>
   );

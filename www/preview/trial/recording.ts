@@ -106,7 +106,8 @@ export class Recording {
       this.#amend({
         result: { turn, ms, inspection: this.#chat?.inspect?.(), snapshot: this.#chat?.snapshot() ?? "" },
       });
-      return turn;
+      // The widget would follow a redirect, and take the author out of the editor.
+      return { ...turn, redirect: undefined };
     } catch (error) {
       this.#amend({ error: (error as Error).message });
       throw error;
