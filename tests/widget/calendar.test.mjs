@@ -24,7 +24,7 @@ async function visitInMay(t, flow, device) {
   await chat.part("calendar").waitFor();
   return {
     ...chat,
-    day: (name) => chat.page.getByRole("button", { name }),
+    day: (name) => chat.page.getByRole("button", { name }).last(),
     openDays: () => chat.part("day").and(chat.page.locator(":enabled")).allInnerTexts(),
     times: () => chat.part("calendar").locator('[part="suggestion"]').allInnerTexts(),
   };

@@ -37,7 +37,7 @@ const CASES = [
 
 /** The HTML of each text, shown as an agent's answer by a chat that says nothing else. */
 async function rendered(t, texts) {
-  const script = `const turn = { id: "1", state: "done", locale: "en", messages: [], fields: [], suggestions: [], values: {} };
+  const script = `const turn = { id: "1", state: "done", locale: "en", messages: [], fields: [], actions: [], suggestions: [], values: {} };
     const transcript = () => ${JSON.stringify(texts)}.map((text) => ({ role: "assistant", text, markdown: true }));
     chat.connect = async () => ({ start: async () => turn, transcript, dispose() {} });`;
   const chat = await visit(t, { attributes: 'inline persist="none"', script });
