@@ -46,7 +46,8 @@ impl Dialogue<'_> {
         let analysis =
             with_day.filter(|analysis| analysis.certain().is_some()).unwrap_or_else(|| analyse(text));
         let is_sensitive = |id: FieldId| self.form.field(id).is_some_and(|field| field.sensitive);
-        let holds_sensitive = analysis.fields().any(is_sensitive);
+        let holds_sensitive = analysis.fields().any(is_sensitive)
+            && self.without_held_secrets(text).is_none_or(|rest| analyse(&rest).fields().any(is_sensitive));
         if let Some(reply) = &mut self.progress.reply {
             reply.is_sensitive |= holds_sensitive;
             (reply.unsettled, reply.objections) = (analysis.reason(), analysis.objections());
@@ -55,6 +56,17 @@ impl Dialogue<'_> {
             Some(commands) => self.take_certain(commands, &analysis),
             None => self.take_uncertain(&analysis),
         }
+    }
+
+    /// A reply without the sensitive texts that the step holds already, if it repeats one. Those are masked wherever
+    /// they turn up, so they need not keep the rest of the reply from the model. A short one may not be masked.
+    fn without_held_secrets(&self, text: &str) -> Option<String> {
+        const SHORTEST: usize = 7;
+        let sensitive = self.form.own().filter(|(_, field)| field.sensitive);
+        let held = sensitive.filter_map(|(id, _)| self.progress.slot(id).value()?.as_str());
+        let held =
+            held.filter(|value| value.chars().filter(|letter| letter.is_alphanumeric()).count() >= SHORTEST);
+        Some(held.fold(text.to_owned(), |rest, value| rest.replace(value, " "))).filter(|rest| rest != text)
     }
 
     /// Takes values from a button or a picker, which the visitor saw as `shown`. An empty one removes a value.

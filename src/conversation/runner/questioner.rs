@@ -235,8 +235,10 @@ impl Runner<'_> {
         let flow = self.flow;
         let Dialogue { form, progress, .. } = self.dialogue();
         let is_again = cue == Cue::Again;
-        let texts = wording::question(&flow.messages, form, progress, cue)
+        let mut texts = wording::question(&flow.messages, form, progress, cue)
             .map_err(|cause| (FailureCode::TemplateFailed, cause))?;
+        // A closed day refuses its date and its time in the same words.
+        texts.dedup();
         let question = texts.last().cloned().unwrap_or_default();
         if is_again {
             self.state.refuse(&question);
