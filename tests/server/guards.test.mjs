@@ -123,11 +123,11 @@ test("past the cap on model calls, a task and a turn are refused, and neither fa
   const first = server.task();
   await until(() => llm.requests.length);
   assertRefused(await server.task(), 503, "overloaded", true);
-  assertRefused(await server.execute("People call me Alex"), 503, "overloaded", true);
+  assertRefused(await server.execute("Alex, unless my twin comes instead"), 503, "overloaded", true);
   assert.equal((await server.session()).state, "WAITING_HUMAN");
   held.open();
   assert.equal((await first).status, 200);
-  const { name, age, STATUS } = (await server.say("People call me Sam")).output.values;
+  const { name, age, STATUS } = (await server.say("Sam, unless my twin comes instead")).output.values;
   assert.deepEqual([name, age, STATUS], ["Sam", 30, 0]);
 });
 

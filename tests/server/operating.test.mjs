@@ -78,7 +78,7 @@ test("a long value is cut short in the log, which stays JSON", async (t) => {
 
 test("metrics count model calls, tokens, latency, STATUS and refusals", async (t) => {
   const server = await serve(t, [form()], { llm: await scripted(t, fails(500), SAM) });
-  await server.say("People call me Sam", { values: { age: 30 } });
+  await server.say("Sam, unless my twin comes instead", { values: { age: 30 } });
   await server.task({ flowVersion: "0" });
   const lines = (await server.call("/metrics")).text.split("\n");
   for (const line of [

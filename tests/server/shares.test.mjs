@@ -85,7 +85,9 @@ test("a client holds a few of the model's places, and all clients together leave
   assert.match(own.json.error.message, /this client/);
   await hold(server.task({}, client(2)), server.task({}, client(3)));
   assertRefused(await server.task({}, client(4)), 503, "overloaded", true);
-  await hold(...["a", "b"].map((session_id) => server.execute("People call me Sam", { session_id })));
+  await hold(
+    ...["a", "b"].map((session_id) => server.execute("Sam, unless my twin comes instead", { session_id })),
+  );
   held.open();
   for (const { status } of await Promise.all(waiting)) assert.equal(status, 200);
   assert.equal((await server.task({}, client(1))).status, 200);

@@ -53,9 +53,10 @@ impl ChatPage<'_> {
         // In JSON, `<` can only be inside a string. Escaped, it cannot end the element.
         let opening = self.opening.to_string().replace('<', "\\u003c");
         let body = format!(
-            r#"<askback-chat inline page endpoint=".." flow-id="{flow_id}" locale="{locale}">
+            r#"<h1 class="unseen">{title}</h1>
+<askback-chat inline page endpoint=".." flow-id="{flow_id}" locale="{locale}">
 <script type="application/json" slot="opening">{opening}</script>
-<div class="first"><h1>{title}</h1>{messages}<noscript><p>{needs_script}</p></noscript></div>
+<div class="first" dir="auto"><div class="title" aria-hidden="true">{title}</div>{messages}<noscript><p>{needs_script}</p></noscript></div>
 </askback-chat>"#
         );
         document(self.locale, self.title, &head, &body)
@@ -64,7 +65,7 @@ impl ChatPage<'_> {
 
 /// A page that only says why there is no chat.
 pub fn notice(locale: &str, text: &str) -> String {
-    let body = format!(r#"<div class="first"><h1>{}</h1></div>"#, escape(text));
+    let body = format!(r#"<div class="first"><h1 class="title">{}</h1></div>"#, escape(text));
     document(locale, text, r#"<meta name="robots" content="noindex">"#, &body)
 }
 
