@@ -23,6 +23,9 @@ pub fn instead(reply: &Reply<'_>, focus: &Target<'_>, analysis: &Analysis) -> Op
         let answer = vec![Command::Question(Some(entry))];
         return if is_certain { Some(answer) } else { is_answer(answer) };
     }
+    if focus.field.verbatim && is_short_question(reply) {
+        return is_answer(vec![Command::Question(None)]);
+    }
     let changed: Vec<&Candidate> =
         analysis.candidates.iter().filter(|candidate| candidate.standing == Standing::Changed).collect();
     let revises = analysis.acts.iter().any(|(command, _)| matches!(command, Command::Revise(_)));
@@ -42,6 +45,15 @@ pub fn instead(reply: &Reply<'_>, focus: &Target<'_>, analysis: &Analysis) -> Op
     };
     let correction = changed.first().map(|changed| Command::AskBack(changed.field, changed.readings.clone()));
     (may_correct && words.len() <= LONGEST_CORRECTION).then(|| is_answer(correction.into_iter().collect()))?
+}
+
+/// Whether a reply is one short sentence that ends in a question mark.
+fn is_short_question(reply: &Reply<'_>) -> bool {
+    let words = &reply.words;
+    let ends_sentence = |word: &Word| word.is(Break) && !word.is_any(&[Link, QuestionMark]);
+    words.len() <= LONGEST_CORRECTION
+        && words.last().is_some_and(|word| word.is(QuestionMark))
+        && !words.iter().any(ends_sentence)
 }
 
 /// The entry of the `faq` that all of a reply asks about, and whether it has nothing but that entry's words.

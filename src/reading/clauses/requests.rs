@@ -2,7 +2,7 @@
 
 use super::{has_only, split};
 use crate::reading::{
-    Check, Command, faq,
+    Check, Command, faq, fold,
     measures::Measures,
     profile::echoes,
     reply::Reply,
@@ -197,7 +197,7 @@ fn is_skip(reply: &Reply<'_>) -> bool {
         target.is_boolean() || (target.profile.takes_number && words.has(&[Nothing, Have, Person]))
     };
     let declines = reply.focus().is_some_and(|focus| {
-        (focus.field.skippable && !takes_a_no(focus))
+        (focus.field.skippable && !takes_a_no(focus) && !denies_by_choice(reply, focus))
             || (focus.field.is_shaped() && words.has(&[Have, Nothing]))
     }) && words.has(&[No, Not, Nothing, Without])
         && has_only(words, 0, &[Want, No, Not, Nothing, Without, Now], &is_part);
@@ -207,6 +207,14 @@ fn is_skip(reply: &Reply<'_>) -> bool {
     declines
         || is_indifferent
         || (words.has(&[Skip]) && !reply.is_confirming() && has_only(words, 0, ASKING, &is_part))
+}
+
+/// Whether a word that denies, such as "nobody", is also what one of the field's choices is called.
+fn denies_by_choice(reply: &Reply<'_>, focus: &super::Target<'_>) -> bool {
+    let names =
+        || focus.field.choices().iter().flat_map(|choice| choice.synonyms.iter().chain([&choice.label]));
+    let is_name = |at| names().any(|name| fold(name) == fold(reply.written(Span::word(at))));
+    reply.whole().places().any(|at| reply.word(at).is(Not) && is_name(at))
 }
 
 /// "Hello", "hang on". To a yes/no question or a summary, "thanks" may be an answer, and it is a message.

@@ -109,6 +109,10 @@ impl<'a> Placing<'a> {
         if self.adds_to_party(mention) {
             return;
         }
+        if reply.item.is_none() && stands_for_person(reply, mention) {
+            self.uses.push((mention.span, Use::Value));
+            return self.vetoes.push(Veto::NoField.at(mention.span));
+        }
         let looks_back =
             reply.corrects.is_some() || reply.item.is_some() || reply.context.phase != Phase::Asking;
         let placed_before = self.values.len();
@@ -284,4 +288,14 @@ impl<'a> Placing<'a> {
             self.vetoes.push(Veto::RangeOfChoices.at(both).on(target.id));
         }
     }
+}
+
+/// In "the first is 6 years old", the ordinal is neither a day nor a place in a list of choices.
+fn stands_for_person(reply: &Reply<'_>, mention: &Mention) -> bool {
+    mention.span.places().any(|at| {
+        reply.word(at).is(Ordinal)
+            && reply.word(at + 1).is_any(&[Have, Copula, At])
+            && reply.word(at + 2).is_numeral()
+            && reply.word(at + 3).is(Age)
+    })
 }

@@ -121,7 +121,8 @@ pub fn half_for(
     }
     let (held, replaced) = (target.held_moment(), replaced.unwrap_or_default());
     if half == Measures::TIME {
-        return time_for(when, target, replaced.time.or(held.time), placing);
+        // The time that was held says nothing about another day.
+        return time_for(when, target, replaced.time.or(held.time.filter(|_| !when.has_day())), placing);
     }
     let as_moment = |date| Moment { date: Some(date), time: None };
     let day_of = |when: &When| date_for(when, target, replaced.date.or(held.date), placing);
