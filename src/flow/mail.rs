@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     json::{Map, Value},
-    template::{Style, Template},
+    template::{Style, Template, is_variable},
 };
 
 /// A mail to a visitor who has completed the flow.
@@ -30,7 +30,7 @@ impl Confirmation {
         let to = Reference::parse_wrapped(&keys.to(), scope)?;
         let field = flow.outline().field(to.head()).filter(|_| to.text().matches('.').count() == 1);
         if !field.is_some_and(|field| field.format == Some(Format::Email) && !field.multiple) {
-            return Err(keys.to().refuse(Kind::ExpectedEmail, &[]));
+            return Err(keys.to().refuse(Kind::NotAnEmailField, &[]));
         }
         let subject = MailTemplate::parse(&keys.subject(), scope)?;
         Ok(Self { to, subject, text: MailTemplate::parse(&keys.text(), scope)? })
@@ -64,7 +64,7 @@ impl MailTemplate {
         let bindings = Bindings::from_iter(bindings);
         for reference in bindings.references() {
             if !reference.text().contains('.') {
-                return Err(node.refuse(Kind::ExpectedReference, &[]));
+                return Err(node.refuse(Kind::NotAReference, &[reference.text()]));
             }
             scope.admit(reference, node.path())?;
         }
@@ -93,8 +93,9 @@ fn bind_lone_references(source: &str, paths: &[String]) -> (String, Vec<Binding>
         let text = inside.trim();
         // Jinja would read the hyphen in an id as a minus.
         let has_hyphen = text.contains('-')
-            && text.matches('.').count() == 1
-            && text.split(['.', '-']).all(crate::template::is_variable);
+            && text.split_once('.').is_some_and(|(root, name)| {
+                is_variable(&root.replace('-', "_")) && name.split('-').all(is_variable)
+            });
         rewritten.extend([before, "{{"]);
         if has_hyphen || paths.iter().any(|path| path == text) {
             let name = format!("_shown{}", bindings.len());

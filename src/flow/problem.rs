@@ -74,6 +74,8 @@ kinds! {
     ExpectedRedirect "must start with http:// or https:// and a host that is written out, as in https://example.org/",
     ExpectedOrigin "must be a site such as https://www.example.org, with no path, or *",
     ExpectedEmail "must be an e-mail address or ${NAME}",
+    NotAnEmailField "must name a field that has \"format\": \"email\"",
+    NotAReference "\"{0}\" is no reference; write STEP_ID.NAME, inputs.NAME, memory.NAME or sys.NAME",
     ExpectedResults "must be true, or an object with a \"webhook\" or an \"email\"",
 
     // Names. The unknown ones come with `nearest` and `known`.
@@ -156,6 +158,7 @@ kinds! {
     NeverAChoice "{0} can never match, since it is not one of the values of {1}: {2}",
     NeverAList "{0} can never match, since {1} is a list of choices",
     Unreachable "never runs, since the flow has ended by then",
+    WithheldFromConfirmation "{0} is a visitor's own text, so the confirmation shows \"…\" in its place",
     SlowPattern "is slow on long text, so it takes at most {0} characters; simplify it, or set maxLength",
     UntranslatedMessages "there are no built-in texts for {0}, so these are in English: {1}",
     MissingUrlArgument "lacks \"{0}\", which the tool's address takes",

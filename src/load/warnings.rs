@@ -3,8 +3,8 @@
 use super::conditions::{self, Tested};
 use crate::{
     flow::{
-        Field, FieldType, Flow, Keyword, Pattern, Problem, ProblemKind as Kind, Questioner, Step, StepKind,
-        Tool, ToolStep, UrlPart,
+        Binding, Field, FieldType, Flow, Format, Keyword, Pattern, Problem, ProblemKind as Kind, Questioner,
+        Step, StepKind, Tool, ToolStep, UrlPart,
     },
     json::{self, Value},
 };
@@ -18,6 +18,7 @@ impl Flow {
         }
         self.translations().for_each(|flow| review.check_messages(flow));
         review.check_steps(self.top_steps());
+        review.check_confirmation();
         review.found
     }
 }
@@ -37,6 +38,30 @@ impl Warnings<'_> {
         missing.retain(|key| !messages.is_replaced(key));
         if !locale.has_texts() && !missing.is_empty() {
             self.warn(Kind::UntranslatedMessages, "messages", &[locale.tag(), &missing.join(", ")]);
+        }
+    }
+
+    fn check_confirmation(&mut self) {
+        let flow = self.flow;
+        let Some(confirmation) = flow
+            .results
+            .iter()
+            .flat_map(|results| &results.email)
+            .find_map(|email| email.confirmation.as_ref())
+        else {
+            return;
+        };
+        for (key, template) in [("subject", &confirmation.subject), ("text", &confirmation.text)] {
+            let shown =
+                template.bindings.iter().filter(|binding| binding.display).flat_map(Binding::references);
+            for reference in shown {
+                let field = flow.outline().field(reference.head());
+                let is_text = |field: &Field| field.kind == FieldType::String && !field.has_enum();
+                if field.is_some_and(|field| is_text(field) && field.format != Some(Format::Name)) {
+                    let path = format!("results.email.confirmation.{key}");
+                    self.warn(Kind::WithheldFromConfirmation, &path, &[reference.text()]);
+                }
+            }
         }
     }
 

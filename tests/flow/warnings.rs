@@ -88,3 +88,23 @@ fn an_argument_that_cannot_reach_a_tools_address_is_named() {
         ]
     );
 }
+
+#[test]
+fn free_text_in_a_confirmation_is_named() {
+    let fields = json!([
+        { "name": "email", "label": "e-mail", "format": "email" },
+        { "name": "name", "label": "name", "format": "name" },
+        { "name": "note", "label": "note" },
+    ]);
+    let confirmation =
+        json!({ "to": { "ref": "q.email" }, "subject": "{{ q.name }}", "text": "{{ q.note }}" });
+    let results = json!({ "email": { "to": "desk@example.org", "confirmation": confirmation } });
+    assert_eq!(
+        warnings(
+            json!({ "results": results, "steps": [{ "id": "q", "type": "questioner", "fields": fields }] })
+        ),
+        [
+            r#"results.email.confirmation.text: q.note is a visitor's own text, so the confirmation shows "…" in its place"#
+        ]
+    );
+}

@@ -28,10 +28,10 @@ test("the owner gets the flow's subject, and the visitor a confirmation in their
     { subject: { en: "Thank you", fr: "Merci, {{ q.name }}" } },
   );
   results.email.subject =
-    "{% if q.site == 'lys' %}SOUTH {% endif %}{{ q.day }} {{ q.iban }} {{ the-rest.note }}";
+    "{% if q.site == 'lys' %}SOUTH {% endif %}{{ q.day }} {{ q.iban }} {{ step-2.note }}";
   const steps = [
     asking("q", [{ ...EMAIL, name: "boss" }, EMAIL, NAME, SITE, DAY, IBAN]),
-    asking("the-rest", [NOTE]),
+    asking("step-2", [NOTE]),
   ];
   const flow = desk(results, { locales: ["en", "fr"], handoff: { text: "We will call." }, steps });
   const server = await serve(t, [flow], { env: inbox.env });

@@ -40,6 +40,9 @@ export const fr: Record<ProblemKind, string> = {
   expected_url: "doit être une adresse qui commence par http://, https:// ou ${NAME}",
   expected_origin: "doit être un site comme https://www.example.org, sans chemin, ou *",
   expected_email: "doit être une adresse e-mail ou ${NAME}",
+  not_an_email_field: 'doit désigner un champ qui a "format": "email"',
+  not_a_reference:
+    "« {0} » n’est pas une référence ; écrivez STEP_ID.NAME, inputs.NAME, memory.NAME ou sys.NAME",
   expected_results: 'doit être true, ou un objet avec "webhook" ou "email"',
 
   // Names
@@ -126,6 +129,7 @@ export const fr: Record<ProblemKind, string> = {
   never_a_choice: "{0} ne correspondra jamais, car ce n’est pas une des valeurs de {1} : {2}",
   never_a_list: "{0} ne correspondra jamais, car {1} est une liste de choix",
   unreachable: "ne s’exécute jamais, car le flow est déjà terminé",
+  withheld_from_confirmation: "{0} est un texte libre du visiteur : la confirmation affiche « … » à sa place",
   slow_pattern:
     "est lent sur un long texte, et n’accepte donc que {0} caractères ; simplifiez-le, ou fixez maxLength",
   untranslated_messages: "il n’y a pas de textes intégrés pour {0}, ceux-ci sont donc en anglais : {1}",

@@ -39,6 +39,8 @@ export const zh: Record<ProblemKind, string> = {
   expected_url: "必须是以 http://、https:// 或 ${NAME} 开头的地址",
   expected_origin: "必须是形如 https://www.example.org 的网站（不带路径），或 *",
   expected_email: "必须是邮箱地址或 ${NAME}",
+  not_an_email_field: '必须指向带有 "format": "email" 的字段',
+  not_a_reference: "“{0}”不是引用，请写成 STEP_ID.NAME、inputs.NAME、memory.NAME 或 sys.NAME",
   expected_results: '必须是 true，或含有 "webhook" 或 "email" 的对象',
 
   // Names
@@ -121,6 +123,7 @@ export const zh: Record<ProblemKind, string> = {
   never_a_choice: "{0} 永远不会匹配，因为它不是 {1} 的取值：{2}",
   never_a_list: "{0} 永远不会匹配，因为 {1} 是选项列表",
   unreachable: "永远不会执行，因为流程此前已经结束",
+  withheld_from_confirmation: "{0} 是访客自己输入的文字，确认邮件中会以“…”代替",
   slow_pattern: "处理长文本较慢，因此最多接受 {0} 个字符，请简化它或设置 maxLength",
   untranslated_messages: "没有 {0} 的内置文本，因此以下文本将以英文显示：{1}",
   missing_url_argument: "缺少工具地址所需的“{0}”",
