@@ -42,7 +42,7 @@ for (const locale of ["en", "fr", "zh"]) {
 }
 
 test("interface text that could not be fetched falls back to English, until it can be", async (t) => {
-  const french = readdirSync("dist").find((name) => name.startsWith("fr-"));
+  const french = readdirSync("dist").find((name) => name.startsWith("widget-fr-"));
   const files = { [`/dist/${french}`]: (_, response) => response.writeHead(404).end() };
   const chat = await visit(t, { flow: asking([AREA], {}, "fr"), files });
   await chat.asked("First question");

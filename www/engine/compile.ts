@@ -8,7 +8,9 @@ export type WasmSource = string | URL | BufferSource | WebAssembly.Module;
 export async function compile(source: WasmSource): Promise<WebAssembly.Module> {
   if (source instanceof WebAssembly.Module) return source;
   if (typeof source !== "string" && !(source instanceof URL)) {
-    return WebAssembly.compile(source as BufferSource).catch((cause) => refuse("the given bytes", "", cause));
+    return WebAssembly.compile(source as BufferSource).catch((cause) =>
+      refuse("the given bytes", undefined, cause),
+    );
   }
   return download(source, "default").catch((error: AskbackError) => {
     // Past the cache, where a browser would queue the request behind the one that stalled.
@@ -23,13 +25,15 @@ function download(address: string | URL, cache: RequestCache): Promise<WebAssemb
     throw new AskbackError("unavailable", `${address} could not be fetched`, { cause });
   };
   return withDeadline(STALL_MS, undefined, async (signal, extend) => {
-    const { ok, status, body, headers } = await fetch(address, { signal, cache }).catch(unreachable);
+    const { ok, status, body } = await fetch(address, { signal, cache }).catch(unreachable);
     if (!ok) {
       const code = status >= 500 || status === 429 ? "unavailable" : "wasm_missing";
       throw new AskbackError(code, `${address} answered with HTTP status ${status}`);
     }
-    const watched = new TransformStream({
+    let firstByte: number | undefined;
+    const watched = new TransformStream<Uint8Array, Uint8Array>({
       transform(chunk, output) {
+        firstByte ??= chunk[0];
         extend();
         output.enqueue(chunk);
       },
@@ -41,16 +45,16 @@ function download(address: string | URL, cache: RequestCache): Promise<WebAssemb
     return WebAssembly.compileStreaming(response).catch((cause: Error) =>
       /^(TypeError|AbortError)$/.test(cause.name)
         ? unreachable(cause)
-        : refuse(`${address}`, headers.get("content-type"), cause),
+        : refuse(`${address}`, firstByte, cause),
     );
   });
 }
 
-function refuse(source: string, mediaType: string | null, cause: Error): never {
+function refuse(source: string, firstByte: number | undefined, cause: Error): never {
   if (/CSP|Content.Security|unsafe-eval|disallowed/i.test(cause.message)) {
     throw blocked("the page's Content-Security-Policy needs 'wasm-unsafe-eval' in script-src", cause);
   }
-  const found = mediaType?.includes("html") ? "an HTML page" : `something else: ${cause.message}`;
+  const found = firstByte === "<".charCodeAt(0) ? "an HTML page" : `something else: ${cause.message}`;
   throw new AskbackError("wasm_missing", `${source} should be askback's wasm, but is ${found}`, { cause });
 }
 
