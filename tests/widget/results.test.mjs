@@ -212,3 +212,20 @@ for (const runs of ["browser", "server"]) {
       );
   });
 }
+
+test("a redirect is followed once the result is stored, and not again when the visitor comes back", async (t) => {
+  const shop = await scripted(t, { body: {} });
+  const flow = kept([AREA]);
+  flow.steps.push({ id: "end", type: "end", text: "Thank you.", redirect: `${shop.url}/paid` });
+  const { chat, server } = await served(t, flow);
+  await loseResponse(chat, "results");
+  await chat.pick("Bar");
+  await chat.part("retry").click();
+  await chat.page.waitForURL(`${shop.url}/paid`);
+  assert.equal((await listed(server)).length, 1);
+  await chat.page.clock.install();
+  await chat.page.goto(chat.site.url);
+  await chat.part("ending").waitFor();
+  await chat.page.clock.runFor(5000);
+  assert.equal(chat.page.url(), `${chat.site.url}/`);
+});

@@ -28,6 +28,9 @@ import { lexer } from "./markdown.js";
 import { nameOf } from "./name.js";
 import { Prompt } from "./prompt.js";
 
+/** How long the last message shows before a redirect. */
+const READING_MS = 1500;
+
 /** Everything that is downloaded when the widget is opened: joins a session to the parts that paint it. */
 export class Panel {
   readonly #host: AskbackChat;
@@ -171,9 +174,13 @@ export class Panel {
     // What was typed for one flow stays with it.
     if (this.#session && !this.#session.isFor(settings)) this.#composer.write("plain", "");
     this.#drop();
-    const session = new Session(settings, {
+    const session: Session = new Session(settings, {
       connect: async (options) => settings.chat ?? (this.#host.connect ?? createConversation)(options),
       paint: this.#paint,
+      redirect: (url) => {
+        // A host that supplies the chat, as the editor does, decides for itself.
+        if (!this.#host.connect) setTimeout(() => session.isDisposed || location.assign(url), READING_MS);
+      },
       fire: (type, detail, more) =>
         this.#host.dispatchEvent(
           Object.assign(new CustomEvent(type, { detail, bubbles: true, composed: true }), more),

@@ -20,6 +20,8 @@ export interface Surroundings {
   connect(options: ConversationOptions): Promise<Chat>;
   /** Called after each change of the session's public state. */
   paint(): void;
+  /** Leaves for the address that a finished flow names. */
+  redirect(url: string): void;
   fire(type: "askback-turn" | "askback-done" | "askback-error", detail: unknown, more?: object): void;
 }
 
@@ -335,6 +337,7 @@ export class Session {
     if (turn.state !== "done" || done) return;
     if (turn.error) this.#page.fire("askback-error", new AskbackError(turn.error.code, turn.error.message));
     else this.#page.fire("askback-done", turn.output, { conversationId: turn.conversationId });
+    if (turn.redirect) this.#page.redirect(turn.redirect);
   }
 
   #fail(error: unknown): void {
