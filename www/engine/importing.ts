@@ -22,7 +22,7 @@ export interface Importing {
   explainImport(file: FileSource, options?: { part?: string }): Promise<Explained>;
   /**
    * Answers an MCP elicitation request from the `output` of the flow that was imported from it, or from `null`
-   * if the user left. `timeZone` is the one that the conversation ran in, if not this device's.
+   * if the visitor left. `timeZone` is the one that the conversation ran in, if not this device's.
    */
   elicitationResult(
     request: FileSource,

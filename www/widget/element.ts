@@ -61,7 +61,7 @@ const ignore = (): void => {};
  * @csspart message - Any message.
  * @csspart assistant - A message of the flow.
  * @csspart user - A message of the visitor.
- * @csspart queued - One that waits its turn.
+ * @csspart queued - A message of the visitor that waits for the next turn.
  * @csspart typing - The typing indicator, which also says that a tool is at work.
  * @csspart suggestion - A suggested answer.
  * @csspart filter - The search box over a long list of suggestions.
