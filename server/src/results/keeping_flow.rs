@@ -101,6 +101,7 @@ impl KeepingFlow {
         self.numbered_result(draft, number, None, sent_at, payer)
     }
 
+    /// What to store for a conversation's result with this number.
     pub fn numbered_result(
         &self,
         draft: Draft,

@@ -2,7 +2,8 @@
 //!
 //! A conversation that ran on the server, or whose [`Posted`] answers the server has run through the flow, becomes
 //! a [`ResultRecord`]. It is stored in one transaction with a delivery for each [`Medium`] that the flow names,
-//! and the `outbox` makes those.
+//! and the `outbox` makes those. `history` decides whether a post adds a result, and a [`Selection`] reads or
+//! erases them.
 
 mod cell;
 mod columns;

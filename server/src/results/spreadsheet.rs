@@ -57,7 +57,8 @@ impl Spreadsheet {
         format!("{BYTE_ORDER_MARK}{}", self.join(&cells))
     }
 
-    /// The fields' labels, and the names of the inputs and the computed outputs. Those that are alike also say which one they are.
+    /// The fields' labels, and the names of the inputs and the computed outputs. Those that are alike
+    /// also say which one they are.
     fn answer_headings(&self) -> Vec<String> {
         let fields =
             self.columns.iter().map(|column| (&column.label, format!("{}.{}", column.step, column.field)));
