@@ -49,7 +49,8 @@ impl ChatPage<'_> {
 {description}
 <script type="module" src="../widget.js"></script>"#
         );
-        let messages: String = self.messages.iter().map(|text| format!("<p>{}</p>", escape(text))).collect();
+        let messages: String =
+            self.messages.iter().map(|text| format!(r#"<p dir="auto">{}</p>"#, escape(text))).collect();
         // In JSON, `<` can only be inside a string. Escaped, it cannot end the element.
         let opening = self.opening.to_string().replace('<', "\\u003c");
         let body = format!(
@@ -82,7 +83,7 @@ fn document(locale: &str, title: &str, head: &str, body: &str) -> String {
 <link rel="icon" href="../results/icon.svg">
 <style>{STYLE}</style>
 </head>
-<body><main>
+<body><main dir="auto">
 {body}
 </main></body>
 </html>

@@ -16,7 +16,7 @@ use axum::response::{Html, IntoResponse, Redirect, Response};
 use serde_json::json;
 
 use self::html::ChatPage;
-use self::language::{Accepted, words_in};
+use self::language::Accepted;
 use super::app::App;
 use super::body::{Asked, At};
 use super::first_turn::{OpeningReply, VisitorZone};
@@ -35,12 +35,15 @@ pub async fn show(
     headers: HeaderMap,
 ) -> Response {
     let accepted = Accepted::of(&headers);
-    let words = accepted.words();
+    let notice = |key: &str| {
+        let locale = accepted.with_texts();
+        html::notice(locale.tag(), askback::flow::Messages::new(&locale).get(key))
+    };
     let entry = app.catalog.entry(&id);
     let Some(entry) =
         entry.filter(|entry| entry.status == Status::Live && entry.served.is_open_to_browsers())
     else {
-        return respond(StatusCode::NOT_FOUND, html::notice(words.code, words.unavailable), &[]);
+        return respond(StatusCode::NOT_FOUND, notice("pageUnavailable"), &[]);
     };
     if app.pages.are_missing() {
         return respond(StatusCode::NOT_FOUND, html::notice("en", HOW_TO_GET_PAGES), &[]);
@@ -48,7 +51,7 @@ pub async fn show(
     let offered: Vec<&str> = entry.served.flow.locales.iter().map(|locale| locale.tag()).collect();
     let flow = entry.served.flow.in_locale(accepted.best(&offered));
     let Some(inputs) = declared_inputs(&flow, query) else {
-        return respond(StatusCode::BAD_REQUEST, html::notice(words.code, words.link_too_long), &[]);
+        return respond(StatusCode::BAD_REQUEST, notice("pageLinkTooLong"), &[]);
     };
 
     let has_model = app.effects.has_model();
@@ -69,7 +72,7 @@ pub async fn show(
         // Otherwise anyone could write a link whose card has their words under the owner's title.
         description: messages.first().map(String::as_str).filter(|_| flow.inputs.is_empty()),
         messages: &messages,
-        needs_script: words_in(flow.locale.tag()).needs_script,
+        needs_script: flow.messages.get("pageNeedsScript"),
         opening: &begins_with,
     };
     respond(StatusCode::OK, page.render(), &[app.guards.origins.list(), entry.origins.list()].concat())
