@@ -70,7 +70,8 @@ pub fn find(reply: &Reply<'_>, blocks: &[Block]) -> Names {
         let overlaps = |start: usize, end: usize| start < bytes.end && bytes.start < end;
         let is_taken = blocks.iter().any(|block| overlaps(block.bytes.start, block.bytes.end))
             || names.found.iter().any(|name| overlaps(name.start, name.end));
-        if is_taken || is_other_value(reply, target, span, finding.is_sure()) {
+        let is_greeting = !finding.is_sure() && reply.words.of(span).is_only(&[Polite]);
+        if is_taken || is_greeting || is_other_value(reply, target, span, finding.is_sure()) {
             continue;
         }
         // Which field a place or a thing is for is certain only if that field was asked for.

@@ -7,7 +7,7 @@ use crate::{
         Veto,
         found::Found,
         names,
-        placing::Placed,
+        placing::{Placed, counts_people},
         profile::Keeps,
         text::{Class::*, Run, Shape, Span},
         values::{clock::Certainty, shape},
@@ -69,6 +69,7 @@ impl Surroundings<'_, '_> {
                 let is_couple = reply.words.of(span).has(&[Companion]);
                 is_touched(&|at| at == span.end || !reply.word(at).is_unknown())
                     || self.is_in_run(span, false)
+                    || (counts_people(placed.target) && self.rest.words.has(&[Uncounted]))
                     || self.has_stray_letter(span)
                     || self.has_unread(&|at| is_couple || self.is_of_an_amount(at))
             }

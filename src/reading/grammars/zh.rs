@@ -16,6 +16,15 @@ impl Grammar for Chinese {
         (scale == 10.0 || !(is_idiom || cursor.peek().is(Scale))).then_some(digit * scale / 10.0)
     }
 
+    /// 一百八十 is 180, but 百八十 is "a hundred or so".
+    fn allows_bare_scale(&self, cursor: &Cursor<'_>) -> bool {
+        let has_lower_scale = cursor.look(1).is_numeral()
+            && (1..=2).any(|ahead| {
+                cursor.look(ahead).scale().is_some_and(|lower| Some(lower) < cursor.peek().scale())
+            });
+        !has_lower_scale
+    }
+
     fn weekdays_name_weeks(&self) -> bool {
         true
     }

@@ -116,6 +116,8 @@ classes! {
     Limit,
     /// "plus", before more people.
     Plus,
+    /// "not counting", by which a number of people leaves some out.
+    Uncounted,
     /// "too", before what rules a value out: "too cold".
     Excess,
     /// "cheapest", "oldest": the one with the least or the most of a measure, whose class it is in too.

@@ -136,7 +136,7 @@ impl Lexicon {
             singular.filter(|entry| entry.senses.iter().any(|sense| INFLECTED.contains(&sense.class())))
         {
             entry.describe(word);
-        } else if let Some(entry) = self.drawn_out(spelling) {
+        } else if let Some(entry) = self.drawn_out(spelling).or_else(|| self.drawled(spelling)) {
             entry.describe(word);
         }
     }
@@ -150,6 +150,14 @@ impl Lexicon {
             let short: String = runs.map(|letter| char::from(*letter)).collect();
             self.phrases.get(&short).filter(|entry| !entry.senses.is_empty())
         })
+    }
+
+    /// The entry of "heyy". Names too end in a double letter, so only a polite word is looked for.
+    fn drawled(&self, spelling: &str) -> Option<&Entry> {
+        let last = spelling.chars().last()?;
+        let short = &spelling[..spelling.trim_end_matches(last).len() + last.len_utf8()];
+        let is_polite = |entry: &&Entry| entry.senses.iter().any(|sense| sense.class() == Polite);
+        self.phrases.get(short).filter(|_| short.len() >= SHORTEST_STEM).filter(is_polite)
     }
 
     fn index(language: &'static Language) -> Self {

@@ -14,6 +14,11 @@ pub trait Grammar: std::fmt::Debug + Sync {
         number::tens_then_units(cursor)
     }
 
+    /// Whether a number may open with the scale at the cursor.
+    fn allows_bare_scale(&self, _cursor: &Cursor<'_>) -> bool {
+        true
+    }
+
     /// Whether the scale at the cursor may multiply `size`, which stands just before it.
     fn allows_scale(&self, _cursor: &Cursor<'_>, _size: f64) -> bool {
         true

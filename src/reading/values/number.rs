@@ -94,7 +94,10 @@ fn below(cursor: &mut Cursor<'_>, limit: f64) -> Option<f64> {
         let word = cursor.peek();
         let Some(scale) = word.scale().or(word.times().filter(|_| size.is_some())) else { return size };
         let repeats = scale == last && cursor.look(-1).is(Scale) && scale >= 10_000;
-        let is_refused = size.is_some_and(|size| size == 0.0 || !cursor.grammar.allows_scale(cursor, size));
+        let is_refused = match size {
+            Some(size) => size == 0.0 || !cursor.grammar.allows_scale(cursor, size),
+            None => !cursor.grammar.allows_bare_scale(cursor),
+        };
         if f64::from(scale) >= limit || (scale <= last && !repeats) || is_refused {
             return size;
         }
