@@ -26,7 +26,7 @@ test("actions and a review's rows change earlier steps, across a snapshot", asyn
   for (const [reply, message] of [
     [{ step: "z", values: { guests: 1 } }, /step "z" has no answers/],
     [{ step: "a", values: { guest: 1 } }, /guests/],
-    [{ action: "jump" }, /an action is/],
+    [{ action: "jump" }, /action is unknown/],
   ]) {
     await assert.rejects(chat.reply(reply), { code: "invalid_input", message });
   }

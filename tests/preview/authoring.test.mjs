@@ -14,7 +14,7 @@ const request = JSON.parse(read("import/files/elicitation.json"));
 test("importFlow takes text, bytes or parsed JSON, and refuses with a code", async () => {
   const { flow } = await importFlow(request);
   assert.deepEqual((await importFlow(JSON.stringify(request))).flow, flow);
-  assert.deepEqual((await importFlow(Buffer.from(JSON.stringify(request), "utf16le"))).flow, flow);
+  assert.deepEqual((await importFlow(Buffer.from(`\ufeff${JSON.stringify(request)}`, "utf16le"))).flow, flow);
   await assert.rejects(importFlow("{"), { name: "AskbackError", code: "invalid_flow", message: /cut short/ });
   await assert.rejects(importFlow(undefined), { code: "invalid_input" });
 });

@@ -6,7 +6,7 @@ export type Source = Partial<Record<"page" | "referrer" | (typeof CAMPAIGN_KEYS)
 
 /** The present page, with nothing else of its query or of its referrer's address, since those may hold secrets. */
 export function pageSource(): Source | undefined {
-  if (!globalThis.document || !location.protocol.startsWith("http")) return undefined;
+  if (!globalThis.document || !globalThis.location?.protocol.startsWith("http")) return undefined;
   const query = new URLSearchParams(location.search);
   const source: Source = { page: location.origin + location.pathname };
   if (document.referrer.startsWith("http")) source.referrer = new URL(document.referrer).origin;
