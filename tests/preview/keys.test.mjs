@@ -1,4 +1,3 @@
-// biome-ignore-all lint/suspicious/noTemplateCurlyInString: ${NAME} is how a flow names a variable.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
@@ -156,7 +155,7 @@ test("a form of several steps, with its tool and its results, is written through
         handoff: { text: "Call us." },
         tools: [{ name: "tool", url: "https://api.example.org/", method: "GET", readOnly: false }],
         results: {
-          webhook: { url: "https://example.org/askback", secret: "${WEBHOOK_SECRET}" },
+          webhook: { url: "https://example.org/askback" },
           email: { to: ["a@example.org", "b@example.org"] },
         },
         steps: [

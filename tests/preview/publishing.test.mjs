@@ -140,6 +140,7 @@ test("a flow that the core or the server refuses is not published, and its place
   await fill("Most replies", "");
   await select("Flow settings");
   await control("Send it to a webhook").check();
+  await fill("Signing secret", "${WEBHOOK_SECRET}");
   await click("Publish");
   await sees("WEBHOOK_SECRET", dialog);
   assert.deepEqual(await live(server), asking("Tea?"));

@@ -61,13 +61,13 @@ test("a refused reply, a broken rule and a default are explained", async (t) => 
 });
 
 test("a reply that ends one questioner is still explained once the next has begun", async (t) => {
+  const fields = [{ name: "size", label: "size", enum: ["small", "large"] }];
   const next = { id: "pay", type: "questioner", fields: [{ name: "card", label: "card", type: "boolean" }] };
-  const { reply, turn } = await openPreview(t, { flow: order({}, { steps: [next] }) });
-  await reply(1, "large");
-  await reply(2, "oolong");
+  const { reply, turn } = await openPreview(t, { flow: order({ fields }, { steps: [next] }) });
+  await reply(1, "Large. The trains are running late today.");
   assert.match(
-    await turn(3).innerText(),
-    /free-text[\s\S]*cup\s+size\s+large\s+browser\s+drink\s+oolong\s+browser\s+pay\s+card/,
+    await turn(2).innerText(),
+    /No model to relay to[\s\S]*cup\s+size\s+large\s+browser\s+pay\s+card/,
   );
 });
 
@@ -379,4 +379,31 @@ test("a provider's refused key, fault and silence each read as what they are", a
     await reply(1, "oolong, I think");
     await sees(cause, turn(2));
   }
+});
+
+test("a formula and a redirect are written in the form, and a trial stays in the editor", async (t) => {
+  const bye = { id: "bye", type: "end", text: "That is {{ total }}.", inputs: { total: { value: 1 } } };
+  const fields = [{ name: "cups", label: "cups", type: "integer" }];
+  const { page, control, fill, select, unfold, reply, hears, sees, flow, verdict } = await openPreview(t, {
+    flow: order({ fields }, { steps: [bye] }),
+  });
+  const [editor, redirect] = [page.url(), `${page.url()}thanks`];
+  await select("bye");
+  await unfold("Inputs");
+  await control("Source").selectOption("Formula");
+  await fill("Formula", "cup.cups * 3");
+  await fill("Then go to this page", redirect);
+  assert.deepEqual((await flow()).steps[1], {
+    ...bye,
+    inputs: { total: { expr: "cup.cups * 3" } },
+    redirect,
+  });
+  await sees("Valid", verdict);
+  await page.locator(".trial .bar select").selectOption("");
+  await page.clock.install();
+  await reply(1, "4");
+  await hears("That is 12.");
+  await page.clock.runFor(10_000);
+  await fill("Note", "Still here");
+  assert.equal(page.url(), editor);
 });
