@@ -251,13 +251,13 @@ test("ticked results are deleted together, and so are all that a search shows", 
 
   await Promise.all([page.waitForResponse(/search=watches/), page.getByRole("searchbox").fill("watches")]);
   await page.getByLabel("Select all on this page").check();
-  await visit(server, ["Lyon", "who watches my bag?"]);
+  assert.equal((await visit(server, ["Lyon", "my dog watches the bags"])).last.outcome, "completed");
   await button(page, "Delete on all pages").click();
   await button(page, "Delete").click();
   await rows(page, 1);
   assert.deepEqual(
     (await listed(server)).map(({ answers }) => answers.q.note),
-    ["who watches my bag?", "by the window"],
+    ["my dog watches the bags", "by the window"],
   );
 });
 
