@@ -68,7 +68,9 @@ test("a name, an e-mail address and a phone number are typed in a box that the b
     [{ name: "mail", label: "Mail", format: "email" }, "email none", "sam@example.org"],
     [{ name: "phone", label: "Phone", format: "phone" }, "tel none", "+1 202 555 0100"],
   ];
-  const chat = await visit(t, { flow: asking([...steps.map(([field]) => field), NOTE]), device: PHONE });
+  const alone = (field) => ({ id: field.name, type: "questioner", fields: [field] });
+  const flow = { id: "contact", steps: [...steps.map(([field]) => field), NOTE].map(alone) };
+  const chat = await visit(t, { flow, device: PHONE });
   for (const [, hints, reply] of steps) {
     const [autocomplete, capitals] = hints.split(" ");
     await chat.page

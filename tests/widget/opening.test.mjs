@@ -163,7 +163,8 @@ test("a flow's own page hands over from its HTML, with the query's inputs and no
   const chat = await open(t, `${server.url}/f/sample?name=https://example.org`, PHONE);
   await chat.pick("Bar");
   await chat.asked("Guests");
-  assert.equal(await chat.page.getByText("Hello https://example.org").filter({ visible: true }).count(), 1);
+  assert.equal(await chat.part("assistant").first().innerText(), "Hello https://example.org");
+  assert.equal(await chat.page.locator("div.first").isVisible(), false);
   assert.equal(await chat.part("log").getByRole("link").count(), 0);
   assert.match(await chat.part("header").innerText(), /Book a table/);
   assert.deepEqual(await chat.part("panel").boundingBox(), { x: 0, y: 0, ...PHONE.viewport });

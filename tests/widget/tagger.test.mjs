@@ -47,7 +47,7 @@ test("a name can still be given if the tagger cannot be fetched", async (t) => {
   const files = englishTagger((response) => response.writeHead(503).end());
   const chat = await visit(t, { flow: asking([NAME]), files });
   await chat.type("hana");
-  await chat.asked("send it again");
+  await chat.asked("Did you mean");
   await chat.type("hana");
   assert.equal((await chat.output()).name, "hana");
 });
