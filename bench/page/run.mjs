@@ -45,7 +45,7 @@ async function visit(browser, url) {
   const response = await page.goto(url, { waitUntil: "commit" });
   const buttonsMs = await page.evaluate(buttonsTime);
   // The question is in the HTML, so the first contentful paint shows it.
-  if (!(await response?.text())?.includes(`<p>${QUESTION}</p>`)) throw new Error("the HTML has no question");
+  if (!(await response?.text())?.includes(`>${QUESTION}</p>`)) throw new Error("the HTML has no question");
   const paint = await page.waitForFunction(
     () => performance.getEntriesByName("first-contentful-paint")[0]?.startTime,
   );

@@ -44,7 +44,7 @@ test("the language is the most wanted one that the flow has", async (t) => {
     const { text } = await server.visit("/f/table", undefined, { headers: { "accept-language": accepted } });
     assert.ok(
       text.includes(`<html lang="${expected}">`) &&
-        text.includes(`<p>${flow.steps[0].question[expected]}</p>`),
+        text.includes(`<p dir="auto">${flow.steps[0].question[expected]}</p>`),
     );
   }
 });

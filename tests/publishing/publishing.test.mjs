@@ -87,7 +87,10 @@ for (const [name, newStore] of Object.entries(STORES)) {
 
 test("replicas follow each other, and of editors who began with one version only one publishes", async (t) => {
   const store = postgres.store();
-  const [first, second] = [await live(t, { store }), await live(t, { store })];
+  const [first, second] = [
+    await live(t, { store }),
+    await live(t, { store, flags: ["--turns-per-minute", "99999"] }),
+  ];
   const { version } = await first.owner.publish(table());
   await until(async () => (await second.question()) === "Where?");
   const edits = Array.from({ length: 8 }, (_, index) =>

@@ -62,7 +62,7 @@ test("start refuses a folder that it cannot use, or that --static would give awa
 test("files are read again, and neither a broken one, a copy nor a saved test stops a flow", async (t) => {
   const savedTest = readFileSync("tests/transcript/format-1.json");
   const flows = folderOf(t, { "table.json": table("First?"), "table.test.json": savedTest });
-  const { running, url } = await start(t, { args: ["--flows", flows] });
+  const { running, url } = await start(t, { args: ["--flows", flows, "--turns-per-minute", "99999"] });
   const write = (name, flow) => writeFileSync(join(flows, name), JSON.stringify(flow));
   const question = async (id) =>
     (await (await fetch(`${url}/v1/flows/${id}/opening`)).json()).turn?.messages[0];

@@ -31,7 +31,11 @@ async function faulty(t) {
     const [, name, value] = JSON.parse(json.messages.at(-1).content).reply.match(/(\w+) is (\w+)/);
     return says({ values: { [name]: value } });
   });
-  const flow = form({ mode: "effect", fields: FIELDS.map((name) => ({ name, label: name })) });
+  const flow = form({
+    mode: "effect",
+    onModelError: "end",
+    fields: FIELDS.map((name) => ({ name, label: name })),
+  });
   return serve(t, [flow], {
     llm,
     flags: ["--task-timeout", "2s", "--max-model-calls", "8", "--tasks-per-minute", "9999"],

@@ -11,7 +11,7 @@ const costing = (tokens) => ({ body: { ...SAM.body, usage: { total_tokens: token
 
 test("by default a client has a few percent of the day's tokens, on /tasks and /chat together", async (t) => {
   const llm = await scripted(t, costing(100_000));
-  const server = await serve(t, [form(), helpdesk()], { llm, flags: BEHIND_PROXY });
+  const server = await serve(t, [form({ onModelError: "end" }), helpdesk()], { llm, flags: BEHIND_PROXY });
   const chat = (from) => server.visit("/v1/flows/helpdesk/chat", { message: "Hello" }, from);
   assert.deepEqual([(await server.task({}, client(1))).status, (await chat(client(1))).status], [200, 200]);
   for (const refused of [await server.task({}, client(1)), await chat(client(1))]) {
@@ -51,7 +51,8 @@ test("with the budget spent, a step that may ask goes on without the model, in a
   assert.equal((await chat.reply("Little Snoring")).values.town, "Little Snoring");
   await server.say();
   await server.say("why do you ask?");
-  assert.equal((await server.say("Great Snoring")).output.values.town, "Great Snoring");
+  assert.match((await server.say("Great Snoring")).output.messages[0], /^Did you mean “Great Snoring”/);
+  assert.equal((await server.say("yes")).output.values.town, "Great Snoring");
   assert.equal(llm.requests.length, 0);
 });
 

@@ -217,7 +217,7 @@ test("replicas: a frozen one loses its run, and cannot overwrite it when it wake
 
 test("replicas: they share one budget", async (t) => {
   const flags = ["--tokens-per-day", "10", "--tasks-per-minute", "9999"];
-  const [one, other] = await replicas(t, [form()], {
+  const [one, other] = await replicas(t, [form({ onModelError: "end" })], {
     llm: await scripted(t, SAM, { status: 400, body: {} }),
     flags,
   });

@@ -137,7 +137,7 @@ test("verify checks values against the flow's rules", async (t) => {
   assertRefused(await verify(undefined, "other"), 400, "invalid_input");
 });
 
-test("the preview lends the model only under its token, and touches no tool or variable", async (t) => {
+test("the preview lends the model only under its token or to the owner, and touches no tool or variable", async (t) => {
   const [llm, tool] = [await scripted(t, SAM), await scripted(t, { body: {} })];
   const url = `${tool.url}/\${SECRET}`;
   const flow = form({ constraints: url }, { tools: [{ name: "lookup", url }] });
@@ -146,7 +146,8 @@ test("the preview lends the model only under its token, and touches no tool or v
   const body = { flow, task: { kind: "extract", step: "q", flowVersion, reply: "Call me Sam" } };
   const headers = { authorization: `Bearer ${server.stdout().match(/\/preview\/#token=(\w+)/)[1]}` };
 
-  assertRefused(await server.call("/v1/preview/tasks", body), 401, "unauthorized");
+  assertRefused(await server.visit("/v1/preview/tasks", body), 401, "unauthorized");
+  assert.equal((await server.call("/v1/preview/tasks", body)).status, 200);
   assertRefused(
     await (await serve(t, [flow], { llm })).visit("/v1/preview/tasks", body, { headers }),
     401,
