@@ -121,14 +121,9 @@ fn instructions(flow: &Flow, step: &Questioner, task: &Task) -> String {
         });
     }
     parts.push(include_str!("prompts/data.txt"));
-    let mut text = parts.concat();
-    // Only the parts that ask for a question have places to fill.
-    if text.contains('{') {
-        let language = format!("{} ({})", flow.locale.language().name, flow.locale.tag());
-        text = text
-            .replace("{language}", &language)
-            .replace("{limit}", &limits::MODEL_QUESTION_CHARS.to_string());
-    }
+    let language = format!("{} ({})", flow.locale.language().name, flow.locale.tag());
+    let text = parts.concat().replace("{language}", &language);
+    let text = text.replace("{limit}", &limits::MODEL_QUESTION_CHARS.to_string());
     text.trim_end().to_owned()
 }
 

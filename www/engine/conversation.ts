@@ -44,9 +44,14 @@ function coreFor(
   return loadFor(loadCore, build, localeFor(flow, stored ?? options.locale));
 }
 
+/** What the widget has learnt from a flow's opening. */
+export interface Known {
+  runs?: Description["runs"];
+}
+
 /** A flow that the server holds. */
 async function openServed(
-  options: ConversationOptions,
+  options: ConversationOptions & Known,
   loadCore: LoadCore,
   disposal: AbortSignal,
 ): Promise<Driver> {
@@ -59,13 +64,15 @@ async function openServed(
     throw new AskbackError("invalid_input", message);
   }
   const url = address(endpoint, `flows/${encodeURIComponent(flowId)}`);
+  const onServer = (flow: Pick<Description, "id" | "locales">): Driver =>
+    remoteDriver(`${url}/chat`, flow, options, disposal, (locale) => loadFor(loadCore, "lean", locale));
+  // Its description would add nothing but a round trip. The server picks the language.
+  if (options.runs === "server" && snapshot == null) return onServer({ id: flowId, locales: [] });
   const version = snapshot == null ? undefined : versionOf(snapshot);
   const served = await describe(version ? `${url}?version=${encodeURIComponent(version)}` : url, timeoutMs);
   // A run that the site's backend created has trusted inputs, so it stays on the server.
   if (served.runs === "server" || options.token || (snapshot && "flowId" in parseSnapshot(snapshot))) {
-    return remoteDriver(`${url}/chat`, served, options, disposal, (locale) =>
-      loadFor(loadCore, "lean", locale),
-    );
+    return onServer(served);
   }
   const core = await coreFor(loadCore, buildOf(served), served, options);
   const relay: Transport = (task, { signal }) => relayTask(core, `${url}/tasks`, task, signal);

@@ -55,7 +55,7 @@ interface ChatAnswer {
 /** `loadCore` is called only at a restricted question, whose typed answers are screened in the page. */
 export function remoteDriver(
   url: string,
-  flow: Description,
+  flow: Pick<Description, "id" | "locales">,
   options: ConversationOptions,
   disposal: AbortSignal,
   loadCore: (locale: string) => Promise<LeanCore>,

@@ -1,6 +1,6 @@
-import { buildOf } from "../../engine/conversation.js";
+import { buildOf, type Known } from "../../engine/conversation.js";
 import { loadFor, localeFor } from "../../engine/language.js";
-import { createConversation, type Turn } from "../../entries/index.js";
+import { type Chat, type ConversationOptions, createConversation, type Turn } from "../../entries/index.js";
 import { loadCore } from "../../entries/wasm/beside.js";
 import { directionOf } from "../direction.js";
 import { adopt, h, localeOf, set } from "../dom.js";
@@ -175,7 +175,7 @@ export class Panel {
     if (this.#session && !this.#session.isFor(settings)) this.#composer.write("plain", "");
     this.#drop();
     const session: Session = new Session(settings, {
-      connect: async (options) => settings.chat ?? (this.#host.connect ?? createConversation)(options),
+      connect: async (options) => settings.chat ?? this.#host.connect?.(options) ?? this.#connect(options),
       paint: this.#paint,
       redirect: (url) => {
         // A host that supplies the chat, as the editor does, decides for itself.
@@ -197,6 +197,13 @@ export class Panel {
     void this.#findName(session);
     // The engine would fetch the wasm only after the flow. The opening has already told which build that is.
     if (!this.#host.flow && !settings.chat) void this.preload();
+  }
+
+  /** Opens a chat with what the opening has told, if that has come. It never waits for it. */
+  async #connect(options: ConversationOptions): Promise<Chat> {
+    const opening = await Promise.race([fetchOpening(this.#host), undefined]);
+    const known: Known = { runs: opening?.runs };
+    return createConversation({ ...options, ...known });
   }
 
   async #findName(session: Session): Promise<void> {
