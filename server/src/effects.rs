@@ -32,6 +32,8 @@ pub struct Effects {
     model: Option<Model>,
     tools: Tools,
     pub model_calls_per_turn: u32,
+    /// Whether there is a place for visitors' files.
+    pub keeps_files: bool,
 }
 
 impl Effects {
@@ -48,11 +50,19 @@ impl Effects {
             model,
             tools: Tools::new(client, options.tool_timeout),
             model_calls_per_turn: options.max_model_calls_per_turn,
+            keeps_files: false,
         })
     }
 
     /// Checks a flow against the configuration, so that the operator hears of a fault before a visitor does.
     pub fn review(&self, flow: &Flow) -> Result<(), String> {
+        if !self.keeps_files && flow.has_file_field() {
+            return Err(format!(
+                "flow {} has a file field, which needs a server with a place for files; with PostgreSQL, add \
+                 --files FOLDER or --files s3://BUCKET",
+                flow.id
+            ));
+        }
         Tools::review(flow);
         self.model.as_ref().map_or(Ok(()), |model| model.review(flow))
     }

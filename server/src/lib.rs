@@ -11,6 +11,7 @@ mod clock;
 mod commands;
 mod credentials;
 mod effects;
+mod files;
 mod flags;
 mod guards;
 mod http;

@@ -8,11 +8,16 @@ use reqwest::{Client, Response, Url, redirect};
 /// How often a call is tried.
 const ATTEMPTS: u32 = 3;
 
-/// The client. It follows no redirect, which could carry a key to another host.
-pub fn client() -> Result<Client, String> {
+/// Sets the cryptography that every HTTP client of the process uses.
+pub fn choose_cryptography() {
     #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds with a C compiler alone")]
     // It fails only if a provider is installed already.
     let _ = rustls::crypto::ring::default_provider().install_default();
+}
+
+/// The client. It follows no redirect, which could carry a key to another host.
+pub fn client() -> Result<Client, String> {
+    choose_cryptography();
     let builder = || {
         Client::builder()
             .user_agent(concat!("askback/", env!("CARGO_PKG_VERSION")))

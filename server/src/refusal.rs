@@ -19,7 +19,7 @@ pub struct Refusal {
     /// How long to wait before trying again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retry_after_ms: Option<u64>,
-    /// The place in a flow, for `invalid_flow` and `forbidden`.
+    /// The place in a flow, for `invalid_flow` and `forbidden`; or the file's id, for `file_lost`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
     /// The server's time as RFC 3339, for `stale_answer`.
@@ -62,6 +62,8 @@ pub enum Code {
     Finished,
     Busy,
     TooLarge,
+    UnsupportedType,
+    FileLost,
     IdempotencyConflict,
     RateLimited,
     Internal,
@@ -85,6 +87,8 @@ impl Code {
             FlowChanged | StaleAnswer | FlowInFile | AlreadyAnswered | NotAwaitingApproval | WrongChannel
             | Finished | Busy => StatusCode::CONFLICT,
             TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+            UnsupportedType => StatusCode::UNSUPPORTED_MEDIA_TYPE,
+            FileLost => StatusCode::GONE,
             IdempotencyConflict => StatusCode::UNPROCESSABLE_ENTITY,
             RateLimited => StatusCode::TOO_MANY_REQUESTS,
             Internal => StatusCode::INTERNAL_SERVER_ERROR,

@@ -5,6 +5,7 @@
 
 mod answer_log;
 mod effect;
+mod files;
 #[cfg(feature = "full")]
 mod harmless;
 mod host;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use chrono::{NaiveDate, NaiveDateTime};
 
 use super::{
-    Bindings, Choice, FieldType, Format, Hours, Pattern, Questioner, Reference, Scale,
+    Bindings, Choice, FieldType, FileRules, Format, Hours, Pattern, Questioner, Reference, Scale,
     bound::{Bound, End},
     choice::{Choices, List},
     condition::When,
@@ -43,7 +43,7 @@ pub struct Field {
     listed: Option<Choices>,
     /// Whether it is asked alone and only a listed choice is accepted, with no model.
     pub restricted: bool,
-    /// Whether the value is a list of choices.
+    /// Whether the value is a list of choices, or of files.
     pub multiple: bool,
     /// The lowest number or earliest moment.
     min: Option<Bound>,
@@ -55,6 +55,8 @@ pub struct Field {
     open: Option<Hours>,
     /// The date field that a time falls on.
     on: Option<Arc<Field>>,
+    /// For the type `file`, which files it takes.
+    pub file: Option<FileRules>,
     /// The fewest characters.
     pub min_length: Option<u32>,
     /// The most characters.
@@ -269,6 +271,7 @@ impl Field {
         let kind = keys.kind().keyword_or_default()?;
         let format = keys.format().optional(Node::keyword)?;
         let lengths = 0..=limits::REPLY_CHARS as u32;
+        let file = FileRules::parse(&keys, kind)?;
         let mut field = Self {
             name: keys.name().name()?.to_owned(),
             label: texts.filled(&keys.label())?,
@@ -289,6 +292,7 @@ impl Field {
             scale: None,
             open: keys.open().optional(|node| Hours::parse(node, scope))?,
             on: None,
+            file,
             min_length: keys.min_length().count(lengths.clone())?,
             max_length: keys.max_length().count(lengths)?,
             pattern: keys.pattern().optional(|node| {
@@ -316,7 +320,7 @@ impl Field {
             return Err(keys.name().refuse(Kind::OutputName, &[]));
         }
         for flag in [keys.restricted(), keys.multiple()] {
-            if flag.flag(false)? && !self.has_enum() {
+            if flag.flag(false)? && !self.has_enum() && self.file.is_none() {
                 return Err(flag.refuse(Kind::NeedsEnum, &[]));
             }
         }

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::ProblemKind;
+use super::{ProblemKind, UploadedFile};
 use crate::{
     json::{self, Value},
     limits,
@@ -28,6 +28,8 @@ keywords! {
         Time = "time",
         /// `YYYY-MM-DD HH:MM:SS`.
         Datetime = "datetime",
+        /// An uploaded file: `{ id, name, type, size }`.
+        File = "file",
     }
 }
 
@@ -57,6 +59,7 @@ impl FieldType {
             Self::Date => normal(Moment { time: None, ..moment()? }),
             Self::Time => normal(Moment { date: None, ..moment()? }),
             Self::Datetime => normal(moment()?),
+            Self::File => UploadedFile::of(value).map(UploadedFile::value),
         }
     }
 
@@ -75,6 +78,7 @@ impl FieldType {
             Self::Date => ProblemKind::ExpectedDate,
             Self::Time => ProblemKind::ExpectedTime,
             Self::Datetime => ProblemKind::ExpectedDatetime,
+            Self::File => ProblemKind::NotForFiles,
         }
     }
 
@@ -88,6 +92,7 @@ impl FieldType {
             Self::Date => "a date, YYYY-MM-DD",
             Self::Time => "a time, HH:MM:SS",
             Self::Datetime => "a date and time, YYYY-MM-DD HH:MM:SS",
+            Self::File => "an uploaded file",
         }
     }
 }

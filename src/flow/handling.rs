@@ -6,7 +6,7 @@ use super::{Field, Format, Keep};
 impl Field {
     /// Whether no question asks for it together with another field.
     pub(crate) fn is_asked_alone(&self) -> bool {
-        self.restricted || self.verbatim || self.sensitive
+        self.restricted || self.verbatim || self.sensitive || self.file.is_some()
     }
 
     /// Whether any reply but one of its choices is refused, for free.
@@ -16,7 +16,7 @@ impl Field {
 
     /// Whether a model neither reads the replies to it nor fills it.
     pub(crate) fn is_hidden_from_model(&self) -> bool {
-        self.restricted || self.verbatim || self.sensitive
+        self.restricted || self.verbatim || self.sensitive || self.file.is_some()
     }
 
     /// Whether the visitor may leave it without a value.

@@ -36,6 +36,7 @@ mod service;
 mod step;
 mod templates;
 mod tool;
+mod upload;
 
 use std::sync::Arc;
 
@@ -65,6 +66,7 @@ pub use self::{
     service::{FaqEntry, Handoff},
     step::{Ending, Step, StepKind},
     tool::{ASK_USER, Method, Tool, ToolStep, UrlPart},
+    upload::{FileRules, UploadedFile},
 };
 pub(crate) use self::{
     condition::{Test, When},

@@ -40,8 +40,24 @@ impl Flow {
 pub(crate) fn load(source: Value) -> Result<Flow, Box<Problem>> {
     let flow = Flow::parse(source)?;
     flow.translations().try_for_each(check_defaults)?;
+    check_files(&flow)?;
     conditions::check(&flow)?;
     Ok(flow)
+}
+
+/// Refuses a file field in a flow that neither keeps results nor runs on a server.
+fn check_files(flow: &Flow) -> Result<(), Box<Problem>> {
+    if flow.results.is_some() || flow.runs_on_server() {
+        return Ok(());
+    }
+    for step in flow.steps() {
+        let StepKind::Questioner(questioner) = &step.kind else { continue };
+        if let Some(index) = questioner.fields.iter().position(|field| field.file.is_some()) {
+            let path = format!("{}.fields[{index}].type", step.path);
+            return Err(Problem::new(ProblemKind::FileGoesNowhere, &path, &[]));
+        }
+    }
+    Ok(())
 }
 
 /// Refuses a default that breaks its field's rules. Choices that come by reference are not known yet, so

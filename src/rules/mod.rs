@@ -1,5 +1,6 @@
 //! The rules that every value passes, whoever found it.
 
+mod files;
 mod hours;
 mod step;
 #[cfg(feature = "full")]
@@ -57,6 +58,8 @@ pub enum Rule {
     Unverifiable,
     /// The host takes it. The violation's `limit` is the host's message.
     Host,
+    /// A server has the file.
+    Stored,
 }
 
 impl Violation {
@@ -83,6 +86,7 @@ impl Violation {
             Rule::MaxLength => format!("must have at most {limit} characters"),
             Rule::Pattern => "must match the pattern".to_owned(),
             Rule::Format => "must have the format".to_owned(),
+            Rule::Stored => "must be a file that the server has".to_owned(),
             Rule::Host => format!("was refused: {limit}"),
             Rule::Unverifiable => format!("has a rule that depends on {limit}, which only a run knows"),
         }
@@ -105,6 +109,9 @@ pub(crate) fn check(
 
 /// A value in normal form, if it passes the rules that depend on nothing else. It may be half a datetime.
 pub(crate) fn normalise(field: &Field, value: &Value) -> Result<Value, Violation> {
+    if let Some(rules) = &field.file {
+        return files::normalise(field, rules, value);
+    }
     if !field.multiple {
         return normalise_item(field, value);
     }

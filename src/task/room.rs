@@ -7,6 +7,8 @@ use crate::{
 
 /// Enough for any number, boolean or moment, and for the spaces around a text.
 const SLACK_CHARS: usize = 100;
+/// Enough for the value of one file, with a long name in any script.
+const FILE_BYTES: usize = 1500;
 
 /// Whether the value's size is one that the field could accept. It says nothing of the field's other rules.
 pub(crate) fn has_room_for(field: &Field, value: &Value) -> bool {
@@ -19,6 +21,7 @@ pub(crate) fn has_room_for(field: &Field, value: &Value) -> bool {
             Some(chars) => chars as usize,
             None => return !value.is_object() && !value.is_array(),
         },
+        FieldType::File => field.file.as_ref().map_or(0, |rules| rules.max_files as usize * FILE_BYTES),
         _ => 0,
     };
     value.as_str().map_or_else(|| json::size(value), |text| text.chars().count()) <= most + SLACK_CHARS

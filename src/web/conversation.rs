@@ -150,6 +150,14 @@ impl PageConversation {
         self.feed(Input::HostRefused { refusal: typed(refusal, "the refusal")? }, now)
     }
 
+    /// Asks again for a file that the server no longer has.
+    #[wasm_bindgen(js_name = loseFile)]
+    pub fn lose_file(&mut self, id: &str, now: &str) -> Result<JsValue, Thrown> {
+        let refusal =
+            self.current().refusal_of_lost_file(id).ok_or_else(|| invalid("no answer has that file"))?;
+        self.feed(Input::HostRefused { refusal }, now)
+    }
+
     /// The visitor's question that the flow has no answer to, if this turn has one.
     #[wasm_bindgen(js_name = sideQuestion)]
     pub fn side_question(&self) -> Option<String> {

@@ -1,5 +1,6 @@
 //! Putting the state into words. The texts themselves are each language's `messages.txt`.
 
+mod files;
 mod hours;
 mod notice;
 mod question;

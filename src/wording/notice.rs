@@ -118,6 +118,7 @@ fn hint<'a>(messages: &'a Messages, field: &Field) -> &'a str {
         (FieldType::Date, _) => "hintDate",
         (FieldType::Time, _) => "hintTime",
         (FieldType::Datetime, _) => "hintDatetime",
+        (FieldType::File, _) => "hintFile",
         (_, Some(Format::Email)) => "hintEmail",
         (_, Some(Format::Phone)) => "hintPhone",
         (_, Some(Format::Name)) => "hintName",
@@ -135,6 +136,7 @@ fn type_key(kind: FieldType) -> &'static str {
         FieldType::Date => "invalidDate",
         FieldType::Time => "invalidTime",
         FieldType::Datetime => "invalidDatetime",
+        FieldType::File => "invalidFile",
     }
 }
 
@@ -148,6 +150,9 @@ pub(crate) fn reason(messages: &Messages, field: &Field, violation: &Violation) 
         (violation.rule, field.hours(), Moment::in_value(&violation.limit))
     {
         return super::hours::closed_reason(messages, field, hours, closed);
+    }
+    if field.file.is_some() {
+        return super::files::reason(messages, field, violation);
     }
     let key = match (violation.rule, field.format) {
         (Rule::Enum, _) => "invalidChoice",

@@ -50,6 +50,7 @@ pub(crate) fn choice_label<'a>(messages: &'a Messages, choice: &'a Choice) -> &'
 pub(super) fn plain(messages: &Messages, kind: FieldType, value: &Value) -> String {
     let moment = value.as_str().filter(|_| kind.is_moment()).and_then(Moment::parse);
     match (value, moment) {
+        (Value::Object(_), _) if kind == FieldType::File => json::text(&value["name"], ""),
         (Value::Bool(truth), _) => messages.get(if *truth { "yes" } else { "no" }).to_owned(),
         (Value::Number(_), _) => json::text(value, "").replace('.', messages.get("decimalMark")),
         (_, Some(Moment { date, time })) => {

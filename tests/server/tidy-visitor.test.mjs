@@ -32,6 +32,7 @@ const TIDY = {
   plumber: [
     [
       "The kitchen tap drips.",
+      "skip",
       "It can wait",
       "12 Mill Lane, Leeds LS1 4AB",
       `${inTwoWeeks(3)} at 10:00`,

@@ -222,6 +222,7 @@ impl Goal<'_> {
         let (problem, address) = (self.text("repairs"), self.text("addresses"));
         let urgency = self.choice(&["emergency", "routine"]);
         self.add("job", "problem", problem);
+        self.add("job", "photos", Meant::Nothing);
         self.add("job", "urgency", Meant::Choice(urgency));
         self.add("job", "address", address);
         if urgency == "routine" {

@@ -100,6 +100,7 @@ function withResult(
     start: (...given) => chat.start(...given).then(follow),
     reply: (...given) => chat.reply(...given).then(follow),
     retry: (...given) => chat.retry(...given).then(follow),
+    upload: chat.upload,
     transcript: () => chat.transcript().map(({ links: _links, ...message }) => message),
     snapshot: () => chat.snapshot(),
     dispose,

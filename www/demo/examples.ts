@@ -50,7 +50,7 @@ export const EXAMPLES: [Example, ...Example[]] = [
     id: "plumber",
     lang: "en",
     heading: "Ask for a quote",
-    lead: "Describe the problem, and pick a weekday for the visit. Try a Sunday, or say that it is an emergency.",
+    lead: "Describe the problem, add a photo, and pick a weekday for the visit. Try a Sunday, or say that it is an emergency.",
     notice: "This is a demo: no plumber will come. Do not give real details.",
   },
   {

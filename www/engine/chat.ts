@@ -1,9 +1,17 @@
 // The public face of a conversation, wherever its steps run.
 import type { Flow } from "../generated/flow.js";
 import type { Input } from "../generated/input.js";
-import type { Action, Effect, Inspection, Message, Task, Turn } from "../generated/types.js";
+import type { Action, Effect, FieldView, Inspection, Message, Task, Turn } from "../generated/types.js";
 import type { Now } from "./clock.js";
 import { AskbackError, text } from "./error.js";
+import {
+  checkedUpload,
+  type FilesReply,
+  type Upload,
+  type UploadedFile,
+  type UploadOptions,
+  valuesFor,
+} from "./files.js";
 import type { Source } from "./source.js";
 
 export type Values = Record<string, unknown>;
@@ -91,7 +99,9 @@ export interface Chat {
   /** Starts the conversation, with the visitor's opening message if there is one; or gives the waiting turn. */
   start(message?: string, listeners?: Listeners): Promise<Turn>;
   /** Answers the open question. With `to`, an answer to a question that is no longer open is ignored. */
-  reply(reply: Reply, options?: { to?: string } & Listeners): Promise<RepliedTurn>;
+  reply(reply: Reply | FilesReply, options?: { to?: string } & Listeners): Promise<RepliedTurn>;
+  /** Sends a file to the server, and gives the value for its field. It answers nothing. */
+  upload(file: File, field: FieldView, options?: UploadOptions): Promise<UploadedFile>;
   /** After a turn whose `error` is `retryable`, goes on from the call that failed. */
   retry(listeners?: Listeners): Promise<Turn>;
   /** The messages so far. */
@@ -107,13 +117,16 @@ export interface Chat {
 }
 
 /** Drives a conversation, in the page or on a server. It is given one call at a time, with checked arguments. */
-export interface Driver extends Omit<Chat, "reply"> {
+export interface Driver extends Omit<Chat, "reply" | "upload"> {
+  /** A rehearsal has none, and its files go nowhere. */
+  upload?: Upload;
   reply(reply: Reply, to: string | undefined, listeners?: Listeners): Promise<RepliedTurn>;
 }
 
 /** A chat over a driver, whose requests stop when `disposal` is aborted. */
 export function chatOver(driver: Driver, disposal: AbortController): Chat {
   let busy = false;
+  let open: Turn | undefined;
   function alive(): Driver {
     disposal.signal.throwIfAborted();
     return driver;
@@ -123,10 +136,15 @@ export function chatOver(driver: Driver, disposal: AbortController): Chat {
     if (busy) throw new AskbackError("busy", "the last reply is still being handled");
     busy = true;
     try {
-      return await turn(driver);
+      open = await turn(driver);
+      return open;
     } finally {
       busy = false;
     }
+  }
+  async function upload(file: File, field: FieldView, options?: UploadOptions): Promise<UploadedFile> {
+    const { upload: send = rehearseUpload } = alive();
+    return checkedUpload(send, file, field, { signal: disposal.signal, ...options });
   }
   const { inspect } = driver;
   return {
@@ -134,7 +152,16 @@ export function chatOver(driver: Driver, disposal: AbortController): Chat {
       alone((driver) =>
         driver.start(message == null ? undefined : text(message, "the opening message"), listeners),
       ),
-    reply: (reply, options) => alone((driver) => driver.reply(checked(reply), options?.to, options)),
+    reply: (reply, options) =>
+      alone(async (driver) => {
+        const sent =
+          "files" in Object(reply)
+            ? await valuesFor(reply as FilesReply, open, upload)
+            : checked(reply as Reply);
+        disposal.signal.throwIfAborted();
+        return driver.reply(sent, options?.to, options);
+      }),
+    upload,
     retry: (listeners) => alone((driver) => driver.retry(listeners)),
     transcript: () => alive().transcript(),
     snapshot: (wanted) => alive().snapshot(wanted),
@@ -147,6 +174,13 @@ export function chatOver(driver: Driver, disposal: AbortController): Chat {
     ...(inspect && { inspect: () => alive() && inspect() }),
   };
 }
+
+const rehearseUpload: Upload = async ({ name, type, size }) => ({
+  id: randomId(),
+  name,
+  type: type || "application/octet-stream",
+  size,
+});
 
 /** A reply with only the keys of its kind. */
 function checked(reply: Reply): Reply {

@@ -12,6 +12,7 @@ import {
 import type { Build, LeanCore, LoadCore } from "./core.js";
 import { versionOf } from "./edited.js";
 import { AskbackError, calling, text } from "./error.js";
+import { uploadTo } from "./files.js";
 import type { HostOptions } from "./host.js";
 import { loadFor, localeFor } from "./language.js";
 import { localDriver } from "./local.js";
@@ -64,8 +65,10 @@ async function openServed(
     throw new AskbackError("invalid_input", message);
   }
   const url = address(endpoint, `flows/${encodeURIComponent(flowId)}`);
-  const onServer = (flow: Pick<Description, "id" | "locales">): Driver =>
-    remoteDriver(`${url}/chat`, flow, options, disposal, (locale) => loadFor(loadCore, "lean", locale));
+  const onServer = (flow: Pick<Description, "id" | "locales"> & { version?: string }): Driver => ({
+    ...remoteDriver(`${url}/chat`, flow, options, disposal, (locale) => loadFor(loadCore, "lean", locale)),
+    upload: uploadTo(url, flow.version),
+  });
   // Its description would add nothing but a round trip. The server picks the language.
   if (options.runs === "server" && snapshot == null) return onServer({ id: flowId, locales: [] });
   const version = snapshot == null ? undefined : versionOf(snapshot);
@@ -77,7 +80,7 @@ async function openServed(
   const core = await coreFor(loadCore, buildOf(served), served, options);
   const relay: Transport = (task, { signal }) => relayTask(core, `${url}/tasks`, task, signal);
   const keepsResults = Object(served.flow).results;
-  return openLocal(core, options, disposal, {
+  const driver = await openLocal(core, options, disposal, {
     flow: served.flow,
     version: served.version,
     transport: options.transport ?? (served.model ? relay : undefined),
@@ -85,6 +88,7 @@ async function openServed(
       ? (conversation) => reporter(conversation, url, served.version, options, disposal)
       : undefined,
   });
+  return { ...driver, upload: uploadTo(url, served.version) };
 }
 
 /** The build that a server names for one of its flows. */

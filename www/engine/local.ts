@@ -51,6 +51,14 @@ export function localDriver(
     }
   }
 
+  /** The turn that asks for a file which the server no longer has. Any other error is thrown on. */
+  function askAgainForFile(error: unknown): Turn {
+    const { code, path } = Object(error);
+    disposal.throwIfAborted();
+    if (code !== "file_lost") throw error;
+    return calling(() => conversation.loseFile(path, now())).turn;
+  }
+
   /** Performs effects until there is a turn. After a failure, it is as if the turn had not begun. */
   async function drive(begin: () => Effect, mayCorrectClock = !options.now): Promise<Turn> {
     try {
@@ -65,9 +73,9 @@ export function localDriver(
           perform ? full?.handle(outcome, now()) : conversation.resolve(outcome, now()),
         );
       }
-      const turn = amend ? await amend(effect.turn) : effect.turn;
+      let turn = amend ? await amend(effect.turn) : effect.turn;
       if (report && conversation.isUnderWay()) {
-        await report(turn);
+        turn = await report(turn).then(() => turn, askAgainForFile);
         disposal.throwIfAborted();
       }
       conversation.finish();

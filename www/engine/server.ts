@@ -85,7 +85,8 @@ export function refused(error: Refusal): AskbackError {
   });
 }
 
-async function read(
+/** The JSON of a response, or its refusal as an error. */
+export async function read(
   url: string,
   request: Promise<Response> | undefined,
   readStream?: ReadStream,

@@ -14,6 +14,7 @@ export type {
 export type { Choices } from "../engine/choice.js";
 export { answersIn } from "../engine/edited.js";
 export { AskbackError, type AskbackErrorCode } from "../engine/error.js";
+export type { FilesReply, UploadedFile, UploadOptions } from "../engine/files.js";
 export type { Source } from "../engine/source.js";
 export type { Flow } from "../generated/flow.js";
 export type {

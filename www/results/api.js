@@ -106,6 +106,9 @@ export class Api {
   sendAgain = (flow, id, medium) =>
     this.#request("POST", ["flows", flow.id, "results", id, "deliveries", medium]);
 
+  /** @type {(flow: Flow, id: string) => Promise<Blob>} */
+  file = async (flow, id) => (await this.#request("GET", ["flows", flow.id, "files", id])).blob();
+
   /** @type {(flow: Flow) => Promise<string>} */
   webhookSecret = async (flow) =>
     (await (await this.#request("GET", ["flows", flow.id, "webhook-secret"])).json()).secret;

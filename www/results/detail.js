@@ -5,6 +5,7 @@ import { badges } from "./badges.js";
 import { offerDeletion } from "./deletion.js";
 import { deliveryList } from "./deliveries.js";
 import { element, fill } from "./dom.js";
+import { fileList, filesIn } from "./files.js";
 import { language, moment, nameOfLanguage, t, valueText } from "./words/index.js";
 
 /** @import { Api, Flow, Medium, Result, Row } from "./api.js" */
@@ -59,7 +60,11 @@ export class Detail {
         "div",
         { class: "content", tabindex: "0", role: "group", "aria-labelledby": "detail-title" },
         standing(result, host.open),
-        result.rows.length > 0 && section(t("answers"), answers(result)),
+        result.rows.length > 0 &&
+          section(
+            t("answers"),
+            answers(result, (id) => api.file(flow, id)),
+          ),
         result.remarks.length > 0 && section(t("remarks"), remarks(result)),
         inputs.length > 0 && section(t("inputs"), pairs(inputs)),
         result.transcript && section(t("conversation"), transcript(result)),
@@ -171,14 +176,20 @@ const remarks = ({ remarks, locale }) =>
     remarks.map(({ text }) => element("li", { dir: "auto" }, text)),
   );
 
-/** @type {(result: Result) => HTMLElement} */
-const answers = ({ rows, locale }) =>
+/** @type {(result: Result, loadFile: (id: string) => Promise<Blob>) => HTMLElement} */
+const answers = ({ rows, locale }, loadFile) =>
   element(
     "dl",
     { class: "pairs" },
     rows.flatMap((row) => [
       element("dt", {}, row.label),
-      row.sensitive ? hiddenAnswer(row) : element("dd", { lang: locale, dir: "auto" }, row.display),
+      row.sensitive
+        ? hiddenAnswer(row)
+        : element(
+            "dd",
+            { lang: locale, dir: "auto" },
+            filesIn(row.value).length ? fileList(filesIn(row.value), loadFile) : row.display,
+          ),
     ]),
   );
 

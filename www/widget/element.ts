@@ -79,6 +79,7 @@ const ignore = (): void => {};
  * @csspart finish - The button that sends the answers so far, after repeated misses.
  * @csspart stop - The button that ends the conversation then.
  * @csspart handoff - The button that asks for a person.
+ * @csspart files - The control of a file field.
  * @csspart ending - The mark at the end of a conversation.
  * @csspart error - What went wrong.
  * @csspart retry - The button that mends it.

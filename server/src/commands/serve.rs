@@ -14,6 +14,7 @@ use crate::catalog::{Catalog, Served};
 use crate::chores;
 use crate::credentials::Credentials;
 use crate::effects::{self, Effects};
+use crate::files::{self, Files, Links};
 use crate::flags::duration;
 use crate::guards::{self, Budget, Guards};
 use crate::http::{self, App, Listener};
@@ -70,6 +71,8 @@ pub struct Args {
     effects: effects::Options,
     #[command(flatten, next_help_heading = "Results")]
     results: results::Options,
+    #[command(flatten, next_help_heading = "Files")]
+    uploads: files::Options,
 }
 
 fn public_url(text: &str) -> Result<String, &'static str> {
@@ -98,20 +101,27 @@ async fn serve(args: &Args, pages: Pages, home: Option<&Home>) -> Result<(), Str
     let owner_key = home.map(|home| home.owner_key.clone()).or_else(|| secret::variable("ASKBACK_API_KEY"));
     let guards = Guards::new(&args.guards, owner_key.is_some())?;
     let resources = guards.resources.clone();
-    let effects = Arc::new(Effects::new(&args.effects)?);
-    let review = |served: &Served| effects.review(&served.flow).map(drop);
-    let folder = args.flows.as_deref().map(|folder| Folder::open(folder, &review)).transpose()?;
-    let results = Arc::new(Results::new(&args.results)?);
     let location = match &args.store {
         Some(store) => store.parse()?,
         None => Location::Sqlite(home.map_or("askback.db".into(), |home| home.store_file.clone())),
     };
+    let storage = args.uploads.storage(&location)?;
+    let mut effects = Effects::new(&args.effects)?;
+    effects.keeps_files = storage.is_some();
+    let effects = Arc::new(effects);
+    let review = |served: &Served| effects.review(&served.flow).map(drop);
+    let folder = args.flows.as_deref().map(|folder| Folder::open(folder, &review)).transpose()?;
     if let Some(folder) = &args.static_folder {
-        review_static(folder, &location, home.and_then(|home| home.key_file.as_deref()))?;
+        let files = storage.as_ref().and_then(|storage| storage.folder.as_deref());
+        review_static(folder, &location, home.and_then(|home| home.key_file.as_deref()), files)?;
     }
     // Before the store, so that a second start by mistake fails without touching the first one's leases.
     let listener = Listener::bind(&args.listener).await?;
     let store = Store::open(&location, args.store_timeout).await?;
+    let base = args.public_url.clone().unwrap_or(local_url(listener.address()?));
+    let link_key = store.link_key().await.map_err(|error| format!("the store failed: {error}"))?;
+    let files = Arc::new(Files::new(&args.uploads, storage, store.clone(), Links::new(&base, &link_key)));
+    let results = Arc::new(Results::new(&args.results, files.links.clone())?);
     let catalog = Arc::new(Catalog::default());
     let variables = AllowedVariables(args.allow_env.clone());
     let publisher =
@@ -129,6 +139,7 @@ async fn serve(args: &Args, pages: Pages, home: Option<&Home>) -> Result<(), Str
         effects.clone(),
         versions.clone(),
         results.clone(),
+        files.clone(),
         args.max_run_bytes,
     ));
     let app = App {
@@ -138,6 +149,7 @@ async fn serve(args: &Args, pages: Pages, home: Option<&Home>) -> Result<(), Str
         effects,
         runs: runs.clone(),
         results: results.clone(),
+        files: files.clone(),
         store: store.clone(),
         guards,
         credentials,
@@ -148,6 +160,7 @@ async fn serve(args: &Args, pages: Pages, home: Option<&Home>) -> Result<(), Str
     announce(&app, listener.address()?, home, preview_token.as_deref()).await;
     let router = http::router(Arc::new(app), args.static_folder.as_deref());
     tokio::spawn(chores::expire(store.clone(), args.retention));
+    tokio::spawn(files.expire());
     results.start(&store);
     tokio::spawn(chores::clear_log(store.clone()));
     let (stop_sharing, stopped) = mpsc::channel(1);
@@ -166,14 +179,19 @@ async fn serve(args: &Args, pages: Pages, home: Option<&Home>) -> Result<(), Str
     Ok(())
 }
 
+/// The address of a server that has no `--public-url`.
+fn local_url(address: SocketAddr) -> String {
+    if address.ip().is_unspecified() {
+        format!("http://localhost:{}", address.port())
+    } else {
+        format!("http://{address}")
+    }
+}
+
 /// Prints where the server and its pages are.
 async fn announce(app: &App, address: SocketAddr, home: Option<&Home>, preview_token: Option<&str>) {
     tracing::info!(%address, flows = app.catalog.entries().len(), "listening");
-    let base = match &app.public_url {
-        Some(url) => url.clone(),
-        None if address.ip().is_unspecified() => format!("http://localhost:{}", address.port()),
-        None => format!("http://{address}"),
-    };
+    let base = app.public_url.clone().unwrap_or(local_url(address));
     let mut lines = vec![format!("askback is listening on http://{address}")];
     if let Some(token) = preview_token {
         // Without this, the page would send tasks that can only fail.
@@ -197,14 +215,20 @@ async fn announce(app: &App, address: SocketAddr, home: Option<&Home>, preview_t
     print(lines.join("\n"));
 }
 
-fn review_static(folder: &Path, store: &Location, key_file: Option<&Path>) -> Result<(), String> {
+fn review_static(
+    folder: &Path,
+    store: &Location,
+    key_file: Option<&Path>,
+    files: Option<&Path>,
+) -> Result<(), String> {
     let refuse = |cause: &dyn std::fmt::Display| format!("--static {}: {cause}", folder.display());
     let served = folder.read_dir().and_then(|_| folder.canonicalize()).map_err(|error| refuse(&error))?;
     let store_file = match store {
         Location::Sqlite(file) => Some(file.as_path()),
         Location::Postgres(_) => None,
     };
-    for (what, file) in [("the store", store_file), ("the owner's key", key_file)] {
+    for (what, file) in [("the store", store_file), ("the owner's key", key_file), ("visitors' files", files)]
+    {
         let beside = file.and_then(|file| std::path::absolute(file).ok()?.parent()?.canonicalize().ok());
         if beside.is_some_and(|beside| beside.starts_with(&served)) {
             return Err(refuse(&format!(

@@ -16,7 +16,7 @@ use ipnet::IpNet;
 
 pub use self::budget::Budget;
 pub use self::client::Client;
-use self::day::DailyShare;
+pub use self::day::{DailyShare, today, until_midnight};
 pub use self::origin::Origins;
 pub use self::payer::{Payer, Resources};
 use self::places::Places;

@@ -102,7 +102,8 @@ pub async fn admit(
     response
 }
 
-async fn authorise(
+/// Who the bearer of a request's key is, if `caller` admits them.
+pub async fn authorise(
     app: &App,
     caller: Caller,
     flow_id: Option<&str>,

@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::catalog::Catalog;
 use crate::credentials::Credentials;
 use crate::effects::Effects;
+use crate::files::Files;
 use crate::guards::Guards;
 use crate::pages::Pages;
 use crate::publishing::Publisher;
@@ -21,6 +22,7 @@ pub struct App {
     pub effects: Arc<Effects>,
     pub runs: Arc<Runs>,
     pub results: Arc<Results>,
+    pub files: Arc<Files>,
     pub store: Store,
     pub guards: Guards,
     pub credentials: Credentials,

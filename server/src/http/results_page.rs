@@ -10,7 +10,8 @@ use axum::routing::get;
 use super::app::App;
 
 /// The page holds a sign-in, so nothing else may run in it, receive from it or frame it.
-const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const POLICY: &str =
+    "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 macro_rules! files {
     ($($name:literal),*) => {
@@ -33,6 +34,7 @@ pub fn router() -> Router<Arc<App>> {
         "deliveries.js",
         "detail.js",
         "dom.js",
+        "files.js",
         "filters.js",
         "funnel.js",
         "list.js",

@@ -49,7 +49,7 @@ impl MailText {
     pub fn body(&self, result: ResultRecord) -> String {
         let (words, result) = (self.words, result.in_language_of(&self.flow));
         let answers: Vec<String> =
-            result.rows.iter().map(|row| words.line(&row.label, &row.display)).collect();
+            result.rows.iter().map(|row| words.line(&row.label, &row.text())).collect();
         let inputs = result.inputs.iter().filter(|(_, value)| !json::is_empty(value));
         let inputs: Vec<String> =
             inputs.map(|input| cut(&words.lines([input]), LONGEST_INPUT_CHARS)).collect();

@@ -11,6 +11,7 @@ use super::mail::{Letter, Mail};
 use super::record::ResultRecord;
 use super::undelivered::Undelivered;
 use super::webhook::Webhook;
+use crate::files::Links;
 use crate::metrics::{METRICS, wire_name};
 use crate::secret;
 use crate::store::{DeliveryStatus, Store, TakenDelivery, time};
@@ -36,6 +37,7 @@ pub struct Queue {
     pub sender: Result<Sender, String>,
     /// Whether sensitive values are sent in clear.
     pub in_clear: bool,
+    pub links: Links,
     /// Told when a delivery has been queued, or has fallen due.
     pub queued: Notify,
 }
@@ -143,6 +145,7 @@ impl Queue {
     async fn result(&self, store: &Store, id: &str) -> Result<Option<ResultRecord>, Undelivered> {
         let stored = store.result(&self.flow_id, id).await.map_err(store_failed)?;
         let result = stored.map(|stored| ResultRecord::decode(stored.text(self.in_clear))).transpose();
+        let result = result.map(|result| result.map(|result| result.with_links(&self.links)));
         result.map_err(|refusal| Undelivered::for_now(refusal.message))
     }
 

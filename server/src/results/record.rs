@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use askback::flow::Flow;
+use askback::flow::{Flow, UploadedFile};
 use askback::json::{self, Map, Value};
 use askback::{Collected, FieldView, Outcome, Remark, Role, Said};
 use chrono::DateTime;
@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::source::Source;
 use super::words::{Words, indented};
+use crate::files::Links;
 use crate::refusal::Refusal;
 use crate::secret;
 
@@ -155,6 +156,15 @@ impl ResultRecord {
         record
     }
 
+    /// This result with a `url` in each of its files. Links expire, so they are never stored.
+    pub fn with_links(mut self, links: &Links) -> Self {
+        let rows = self.rows.iter_mut().map(|row| &mut row.value);
+        for value in self.answers.values_mut().chain(self.output.values_mut()).chain(rows) {
+            links.add_to(&self.flow, value);
+        }
+        self
+    }
+
     pub fn encode(&self) -> String {
         serde_json::json!(self).to_string()
     }
@@ -214,6 +224,18 @@ impl ResultRecord {
 }
 
 impl AnswerRow {
+    /// The files that it holds.
+    pub fn files(&self) -> impl Iterator<Item = UploadedFile> {
+        json::items(&self.value).iter().filter_map(UploadedFile::of)
+    }
+
+    /// Its value in words, with each file on a line of its own, before its link.
+    pub(super) fn text(&self) -> String {
+        let line = |file: &Value| Some(format!("{} {}", file["name"].as_str()?, file["url"].as_str()?));
+        let lines: Option<Vec<String>> = json::items(&self.value).iter().map(line).collect();
+        lines.map_or_else(|| self.display.clone(), |lines| lines.join("\n"))
+    }
+
     fn new(view: &FieldView) -> Self {
         Self {
             step: step_of(view).to_owned(),

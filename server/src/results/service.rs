@@ -22,6 +22,7 @@ use super::smtp::Smtp;
 use super::tally::Tally;
 use super::webhook::Webhook;
 use crate::catalog::Served;
+use crate::files::Links;
 use crate::flags::duration;
 use crate::guards::Rate;
 use crate::outbound;
@@ -63,6 +64,7 @@ pub struct Results {
     /// Making one reads the system's certificates, which a server with no webhook need not wait for.
     client: LazyLock<Result<Client, String>>,
     smtp: Option<Smtp>,
+    links: Links,
     tally: Tally,
     retention: Retention,
     digests: Digests,
@@ -73,12 +75,13 @@ pub struct Results {
 }
 
 impl Results {
-    pub fn new(options: &Options) -> Result<Self, String> {
+    pub fn new(options: &Options, links: Links) -> Result<Self, String> {
         Ok(Self {
             flows: RwLock::default(),
             outbox: Outbox::default(),
             client: LazyLock::new(outbound::client),
             smtp: Smtp::from_environment()?,
+            links,
             tally: Tally::default(),
             retention: Retention {
                 results: options.results_retention,
@@ -101,7 +104,8 @@ impl Results {
     pub fn set_flow(&self, served: &Served, store: &Store) {
         let keeping = served.flow.results.is_some().then(|| {
             let zone = served.zone.unwrap_or(Tz::UTC);
-            let queues = queues(&served.flow, zone, &|| (*self.client).clone(), self.smtp.as_ref());
+            let queues =
+                queues(&served.flow, zone, &|| (*self.client).clone(), &self.links, self.smtp.as_ref());
             Arc::new(KeepingFlow {
                 served: served.clone(),
                 queues,
@@ -174,13 +178,21 @@ fn queues(
     flow: &Arc<Flow>,
     zone: Tz,
     client: &dyn Fn() -> Result<Client, String>,
+    links: &Links,
     smtp: Option<&Smtp>,
 ) -> Vec<Arc<Queue>> {
     let queue = |medium: Medium, sender: Result<Sender, String>, in_clear| {
         if let Err(reason) = &sender {
             tracing::warn!(flow = flow.id, medium = medium.name(), "deliveries will wait: {reason}");
         }
-        Arc::new(Queue { flow_id: flow.id.clone(), medium, sender, in_clear, queued: Default::default() })
+        Arc::new(Queue {
+            flow_id: flow.id.clone(),
+            medium,
+            sender,
+            in_clear,
+            links: links.clone(),
+            queued: Default::default(),
+        })
     };
     let Some(settings) = &flow.results else { return Vec::new() };
     let webhook = settings.webhook.iter().map(|webhook| {

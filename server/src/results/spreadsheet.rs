@@ -119,7 +119,9 @@ impl Spreadsheet {
     }
 
     fn in_words(&self, column: &Column, row: &AnswerRow) -> String {
-        let Value::Array(items) = &row.value else { return row.display.clone() };
+        let Some(items) = row.value.as_array().filter(|_| row.files().next().is_none()) else {
+            return row.text();
+        };
         let listed = items.iter().map(|item| column.choice_label(item).map(str::to_owned));
         // Choices that came from a reference, or that the flow has dropped, are known only by the stored text.
         let labels = listed.collect::<Option<Vec<_>>>().or_else(|| row.item_labels(&self.flow));
@@ -138,7 +140,7 @@ impl Spreadsheet {
     /// The answers and inputs that the flow no longer has a column for.
     fn other_answers(&self, result: &ResultRecord) -> String {
         let rows = result.rows.iter().filter(|row| !self.columns.iter().any(|column| column.holds(row)));
-        let mut lines: Vec<String> = rows.map(|row| self.words.line(&row.label, &row.display)).collect();
+        let mut lines: Vec<String> = rows.map(|row| self.words.line(&row.label, &row.text())).collect();
         let inputs = result
             .inputs
             .iter()

@@ -8,6 +8,7 @@ use tokio::sync::watch;
 use super::record::{self, Opening, Record, Stage};
 use crate::catalog::Served;
 use crate::effects::Effects;
+use crate::files::Files;
 use crate::guards::Payer;
 use crate::metrics::wire_name;
 use crate::refusal::{Code, Refusal};
@@ -20,6 +21,7 @@ pub struct Runs {
     pub(super) effects: Arc<Effects>,
     pub(super) versions: Arc<Versions>,
     pub(super) results: Arc<Results>,
+    pub(super) files: Arc<Files>,
     /// The stored size past which a run ends.
     pub(super) max_bytes: usize,
     /// Each turn under way holds a receiver.
@@ -32,9 +34,10 @@ impl Runs {
         effects: Arc<Effects>,
         versions: Arc<Versions>,
         results: Arc<Results>,
+        files: Arc<Files>,
         max_bytes: usize,
     ) -> Self {
-        Self { store, effects, versions, results, max_bytes, working: watch::Sender::new(()) }
+        Self { store, effects, versions, results, files, max_bytes, working: watch::Sender::new(()) }
     }
 
     /// Waits until no turn is under way.

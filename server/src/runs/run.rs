@@ -155,6 +155,10 @@ impl<'a> Run<'a> {
                 let messages = self.conversation.turn_messages();
                 watcher.messages(messages.get(shown..).unwrap_or_default());
                 shown = messages.len();
+                let mut effect = effect;
+                if let Effect::Tool { call } = &mut effect {
+                    self.runs.files.links.add_to(&self.served.flow.id, &mut call.arguments);
+                }
                 let input = tokio::select! {
                     input = self.runs.effects.perform(&self.conversation, &effect, self.payer, watcher) => input?,
                     () = self.keep_lease() => return Err(Halt::Raced),

@@ -31,8 +31,13 @@ impl Runs {
         self: &Arc<Self>,
         current: &Served,
         session_id: String,
-        request: Request,
+        mut request: Request,
     ) -> Result<Answer, Refusal> {
+        if let Action::Say { values: Some(values), .. } | Action::Press(Input::Change { values, .. }) =
+            &mut request.action
+        {
+            self.files.disown_unknown(&current.flow.id, values).await?;
+        }
         let (runs, current, working) = (self.clone(), current.clone(), self.working.subscribe());
         let (reply, replied) = oneshot::channel();
         let turn = async move {
@@ -256,6 +261,9 @@ impl<'a> Submission<'a> {
     }
 
     async fn commit(&self, mut run: Run<'a>, receipt: Receipt) -> Result<Answer, Halt> {
+        if run.served.flow.has_file_field() {
+            self.runs.files.assign(&self.key.flow_id, &run.record.id, &run.conversation.files()).await?;
+        }
         if (self.has_hung_up)() {
             run.leave_unanswered().await?;
         } else {

@@ -8,4 +8,5 @@ pub const MIGRATIONS: &[(i64, &str, &str)] = &[
     (4, "recipients", include_str!("../../migrations/0004_recipients.sql")),
     (5, "conversations", include_str!("../../migrations/0005_conversations.sql")),
     (6, "publishing", include_str!("../../migrations/0006_publishing.sql")),
+    (7, "files", include_str!("../../migrations/0007_files.sql")),
 ];

@@ -5,6 +5,7 @@ mod counts;
 mod credentials;
 mod deliveries;
 mod erasure;
+mod files;
 mod flows;
 mod key;
 mod migrations;

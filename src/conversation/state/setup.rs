@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    flow::Flow,
+    flow::{Flow, UploadedFile},
     json::{self, Map, Value},
 };
 
@@ -74,7 +74,9 @@ pub fn follow_fields(flow: &Flow, known: &mut Map) {
 }
 
 fn of_visit(own: &Value, earlier_visits: usize) -> Option<&Map> {
-    json::items(own).get(earlier_visits)?.as_object()
+    // A file's value is an object too, but one field's.
+    let is_file = |value: &&Value| UploadedFile::of(value).is_some_and(|file| file.has_id());
+    json::items(own).get(earlier_visits).filter(|value| !is_file(value))?.as_object()
 }
 
 /// Those of the values that a field of the flow could take. A host need store no others.

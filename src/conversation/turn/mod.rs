@@ -205,6 +205,9 @@ pub struct FieldView {
     pub open: Option<Calendar>,
     /// The most characters that it takes.
     pub max_length: Option<u32>,
+    /// For the type `file`, which files it takes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<crate::flow::FileRules>,
     /// While its step is open, the values to pick from: its `enum`, or yes and no.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub choices: Vec<Suggestion>,

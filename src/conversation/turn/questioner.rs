@@ -104,6 +104,7 @@ impl FieldView {
             open: None,
             scale: field.scale.clone(),
             max_length: field.max_length,
+            file: field.file.clone(),
             choices: Vec::new(),
         }
     }

@@ -195,7 +195,7 @@ objects! {
         /// Whether it is asked alone and only a listed choice is accepted, with no model.
         #[serde(default)]
         browser restricted: bool,
-        /// Whether the value is a list of choices.
+        /// Whether the value is a list of choices, or of up to 10 files.
         #[serde(default)]
         browser multiple: bool,
         /// The lowest number or earliest moment.
@@ -208,6 +208,10 @@ objects! {
         browser open: Option<Open>,
         /// For a time: the name of the date field that it falls on, whose `open` and `min` it must respect.
         browser on: Option<String>,
+        /// For a file, the media types that are taken, such as `image/*` or `application/pdf`. By default, any.
+        browser accept: Option<Vec<String>>,
+        /// For a file, the largest size in bytes. By default, 10 MiB.
+        browser max_bytes as "maxBytes": Option<u32>,
         /// The fewest characters.
         browser min_length as "minLength": Option<u32>,
         /// The most characters.

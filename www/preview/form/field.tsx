@@ -26,6 +26,7 @@ import { Bound } from "./bound.js";
 import { Choices } from "./choices.js";
 import { Condition, fitted } from "./condition.js";
 import { Input, Present, Select, Toggle } from "./controls.js";
+import { FileRules } from "./files.js";
 import { Fold } from "./groups.js";
 import { FallsOn, Hours } from "./hours.js";
 import { NameInput } from "./name.js";
@@ -38,8 +39,10 @@ const FAMILIES = [
   { types: ["string"], rules: ["minLength", "maxLength", "pattern", "format", "verbatim", "keep"] },
   { types: ["integer", "number"], rules: ["min", "max", "scale"] },
   { types: ["date", "datetime"], rules: ["min", "max", "prefer", "requireYear", "open"] },
+  { types: ["file"], rules: ["accept", "maxBytes"] },
   { types: ["time"], rules: ["min", "max", "on"] },
 ];
+const NOT_SHARED_WITH_FILES = ["enum", "restricted", "multiple", "default", "sensitive"];
 const COMMON_FORMATS = ["name", "email", "phone"] as const;
 const HEADING_KEYS = ["name", "label", "type", "required", "description"];
 const ASKING_KEYS = ["question", "help", "when", "skippable", "sensitive"];
@@ -62,7 +65,9 @@ function retyped(path: Path, type: Json | undefined): JsonObject {
   const [from, to] = [familyOf(old), familyOf(type)];
   const held = withKeys(field, (key) => from.rules.includes(key));
   const rules = swapped(path, `rules ${from.types}`, held, `rules ${to.types}`);
-  const rest = withKeys(field, (key) => !from.rules.includes(key));
+  const isDropped = (key: string) =>
+    (old === "file") !== (type === "file") && NOT_SHARED_WITH_FILES.includes(key);
+  const rest = withKeys(field, (key) => !from.rules.includes(key) && !isDropped(key));
   return { ...rest, ...(type !== undefined && { type }), ...asObject(rules) };
 }
 
@@ -166,6 +171,7 @@ function Rules({ path }: { path: Path }) {
   const key = (name: string) => [...path, name];
   const field = asObject(at(path));
   const { rules } = familyOf(field.type);
+  if (field.type === "file") return <FileRules field={path} />;
   const isFreeText = !field.enum && !field.pattern && !field.verbatim && (field.format ?? "name") === "name";
   return (
     <>

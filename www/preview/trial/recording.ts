@@ -79,7 +79,9 @@ export class Recording {
       perform: (request, { signal }) => this.#perform(request, signal),
     });
     this.#chat = chat;
-    const reply: Chat["reply"] = (reply, options) => this.#record(reply, () => chat.reply(reply, options));
+    // The widget uploads files itself, and replies with their values.
+    const reply: Chat["reply"] = (reply, options) =>
+      this.#record(reply as Reply, () => chat.reply(reply, options));
     const start = async () => {
       const message = opening.trim() ? opening : undefined;
       let turn = await (this.finished.length

@@ -20,6 +20,7 @@ import { Banner, explain } from "./banner.js";
 import { Composer } from "./composer.js";
 import { spoken } from "./controls/choices.js";
 import { endingText } from "./controls/ending.js";
+import { catchFiles } from "./controls/files.js";
 import { Frame } from "./frame.js";
 import { Header } from "./header.js";
 import { isEscape, isTouchScreen } from "./keys.js";
@@ -49,6 +50,7 @@ export class Panel {
     keep: (edits) => {
       if (this.#session) this.#session.edits = edits;
     },
+    upload: (...sent) => this.#session?.upload(...sent) ?? Promise.reject(),
     focus: () => this.#focus(),
   });
   readonly #actions = new Actions((answer) => this.#press([answer]));
@@ -86,6 +88,7 @@ export class Panel {
     this.#launcher = launcher;
     this.#markUnread = markUnread;
     adopt(root, css);
+    catchFiles(this.#element);
     this.#header.close.onclick = () => host.close();
     this.#header.restart.onclick = () => this.#askToRestart();
     for (const type of ["keydown", "keypress", "keyup"] as const) {

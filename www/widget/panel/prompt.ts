@@ -1,9 +1,10 @@
-import type { RepliedTurn, Turn } from "../../entries/index.js";
-import type { Answer } from "../session/answer.js";
-import type { Edit } from "../session/edits.js";
+import type { FieldView, RepliedTurn, Turn } from "../../entries/index.js";
+import { type Answer, fieldInFocus } from "../session/answer.js";
+import { type Edit, isSameRow } from "../session/edits.js";
 import type { Words } from "../words/index.js";
 import { tick } from "./controls/choices.js";
 import { ending } from "./controls/ending.js";
+import { fileEntry } from "./controls/files.js";
 import { controlsFor, spend } from "./controls/question.js";
 import { SummaryForm, type SummaryHandlers } from "./controls/summary.js";
 import type { Log } from "./log.js";
@@ -46,7 +47,7 @@ export class Prompt {
       last.node.classList.remove("spent");
       this.#controls.push(last.node);
     }
-    const controls = turn && this.#controlsOf(turn, words, restart);
+    const controls = turn && this.#controlsOf(turn, edits, words, restart);
     if (controls) {
       this.#log.append(controls);
       this.#controls.push(controls);
@@ -62,11 +63,30 @@ export class Prompt {
     for (const controls of this.#controls) tick(controls, undefined);
   }
 
-  #controlsOf(turn: Turn, words: Words, restart: (() => void) | undefined): HTMLElement | undefined {
+  #controlsOf(
+    turn: Turn,
+    edits: Edit[],
+    words: Words,
+    restart: (() => void) | undefined,
+  ): HTMLElement | undefined {
     if (turn.held || turn.error?.retryable) return undefined;
+    const field = fieldInFocus(turn);
+    if (field?.file && turn.prompt === "question") return this.#fileControl(field, edits, words);
     return turn.state === "done"
       ? ending(turn, words, restart)
       : controlsFor(turn, words, this.#handlers.answer);
+  }
+
+  /** Files that have arrived are kept as an edit until they are sent, so that they outlast a reload. */
+  #fileControl(field: FieldView, edits: Edit[], words: Words): HTMLElement {
+    const { answer, keep, upload } = this.#handlers;
+    const { step, name, display: was } = field;
+    const others = edits.filter((edit) => !isSameRow(edit, field));
+    const initial = edits.find((edit) => isSameRow(edit, field))?.value ?? field.value;
+    const send = (value: unknown): void => answer({ reply: { values: { [name]: value } } });
+    const { element, changedValue } = fileEntry(field, initial, words, send, upload);
+    element.addEventListener("input", () => keep([...others, { step, name, was, value: changedValue() }]));
+    return element;
   }
 
   /** The answer that the log has for these controls' question. */

@@ -198,6 +198,13 @@ export class Session {
     return isTaken;
   }
 
+  /** Sends a file to the server, once the chat has loaded. */
+  async upload(...sent: Parameters<Chat["upload"]>): ReturnType<Chat["upload"]> {
+    if (this.#early) await (this.#call ?? this.start());
+    if (!this.#chat) throw new AskbackError("unavailable", "the conversation has not started");
+    return this.#chat.upload(...sent);
+  }
+
   /** Goes on with a run that failed on a passing fault. */
   async retry(): Promise<void> {
     const chat = this.#chat;

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use askback::Conversation;
+use askback::flow::UploadedFile;
 use askback::limits::RESULT_BYTES;
 use axum::extract::{FromRequest, Request, State};
 use axum::http::StatusCode;
@@ -55,7 +56,14 @@ pub async fn result(
     let draft = checked(posted, served, Draft::finished).await?;
     let draft = draft.ok_or_else(|| invalid("these answers do not complete the flow"))?;
     let id = match app.results.flow(&id) {
-        Some(flow) => flow.keep_posted(&app.store, &draft, sent_at, &payer).await?,
+        Some(flow) => {
+            let (files, conversation_id) =
+                (checked_files(&app, &id, &draft).await?, &draft.clear.conversation_id);
+            app.files.assign(&id, conversation_id, &files).await?;
+            let result_id = flow.keep_posted(&app.store, &draft, sent_at, &payer).await?;
+            app.files.assign(&id, conversation_id, &files).await?;
+            result_id
+        }
         // The owner has stopped keeping results since the conversation began, which is no fault of its visitor.
         None => draft.clear.id,
     };
@@ -82,11 +90,26 @@ pub async fn unfinished(
     let sent_at = posted.sent_at.unwrap_or(0);
     let draft = checked(posted, served, Draft::unfinished).await?;
     if let Some((draft, flow)) = draft.zip(app.results.flow(&id).filter(|flow| flow.keeps_unfinished())) {
+        let (files, conversation_id) =
+            (checked_files(&app, &id, &draft).await?, draft.clear.conversation_id.clone());
         let result = flow.first_result(draft, sent_at, &payer);
         payer.store_unfinished(result.bytes())?;
         app.store.keep_result(&result).await?;
+        app.files.assign(&id, &conversation_id, &files).await?;
     }
     Ok(StatusCode::NO_CONTENT)
+}
+
+/// The files of posted answers, if the server has each as it is described.
+async fn checked_files(app: &App, flow_id: &str, draft: &Draft) -> Result<Vec<UploadedFile>, Refusal> {
+    let files: Vec<UploadedFile> = draft.clear.rows.iter().flat_map(|row| row.files()).collect();
+    for file in &files {
+        if !app.files.has(flow_id, file).await? {
+            let refusal = Refusal::new(Code::FileLost, "the server has no such file; upload it again");
+            return Err(Refusal { path: Some(file.id.clone()), ..refusal });
+        }
+    }
+    Ok(files)
 }
 
 /// Runs the flow over posted answers, and makes a `draft` of where they lead.

@@ -3,6 +3,7 @@
 mod chat;
 mod collecting;
 mod execute;
+mod files;
 mod flows;
 mod keys;
 mod opening;
@@ -19,7 +20,7 @@ use std::sync::Arc;
 
 use askback::Verdict;
 use askback::agent::ModelRequest;
-use askback::flow::Description;
+use askback::flow::{Description, UploadedFile};
 use askback::json::Map;
 use askback::task::{Task, TaskOutput};
 use axum::handler::Handler;
@@ -202,6 +203,16 @@ fn conversation_routes() -> Vec<Route> {
         route(Method::GET, "/v1/flows/{id}/webhook-secret", Owner, result_flows::webhook_secret)
             .named("readWebhookSecret", "The secret that the server made for a webhook that names none.")
             .gives::<result_flows::WebhookSecret>(),
+        route(Method::POST, "/v1/flows/{id}/files", Browser, files::upload)
+            .named("uploadFile", "Keeps the bytes in the body, for the file field that step and field name.")
+            .may_ask(&["step", "field", "name", "version"])
+            .gives::<UploadedFile>(),
+        Route {
+            reply: Reply::Text("application/octet-stream"),
+            ..route(Method::GET, "/v1/flows/{id}/files/{file_id}", Anyone, files::download)
+        }
+        .named("downloadFile", "A file's bytes. It needs a key that opens the flow, or a link's signature.")
+        .may_ask(&["signature", "expires"]),
         route(Method::POST, FUNNEL, Browser, collecting::turn)
             .named("countTurn", "Adds a turn of a flow that runs in the browser to its funnel.")
             .takes::<collecting::CountedTurn>(),

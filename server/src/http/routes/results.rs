@@ -135,7 +135,7 @@ pub async fn list(
     let flow = served.flow.in_locale(locale.unwrap_or_default());
     if query.format == Some(FileFormat::Csv) {
         let sheet = Spreadsheet::new(flow, locale, served.zone.unwrap_or(Tz::UTC));
-        return export(version, app.store.clone(), selection, sheet, query.include_sensitive).await;
+        return export(version, &app, selection, sheet, query.include_sensitive).await;
     }
     let limit = query.limit.unwrap_or(USUAL_PAGE);
     if !(1..=LARGEST_PAGE).contains(&limit) {
@@ -180,7 +180,7 @@ async fn with_deliveries(
 /// Streams a batch at a time, so that neither the memory nor the store is held for long.
 async fn export(
     version: Version,
-    store: Store,
+    app: &App,
     mut selection: Selection,
     sheet: Spreadsheet,
     in_clear: bool,
@@ -189,15 +189,16 @@ async fn export(
         (CONTENT_TYPE, "text/csv; charset=utf-8".to_owned()),
         (CONTENT_DISPOSITION, format!("attachment; filename=\"{}-results.csv\"", selection.flow_id)),
     ];
+    let (store, links) = (app.store.clone(), app.files.links.clone());
     // The file may be written twice, and must not grow by the results that come in between.
     selection.exclude_later(&store).await?;
     let sheet = Arc::new(sheet);
     let write = move || {
-        let (head, sheet) = (sheet.head(), sheet.clone());
+        let (head, sheet, links) = (sheet.head(), sheet.clone(), links.clone());
         let line = move |mut found: Found| {
             let replaced_by = found.stored.replaced_by.take();
             let record = if in_clear { found.record } else { found.into_masked()? };
-            Ok(sheet.line(record, replaced_by.as_deref()))
+            Ok(sheet.line(record.with_links(&links), replaced_by.as_deref()))
         };
         let lines = selection.batches(&store).map(move |batch| batch?.into_iter().map(&line).collect());
         stream::iter([Ok(head)]).chain(lines)

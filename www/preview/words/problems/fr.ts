@@ -106,6 +106,11 @@ export const fr: Record<ProblemKind, string> = {
   only_for_times: "ne vaut que pour une heure",
   unknown_date_field: 'champ de date inconnu : "{0}"',
   only_for_dates: "ne vaut que pour une date, avec ou sans heure",
+  only_for_files: 'ne vaut que pour le type "file"',
+  not_for_files: 'ne vaut pas pour le type "file"',
+  expected_media_type: 'doit être un type de média, comme "image/*" ou "application/pdf"',
+  file_goes_nowhere:
+    'rien ne conserverait le fichier\u00a0; ajoutez "results": true au parcours, ou un outil',
   only_for_ordered_types:
     "vaut pour les nombres, les dates et les heures ; changez le type, ou utilisez minLength et maxLength",
   below_minimum: 'ne doit pas être inférieur à "{0}"',

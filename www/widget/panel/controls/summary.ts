@@ -8,6 +8,7 @@ import { isEscape } from "../keys.js";
 import { linked, unbroken } from "../text.js";
 import { type Choice, choices } from "./choices.js";
 import { type Editor, entry } from "./entry.js";
+import { fileEntry, type Upload } from "./files.js";
 
 /** New values, by row. */
 type NewValues = Map<FieldView, unknown>;
@@ -17,6 +18,7 @@ export interface SummaryHandlers {
   change(answers: Answer[]): void;
   /** Stores the changes that the conversation has not taken, so that they outlast a reload. */
   keep(edits: Edit[]): void;
+  upload: Upload;
 }
 
 /** A longer value goes under its label, in the row's whole width. */
@@ -180,7 +182,7 @@ export class SummaryForm {
       return;
     }
     const { element } = this.#open(row, button);
-    element.querySelector<HTMLElement>("input, textarea, button:not([tabindex='-1'])")?.focus();
+    element.querySelector<HTMLElement>("input:not([hidden]), textarea, button:not([tabindex='-1'])")?.focus();
     element.scrollIntoView({ block: "nearest" });
   }
 
@@ -196,7 +198,9 @@ export class SummaryForm {
     const choose = (value: unknown): void => this.#handlers.change(this.save(new Map([[row, value]])) ?? []);
     // A value that was refused is there to be mended, not typed again.
     const initial = this.#editOf(row)?.value ?? row.value;
-    const editor = (row.choices?.length ? choiceEditor : entry)(row, initial, this.#words, choose);
+    const editor = row.file
+      ? fileEntry(row, initial, this.#words, choose, this.#handlers.upload)
+      : (row.choices?.length ? choiceEditor : entry)(row, initial, this.#words, choose);
     editor.element.addEventListener("input", () => this.#keep(row, editor.changedValue()));
     editor.element.classList.add("editor");
     if (!row.required && row.display != null) {
