@@ -1,6 +1,7 @@
 // Whether a long conversation costs more for each answer than a short one. usage: npm run bench:lists
 //
 // Each figure is the least of three rounds. It fails if one is over three times that of a flow a tenth as long.
+import { setTimeout as pause } from "node:timers/promises";
 import { createConversation } from "../../dist/index.js";
 import { serve } from "../../tests/support/server.mjs";
 
@@ -68,6 +69,8 @@ async function measure(endpoint, flowId, { flow, first, reply }, length) {
   const served = await createConversation({ endpoint, flowId });
   await served.start();
   for (let answer = 1; answer < length; answer++) await served.reply(reply);
+  // Those replies never let Node look at its sockets, and the server may have closed an idle one since.
+  await pause(10);
   const result = await microseconds(() => served.reply(reply));
   served.dispose();
   const costs = {
