@@ -45,6 +45,9 @@ const SHAPES = {
   },
 };
 
+/** A run of replies never lets Node look at its sockets, and the server closes an idle one meanwhile. */
+const noticeClosedSockets = () => pause(10);
+
 /** @type {(work: () => Promise<unknown>) => Promise<number>} */
 async function microseconds(work) {
   const began = performance.now();
@@ -66,11 +69,11 @@ async function measure(endpoint, flowId, { flow, first, reply }, length) {
   const bytes = chat.snapshot().length;
   chat.dispose();
 
+  await noticeClosedSockets();
   const served = await createConversation({ endpoint, flowId });
   await served.start();
   for (let answer = 1; answer < length; answer++) await served.reply(reply);
-  // Those replies never let Node look at its sockets, and the server may have closed an idle one since.
-  await pause(10);
+  await noticeClosedSockets();
   const result = await microseconds(() => served.reply(reply));
   served.dispose();
   const costs = {
