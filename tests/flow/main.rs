@@ -21,7 +21,12 @@ fn error(source: Value) -> String {
 fn a_broken_flow_gets_its_path_and_advice() {
     let mut faults = Vec::new();
     for entry in fs::read_dir("tests/errors").unwrap() {
-        for case in fs::read_to_string(entry.unwrap().path()).unwrap().split("\n\n") {
+        let path = entry.unwrap().path();
+        // Only a server sends mail, so the smaller builds do not read its settings.
+        if path.ends_with("mail.txt") && !cfg!(feature = "full") {
+            continue;
+        }
+        for case in fs::read_to_string(path).unwrap().split("\n\n") {
             let (source, expected) = case.trim().split_once('\n').unwrap();
             let error = common::flow(serde_json::from_str(source).unwrap()).expect_err(source);
             let left_to_full = error.code == ErrorCode::NeedsFull && !cfg!(feature = "full");

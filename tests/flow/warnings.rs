@@ -89,6 +89,7 @@ fn an_argument_that_cannot_reach_a_tools_address_is_named() {
     );
 }
 
+#[cfg(feature = "full")]
 #[test]
 fn free_text_in_a_confirmation_is_named() {
     let fields = json!([
