@@ -28,6 +28,7 @@ const everyPart = {
         { name: "d", type: "time" },
         { name: "free" },
         { name: "e", type: "integer", scale: {} },
+        { name: "f", type: "file" },
       ],
     },
     { type: "review" },
