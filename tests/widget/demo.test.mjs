@@ -26,6 +26,8 @@ test("the demo switches between the examples, and shows each one's typed values"
       .first()
       .waitFor();
     assert.deepEqual(await chat.said(), []);
+    // The first question shows before the wasm has come, and the values only then.
+    await chat.page.locator("#values").getByText("null").first().waitFor();
     assert.deepEqual(new Set(Object.values(await values())), new Set([null]));
   }
 
