@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { quote } from "../files/support.mjs";
 import { AREA, asking, DAY, GUESTS, SEAT, TABLE } from "./flows.mjs";
+import { served } from "./served.mjs";
 import { visit } from "./visit.mjs";
 
 const manifest = JSON.parse(readFileSync("dist/custom-elements.json", "utf8"));
@@ -65,9 +67,9 @@ test("every part of the manifest can be styled, and there is no other", async (t
     chat.open();`;
   const chat = await visit(t, { flow, attributes: "", css, script });
   const seen = new Map();
-  async function lookAt(next) {
-    await chat.part(next).first().waitFor();
-    const found = await chat.page
+  async function lookAt(next, shown = chat) {
+    await shown.part(next).first().waitFor();
+    const found = await shown.page
       .locator("[part]")
       .evaluateAll((nodes) =>
         nodes.flatMap((node) =>
@@ -92,6 +94,8 @@ test("every part of the manifest can be styled, and there is no other", async (t
   await chat.part("day").and(chat.page.locator(":enabled")).last().click();
   await chat.pick("Yes, that's correct");
   await lookAt("ending");
+  // A file needs a server to go to.
+  await lookAt("files", (await served(t, quote(), undefined, { css })).chat);
   assert.deepEqual(Object.fromEntries(seen), Object.fromEntries(parts.map((name) => [name, "1"])));
 });
 
