@@ -1,7 +1,7 @@
 // Sending a visitor's files to the server, which gives the values that a `file` field takes.
 import type { FieldView, Turn } from "../generated/types.js";
 import { AskbackError } from "./error.js";
-import { read } from "./server.js";
+import { notReached, read } from "./server.js";
 
 /** The value of a `file` field. */
 export interface UploadedFile {
@@ -34,9 +34,7 @@ export function uploadTo(url: string, version?: string): Upload {
     const address = `${url}/files?${query}`;
     const response = await send(address, file, options).catch((cause) => {
       options.signal?.throwIfAborted();
-      throw new AskbackError("unavailable", `${url} could not be reached, or does not allow this origin`, {
-        cause,
-      });
+      throw notReached(url, cause);
     });
     // A proxy in between has a limit of its own, and words its own refusal.
     if (response.status === 413) throw tooLarge();

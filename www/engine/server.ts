@@ -93,9 +93,7 @@ export async function read(
 ): Promise<unknown> {
   if (!request) throw notAskback(url);
   const unreachable = (cause: unknown): never => {
-    throw new AskbackError("unavailable", `${url} could not be reached, or does not allow this origin`, {
-      cause,
-    });
+    throw notReached(url, cause);
   };
   const response = await request.catch(unreachable);
   if (readStream && response.headers.get("content-type")?.startsWith(EVENT_STREAM))
@@ -122,4 +120,10 @@ function notAskback(url: string): AskbackError {
     "invalid_endpoint",
     `${url} did not answer as an askback server does; check the endpoint`,
   );
+}
+
+export function notReached(url: string, cause: unknown): AskbackError {
+  return new AskbackError("unavailable", `${url} could not be reached, or does not allow this origin`, {
+    cause,
+  });
 }
