@@ -34,7 +34,7 @@ struct Convention {
 }
 
 impl Convention {
-    /// A language that is not listed is written as English is.
+    /// A language that is not listed is written as English is. tests/engine/money.test.mjs compares these with CLDR.
     fn of(locale: &Locale) -> Self {
         const BEFORE: &str = "{sign}{amount}";
         const APART: &str = "{sign}\u{a0}{amount}";
@@ -42,16 +42,25 @@ impl Convention {
         let language = locale.tag().split('-').next().unwrap_or_default().to_ascii_lowercase();
         let region = locale.region().unwrap_or_default().to_ascii_uppercase();
         let (group_mark, decimal_mark, layout, region) = match (language.as_str(), region.as_str()) {
+            ("fr", "CA") => ("\u{a0}", ",", AFTER, ""),
+            ("fr", "CH") => ("\u{202f}", ".", AFTER, ""),
             ("fr", _) => ("\u{202f}", ",", AFTER, ""),
             ("de" | "it", "CH") => ("’", ".", APART, ""),
             ("es", "MX" | "US") => (",", ".", BEFORE, ""),
-            ("de" | "es" | "it", _) => (".", ",", AFTER, ""),
             ("pt", "PT") => ("\u{a0}", ",", AFTER, ""),
-            ("pt" | "nl", _) => (".", ",", APART, ""),
+            ("de", "AT") | ("es", "AR") | ("pt" | "nl", _) => (".", ",", APART, ""),
+            ("ca" | "da" | "de" | "el" | "es" | "hr" | "it" | "ro" | "sl" | "sr" | "vi", _) => {
+                (".", ",", AFTER, "")
+            }
+            ("bg" | "cs" | "et" | "fi" | "hu" | "lt" | "lv" | "nb" | "pl" | "ru" | "sk" | "sv" | "uk", _) => {
+                ("\u{a0}", ",", AFTER, "")
+            }
+            ("id" | "tr", _) => (".", ",", BEFORE, ""),
             ("ar", _) => (",", ".", AFTER, ""),
             ("zh", _) => (",", ".", BEFORE, "CN"),
             ("ja", _) => (",", ".", BEFORE, "JP"),
-            _ => (",", ".", BEFORE, "US"),
+            ("en", _) => (",", ".", BEFORE, "US"),
+            _ => (",", ".", BEFORE, ""),
         };
         Self { group_mark, decimal_mark, layout, region }
     }
