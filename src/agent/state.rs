@@ -46,7 +46,8 @@ pub(crate) enum Waiting {
         arguments: Value,
         key: String,
     },
-    User(Question),
+    #[serde(rename = "user")]
+    Visitor(Question),
     /// For its final answer to be published.
     Release {
         text: String,
@@ -186,7 +187,7 @@ impl AgentLoop<'_> {
             let question = arguments(call).and_then(Question::read).map_err(invalid)?;
             state.questions += 1;
             state.has_asked = true;
-            return Ok(Waiting::User(question));
+            return Ok(Waiting::Visitor(question));
         }
         let tool =
             self.tools.iter().find(|tool| tool.name == call.name && self.agent.tools.contains(&tool.name));

@@ -72,7 +72,7 @@ impl Violation {
         Self::new(field, if field.has_enum() { Rule::Enum } else { Rule::Type }, Value::Null)
     }
 
-    /// The rule in English, for a flow's authors and programs. What users read is in `wording`.
+    /// The rule in English, for a flow's authors and programs. What visitors read is in `wording`.
     pub fn describe(&self, field: &Field) -> String {
         let limit = json::text(&self.limit, "");
         match self.rule {

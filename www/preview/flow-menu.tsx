@@ -9,7 +9,7 @@ import { stepsOf } from "./document/steps.js";
 import { EXAMPLES, openExample } from "./examples.js";
 import { Item, Menu, RemoveButton } from "./parts/buttons.js";
 import { tell } from "./parts/notice.js";
-import { openServed } from "./server/session.js";
+import { openServed } from "./server/sign-in.js";
 import { server, standingOf } from "./server/standing.js";
 import { t, timeText } from "./words/index.js";
 

@@ -16,7 +16,7 @@ import { FlowMenu } from "./flow-menu.js";
 import { Button, Item, Menu } from "./parts/buttons.js";
 import { signInToken } from "./server/api.js";
 import { ProxyNotice } from "./server/notices.js";
-import { signOut } from "./server/session.js";
+import { signOut } from "./server/sign-in.js";
 import { canPublish, resultsUrl, server, standing } from "./server/standing.js";
 import { LANGUAGES, type Language, language, t } from "./words/index.js";
 

@@ -17,7 +17,7 @@ import { Header } from "./header.js";
 import { Outline } from "./outline.js";
 import { Segments } from "./parts/buttons.js";
 import { Notice } from "./parts/notice.js";
-import { findServer, followServer } from "./server/session.js";
+import { findServer, followServer } from "./server/sign-in.js";
 import { followEditor } from "./trial/control.js";
 import { Inspector } from "./trial/inspector.js";
 import { TrialPane } from "./trial/pane.js";

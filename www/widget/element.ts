@@ -12,10 +12,10 @@ import type {
 } from "../entries/ask.js";
 import type { Chat, ConversationOptions, Transport, Values } from "../entries/index.js";
 import { askIn, stopAsking } from "./asking.js";
+import { awaitsApproval, connectedWidgets } from "./conversation/place.js";
 import { adopt, BUBBLE, h, icon, localeOf, set } from "./dom.js";
 import { fetchOpening, takeEmbedded } from "./opening.js";
 import type { Panel } from "./panel/panel.js";
-import { awaitsApproval, connectedWidgets } from "./session/place.js";
 import css from "./styles/launcher.css";
 import { lift, liftIfDisplaced } from "./top-layer.js";
 import { type LauncherWords, launcherWords } from "./words/launcher.js";

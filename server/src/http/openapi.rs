@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::access::Caller;
 use super::refused::Refused;
-use super::routes::{self, Reply, Route};
+use super::routes::{self, ResponseBody, Route};
 
 pub fn document() -> Value {
     let settings = SchemaSettings::draft2020_12()
@@ -28,12 +28,12 @@ pub fn document() -> Value {
         if let Some(body) = route.body {
             operation["requestBody"] = json!({ "required": true, "content": as_json(body(&mut schemas)) });
         }
-        operation["responses"] = match route.reply {
-            Reply::Json(reply) => {
-                json!({ "200": { "description": "Done.", "content": as_json(reply(&mut schemas)) } })
+        operation["responses"] = match route.response {
+            ResponseBody::Json(schema) => {
+                json!({ "200": { "description": "Done.", "content": as_json(schema(&mut schemas)) } })
             }
-            Reply::Text(kind) => json!({ "200": { "description": "Done.", "content": { kind: {} } } }),
-            Reply::Nothing => json!({ "204": { "description": "Done." } }),
+            ResponseBody::Text(kind) => json!({ "200": { "description": "Done.", "content": { kind: {} } } }),
+            ResponseBody::Nothing => json!({ "204": { "description": "Done." } }),
         };
         operation["responses"]["default"] = json!({ "$ref": "#/components/responses/Refusal" });
         paths[route.path][route.method.as_str().to_lowercase()] = operation;

@@ -354,7 +354,7 @@ objects! {
 
     /// A worked example for the model.
     Example {
-        /// What a user says.
+        /// What a visitor says.
         server query: Text,
         /// The values in it, by field name.
         server values: Map,

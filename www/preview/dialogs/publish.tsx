@@ -9,7 +9,7 @@ import { Dialog } from "../parts/dialog.js";
 import { Failure, useRequests } from "../parts/requests.js";
 import { api, RequestError, type Source } from "../server/api.js";
 import { publish } from "../server/publishing.js";
-import { refresh } from "../server/session.js";
+import { refresh } from "../server/sign-in.js";
 import { standing } from "../server/standing.js";
 import { Finding } from "../status.js";
 import { t } from "../words/index.js";

@@ -9,7 +9,7 @@ import { tell } from "../parts/notice.js";
 import { Failure, useLoaded, useRequests } from "../parts/requests.js";
 import { api, type ServedFlow, type Version } from "../server/api.js";
 import { goBackTo, liveAndEarlier } from "../server/publishing.js";
-import { refresh } from "../server/session.js";
+import { refresh } from "../server/sign-in.js";
 import { isOwner, type Standing } from "../server/standing.js";
 import { t, timeText } from "../words/index.js";
 import { closeDialog, showDialog } from "./shown.js";

@@ -1,6 +1,6 @@
 import type { Action } from "../../entries/index.js";
+import type { Answer } from "../conversation/answer.js";
 import { h, icon } from "../dom.js";
-import type { Answer } from "../session/answer.js";
 import type { Words } from "../words/index.js";
 import { refuseSpent } from "./controls/question.js";
 import { BACK, CLOSE, PERSON, SEND, SKIP } from "./icons.js";

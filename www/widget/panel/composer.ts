@@ -1,6 +1,6 @@
 import type { FieldView, Turn } from "../../entries/index.js";
+import { type Box, fieldInFocus } from "../conversation/answer.js";
 import { h, icon, set } from "../dom.js";
-import { type Box, fieldInFocus } from "../session/answer.js";
 import type { Words } from "../words/index.js";
 import { EYE, SEND } from "./icons.js";
 import { keyboardFor } from "./keyboard.js";

@@ -1,7 +1,7 @@
 import type { Message } from "../../entries/index.js";
+import type { Answer } from "../conversation/answer.js";
 import { withRunsIsolated } from "../direction.js";
 import { h, set } from "../dom.js";
-import type { Answer } from "../session/answer.js";
 import type { Words } from "../words/index.js";
 import { refuseSpent } from "./controls/question.js";
 import { lexer, renderMarkdown } from "./markdown.js";

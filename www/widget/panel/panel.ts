@@ -2,16 +2,16 @@ import { buildOf, type Known } from "../../engine/conversation.js";
 import { loadFor, localeFor } from "../../engine/language.js";
 import { type Chat, type ConversationOptions, createConversation, type Turn } from "../../entries/index.js";
 import { loadCore } from "../../entries/wasm/beside.js";
+import { type Answer, type Box, typed } from "../conversation/answer.js";
+import { Conversation } from "../conversation/conversation.js";
+import { Outbox } from "../conversation/outbox.js";
+import { awaitsApproval } from "../conversation/place.js";
+import { Poller } from "../conversation/poller.js";
+import { settingsOf } from "../conversation/settings.js";
 import { directionOf } from "../direction.js";
 import { adopt, h, localeOf, set } from "../dom.js";
 import type { AskbackChat } from "../element.js";
 import { fetchOpening } from "../opening.js";
-import { type Answer, type Box, typed } from "../session/answer.js";
-import { Outbox } from "../session/outbox.js";
-import { awaitsApproval } from "../session/place.js";
-import { Poller } from "../session/poller.js";
-import { Session } from "../session/session.js";
-import { settingsOf } from "../session/settings.js";
 import css from "../styles/index.css";
 import { panelWords, type Words } from "../words/index.js";
 import { Actions } from "./actions.js";
@@ -32,7 +32,7 @@ import { Prompt } from "./prompt.js";
 /** How long the last message shows before a redirect. */
 const READING_MS = 1500;
 
-/** Everything that is downloaded when the widget is opened: joins a session to the parts that paint it. */
+/** Everything that is downloaded when the widget is opened: joins a conversation to the parts that paint it. */
 export class Panel {
   readonly #host: AskbackChat;
   readonly #root: ShadowRoot;
@@ -48,9 +48,9 @@ export class Panel {
     answer: (answer) => this.#answer(answer),
     change: (answers) => this.#press(answers),
     keep: (edits) => {
-      if (this.#session) this.#session.edits = edits;
+      if (this.#conversation) this.#conversation.edits = edits;
     },
-    upload: (...sent) => this.#session?.upload(...sent) ?? Promise.reject(),
+    upload: (...sent) => this.#conversation?.upload(...sent) ?? Promise.reject(),
     focus: () => this.#focus(),
   });
   readonly #actions = new Actions((answer) => this.#press([answer]));
@@ -60,7 +60,7 @@ export class Panel {
     () => this.#submit(),
     () => this.#keepDraft(),
   );
-  readonly #poller = new Poller(() => this.#session?.poll());
+  readonly #poller = new Poller(() => this.#conversation?.poll());
   readonly #element = h(
     "section",
     { class: "panel", part: "panel", tabindex: -1 },
@@ -72,8 +72,8 @@ export class Panel {
     h("slot", { name: "notice" }),
     this.#announcer.element,
   );
-  #session: Session | undefined;
-  /** Whether the session is that of `widget.ask()`, which has one result and so cannot start again. */
+  #conversation: Conversation | undefined;
+  /** Whether the conversation is that of `widget.ask()`, which has one result and so cannot start again. */
   #isRequest = false;
   #outbox: Outbox | undefined;
   /** The turn and the error on show, so that each is painted and announced once. */
@@ -130,14 +130,14 @@ export class Panel {
   }
 
   #startAgain(): void {
-    this.#session?.erase();
+    this.#conversation?.erase();
     this.#drop();
     this.#composer.write("plain", "");
     this.update();
   }
 
   get #language(): string {
-    return this.#host.lang || this.#session?.locale || localeOf(this.#host);
+    return this.#host.lang || this.#conversation?.locale || localeOf(this.#host);
   }
 
   get #words(): Words {
@@ -168,36 +168,37 @@ export class Panel {
     (isTouchScreen() ? this.#element : this.#composer.input).focus({ preventScroll: true });
   }
 
-  /** Starts a session, or replaces one that the element's settings have left behind. */
+  /** Starts a conversation, or replaces one that the element's settings have left behind. */
   #follow(): void {
     const settings = settingsOf(this.#host);
     if (!settings && this.#isRequest) this.#drop();
-    if (!settings || this.#session?.adopt(settings)) return;
+    if (!settings || this.#conversation?.adopt(settings)) return;
     this.#isRequest = Boolean(settings.chat);
     // What was typed for one flow stays with it.
-    if (this.#session && !this.#session.isFor(settings)) this.#composer.write("plain", "");
+    if (this.#conversation && !this.#conversation.isFor(settings)) this.#composer.write("plain", "");
     this.#drop();
-    const session: Session = new Session(settings, {
+    const conversation: Conversation = new Conversation(settings, {
       connect: async (options) => settings.chat ?? this.#host.connect?.(options) ?? this.#connect(options),
       paint: this.#paint,
       redirect: (url) => {
         // A host that supplies the chat, as the editor does, decides for itself.
-        if (!this.#host.connect) setTimeout(() => session.isDisposed || location.assign(url), READING_MS);
+        if (!this.#host.connect)
+          setTimeout(() => conversation.isDisposed || location.assign(url), READING_MS);
       },
       fire: (type, detail, more) =>
         this.#host.dispatchEvent(
           Object.assign(new CustomEvent(type, { detail, bubbles: true, composed: true }), more),
         ),
     });
-    this.#session = session;
-    this.#outbox = new Outbox(session, {
+    this.#conversation = conversation;
+    this.#outbox = new Outbox(conversation, {
       isEmpty: () => !this.#composer.read("plain").trim(),
       giveBack: (text, box) => this.#giveBack(text, box),
       tellUnsent: () => this.#banner.note(this.#words.unsent),
     });
-    this.#composer.write("plain", this.#composer.read("plain") || session.draft);
-    void this.#resumeAfter(session.start());
-    void this.#findName(session);
+    this.#composer.write("plain", this.#composer.read("plain") || conversation.draft);
+    void this.#resumeAfter(conversation.start());
+    void this.#findName(conversation);
     // The engine would fetch the wasm only after the flow. The opening has already told which build that is.
     if (!this.#host.flow && !settings.chat) void this.preload();
   }
@@ -209,23 +210,23 @@ export class Panel {
     return createConversation({ ...options, ...known });
   }
 
-  async #findName(session: Session): Promise<void> {
+  async #findName(conversation: Conversation): Promise<void> {
     const { flow } = this.#host;
     this.#flowName = null;
     const name = flow ? nameOf(flow, localeOf(this.#host)) : (await fetchOpening(this.#host))?.name;
-    if (session !== this.#session) return;
+    if (conversation !== this.#conversation) return;
     this.#flowName = name;
     this.#paint();
   }
 
   #drop(): void {
-    this.#session?.dispose();
-    this.#session = this.#outbox = undefined;
+    this.#conversation?.dispose();
+    this.#conversation = this.#outbox = undefined;
     this.#log.clear();
     this.#banner.hide();
   }
 
-  /** Sends the messages that wait, once the session has a turn again. */
+  /** Sends the messages that wait, once the conversation has a turn again. */
   async #resumeAfter(call: Promise<void> | undefined): Promise<void> {
     const outbox = this.#outbox;
     await call;
@@ -241,7 +242,7 @@ export class Panel {
   /** Changes that stand unsaved in the summary go in an answer's place, so that nobody confirms the old values. */
   #answer(answer: Answer): void {
     const { summary } = this.#prompt;
-    const changes = summary && this.#session?.accepts ? summary.save() : [];
+    const changes = summary && this.#conversation?.accepts ? summary.save() : [];
     if (changes?.length !== 0) {
       this.#prompt.untick();
       if (changes) this.#press(changes);
@@ -255,7 +256,7 @@ export class Panel {
   }
 
   #press(answers: Answer[]): void {
-    if (!answers.length || !this.#session?.accepts) return;
+    if (!answers.length || !this.#conversation?.accepts) return;
     this.#beginSending();
     void this.#outbox?.press(answers);
   }
@@ -275,11 +276,11 @@ export class Panel {
   }
 
   #keepDraft(): void {
-    if (this.#session) this.#session.draft = this.#composer.read("plain");
+    if (this.#conversation) this.#conversation.draft = this.#composer.read("plain");
   }
 
   readonly #paint = (): void => {
-    const { messages = [], queue = [], turn, waiting, progress, error } = this.#session ?? {};
+    const { messages = [], queue = [], turn, waiting, progress, error } = this.#conversation ?? {};
     const hasMarkdown = messages.some((message) => message.markdown);
     // A turn on the server may stream an agent's answer, whose first words should not wait for this download.
     const lacksMarkdown = (hasMarkdown || progress) && lexer.isAwaited(this.#paint) && hasMarkdown;
@@ -316,7 +317,7 @@ export class Panel {
     if (turn) this.#announcer.say(lines.join("\n"));
     this.#prompt.show(
       turn,
-      this.#session?.edits ?? [],
+      this.#conversation?.edits ?? [],
       words,
       this.#host.token || this.#isRequest ? undefined : () => this.#restart(),
     );
@@ -327,38 +328,39 @@ export class Panel {
   }
 
   #paintBanner(): void {
-    const session = this.#session;
+    const conversation = this.#conversation;
     const words = this.#words;
     this.#leaveBanner();
-    if (session?.error) {
-      const explanation = explain(session.error, Boolean(this.#host.token), words);
+    if (conversation?.error) {
+      const explanation = explain(conversation.error, Boolean(this.#host.token), words);
       const { remedy } = explanation;
       const mend = {
         retry: () => this.#retry(),
-        carryOn: () => void this.#resumeAfter(session.carryOn()),
+        carryOn: () => void this.#resumeAfter(conversation.carryOn()),
         reload: () => location.reload(),
       };
-      this.#banner.error(explanation, remedy && [words[remedy], mend[remedy]], session.error.message);
-    } else if (session?.waiting) return;
-    else if (session?.turn?.error?.retryable) {
+      this.#banner.error(explanation, remedy && [words[remedy], mend[remedy]], conversation.error.message);
+    } else if (conversation?.waiting) return;
+    else if (conversation?.turn?.error?.retryable) {
       this.#banner.error({ text: words.interrupted }, [words.retry, () => this.#retry()]);
-    } else if (session?.turn?.ignored) this.#banner.note(words.ignored);
+    } else if (conversation?.turn?.ignored) this.#banner.note(words.ignored);
   }
 
   /** Repeats whatever failed: the run's last call, the visitor's answer, or the start. */
   #retry(): void {
-    const session = this.#session;
+    const conversation = this.#conversation;
     const failed = this.#outbox?.failed;
     this.#leaveBanner();
-    if (session?.turn?.error?.retryable) void this.#resumeAfter(session.retry());
-    else if (!session?.accepts || !(failed || session.queue.length)) void this.#resumeAfter(session?.start());
+    if (conversation?.turn?.error?.retryable) void this.#resumeAfter(conversation.retry());
+    else if (!conversation?.accepts || !(failed || conversation.queue.length))
+      void this.#resumeAfter(conversation?.start());
     // The text is back in its box, where the visitor may have changed it.
     else if (failed?.box && this.#composer.read(failed.box).trim()) this.#submit();
     else void this.#outbox?.retry();
   }
 
   #askToRestart(): void {
-    const { answered, sending, progress, turn } = this.#session ?? {};
+    const { answered, sending, progress, turn } = this.#conversation ?? {};
     const isBusy = sending || progress?.tool;
     if (!isBusy && (!answered || (turn?.state === "done" && !turn.error?.retryable))) {
       this.#restart();

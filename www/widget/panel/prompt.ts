@@ -1,6 +1,6 @@
 import type { FieldView, RepliedTurn, Turn } from "../../entries/index.js";
-import { type Answer, fieldInFocus } from "../session/answer.js";
-import { type Edit, isSameRow } from "../session/edits.js";
+import { type Answer, fieldInFocus } from "../conversation/answer.js";
+import { type Edit, isSameRow } from "../conversation/edits.js";
 import type { Words } from "../words/index.js";
 import { tick } from "./controls/choices.js";
 import { ending } from "./controls/ending.js";

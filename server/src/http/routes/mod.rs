@@ -45,12 +45,12 @@ pub struct Route {
     pub query: Option<&'static str>,
     pub optional_query: &'static [&'static str],
     pub body: Option<SchemaOf>,
-    pub reply: Reply,
+    pub response: ResponseBody,
     /// Whether it honours an `Idempotency-Key`.
     pub repeatable: bool,
 }
 
-pub enum Reply {
+pub enum ResponseBody {
     Json(SchemaOf),
     Text(&'static str),
     Nothing,
@@ -208,7 +208,7 @@ fn conversation_routes() -> Vec<Route> {
             .may_ask(&["step", "field", "name", "version"])
             .gives::<UploadedFile>(),
         Route {
-            reply: Reply::Text("application/octet-stream"),
+            response: ResponseBody::Text("application/octet-stream"),
             ..route(Method::GET, "/v1/flows/{id}/files/{file_id}", Anyone, files::download)
         }
         .named("downloadFile", "A file's bytes. It needs a key that opens the flow, or a link's signature.")
@@ -240,7 +240,7 @@ fn conversation_routes() -> Vec<Route> {
             .named("health", "Whether the server can write to its store.")
             .gives::<operations::Health>(),
         Route {
-            reply: Reply::Text(operations::OPEN_METRICS),
+            response: ResponseBody::Text(operations::OPEN_METRICS),
             ..route(Method::GET, "/metrics", Backend, operations::metrics)
         }
         .named("metrics", "This replica's Prometheus metrics."),
@@ -265,7 +265,7 @@ fn route<T: 'static>(
         query: None,
         optional_query: &[],
         body: None,
-        reply: Reply::Nothing,
+        response: ResponseBody::Nothing,
         repeatable: false,
     }
 }
@@ -284,7 +284,7 @@ impl Route {
     }
 
     fn gives<T: JsonSchema>(self) -> Self {
-        Self { reply: Reply::Json(SchemaGenerator::subschema_for::<T>), ..self }
+        Self { response: ResponseBody::Json(SchemaGenerator::subschema_for::<T>), ..self }
     }
 
     fn repeatable(self) -> Self {

@@ -191,7 +191,7 @@ impl Runner<'_> {
             Err(error) => return Err(self.agent_failure(agent, error)),
             Ok(Waiting::Model | Waiting::Message) => {}
             Ok(Waiting::Tool { .. }) => self.count_tool_call()?,
-            Ok(Waiting::User(question)) => {
+            Ok(Waiting::Visitor(question)) => {
                 bump(&mut self.state.counts.questions);
                 // Models often write their question beside the call that asks it.
                 if !self.state.turn_messages().last().is_some_and(|said| said.text.ends_with(&question.text))
@@ -286,11 +286,11 @@ impl State {
 
     pub fn agent_waits_for_visitor(&self) -> bool {
         matches!(self.activity, Activity::Listening)
-            || matches!(self.agent_waiting(), Some(Waiting::User(_) | Waiting::Message))
+            || matches!(self.agent_waiting(), Some(Waiting::Visitor(_) | Waiting::Message))
     }
 
     fn agent_question(&self) -> Option<&Question> {
-        if let Some(Waiting::User(question)) = self.agent_waiting() { Some(question) } else { None }
+        if let Some(Waiting::Visitor(question)) = self.agent_waiting() { Some(question) } else { None }
     }
 
     fn say_markdown(&mut self, text: &str) {

@@ -120,7 +120,7 @@ impl Conversation {
                 Waiting::Release { answer, .. } => {
                     Effect::Approval { answer: answer.clone(), turn: self.turn() }
                 }
-                Waiting::User(_) | Waiting::Message => return None,
+                Waiting::Visitor(_) | Waiting::Message => return None,
             },
             _ => return None,
         })

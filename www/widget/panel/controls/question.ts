@@ -1,7 +1,7 @@
 // The buttons or the picker under an open question.
 import type { FieldView, Suggestion, Turn } from "../../../entries/index.js";
+import { type Answer, fieldInFocus, MASK } from "../../conversation/answer.js";
 import { h, set } from "../../dom.js";
-import { type Answer, fieldInFocus, MASK } from "../../session/answer.js";
 import type { Words } from "../../words/index.js";
 import { choices } from "./choices.js";
 import { entry, hasPicker } from "./entry.js";

@@ -1,7 +1,7 @@
 import type { FieldView, Message, Summary } from "../../../entries/index.js";
+import type { Answer } from "../../conversation/answer.js";
+import { type Edit, isSameRow } from "../../conversation/edits.js";
 import { h, icon, set } from "../../dom.js";
-import type { Answer } from "../../session/answer.js";
-import { type Edit, isSameRow } from "../../session/edits.js";
 import type { Words } from "../../words/index.js";
 import { PENCIL, PLUS } from "../icons.js";
 import { isEscape } from "../keys.js";

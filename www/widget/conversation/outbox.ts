@@ -1,5 +1,5 @@
 import { type Answer, type Box, fieldInFocus, typed, wasTooLong } from "./answer.js";
-import type { Session } from "./session.js";
+import type { Conversation } from "./conversation.js";
 
 /** What an outbox needs of the text boxes. */
 export interface Boxes {
@@ -13,14 +13,14 @@ export interface Boxes {
 
 /** Sends the visitor's answers one at a time. A typed message that comes during a turn waits for the next one. */
 export class Outbox {
-  readonly #session: Session;
+  readonly #conversation: Conversation;
   readonly #boxes: Boxes;
   /** The answers that were not taken, for a retry. */
   #failed: Answer[] = [];
   #isSending = false;
 
-  constructor(session: Session, boxes: Boxes) {
-    this.#session = session;
+  constructor(conversation: Conversation, boxes: Boxes) {
+    this.#conversation = conversation;
     this.#boxes = boxes;
   }
 
@@ -31,13 +31,13 @@ export class Outbox {
 
   /** Sends a typed message, after those that wait. */
   type(answer: Answer): Promise<void> {
-    this.#session.queue = [...this.#session.queue, answer];
+    this.#conversation.queue = [...this.#conversation.queue, answer];
     return this.#sendAll([]);
   }
 
   /** Sends the answer of a control, or a summary's changes, until one is not taken. */
   async press(answers: Answer[]): Promise<void> {
-    if (!this.#session.accepts || this.#isSending) return;
+    if (!this.#conversation.accepts || this.#isSending) return;
     // Messages that a failure held up were meant for the question that this answers.
     this.#giveBackQueue();
     await this.#sendAll(answers);
@@ -50,18 +50,18 @@ export class Outbox {
 
   /** Goes on after a start or a retry. Text that a reload cut off is sent again if more was typed after it. */
   async resume(): Promise<void> {
-    const cutOff = this.#session.takeCutOff();
+    const cutOff = this.#conversation.takeCutOff();
     if (cutOff) this.#holdBack(typed(cutOff, "plain"), true);
-    if (!this.#session.error) await this.#sendAll([]);
+    if (!this.#conversation.error) await this.#sendAll([]);
   }
 
   async #sendAll(answers: Answer[]): Promise<void> {
     if (this.#isSending) return;
-    const session = this.#session;
+    const conversation = this.#conversation;
     const pressed = [...answers];
     this.#isSending = true;
     try {
-      while (session.accepts) {
+      while (conversation.accepts) {
         const answer = pressed.shift() ?? this.#nextTyped();
         if (!answer) return;
         this.#failed = [];
@@ -69,7 +69,7 @@ export class Outbox {
         if (!answer.box) this.#failed = [answer, ...pressed];
         return;
       }
-      if (session.isClosed && session.queue.length) {
+      if (conversation.isClosed && conversation.queue.length) {
         this.#giveBackQueue();
         this.#boxes.tellUnsent();
       }
@@ -79,12 +79,12 @@ export class Outbox {
   }
 
   #nextTyped(): Answer | undefined {
-    const session = this.#session;
-    const [next, ...later] = session.queue;
+    const conversation = this.#conversation;
+    const [next, ...later] = conversation.queue;
     if (!next) return undefined;
-    session.queue = later;
+    conversation.queue = later;
     // What was typed in the masked box is sent only as the answer to a sensitive field.
-    if (next.box !== "masked" || fieldInFocus(session.turn)?.sensitive) return next;
+    if (next.box !== "masked" || fieldInFocus(conversation.turn)?.sensitive) return next;
     this.#giveBackQueue();
     this.#boxes.tellUnsent();
     return undefined;
@@ -92,15 +92,15 @@ export class Outbox {
 
   /** Resolves to whether the next answer may follow. */
   async #send(answer: Answer): Promise<boolean> {
-    const session = this.#session;
-    const asked = session.turn;
-    const isTaken = await session.answer(answer);
-    if (session.isDisposed) return false;
+    const conversation = this.#conversation;
+    const asked = conversation.turn;
+    const isTaken = await conversation.answer(answer);
+    if (conversation.isDisposed) return false;
     const { reply } = answer;
     const isTooLong =
-      typeof reply === "string" && asked && session.turn && wasTooLong(reply, asked, session.turn);
+      typeof reply === "string" && asked && conversation.turn && wasTooLong(reply, asked, conversation.turn);
     if (isTaken && !isTooLong) return true;
-    const mayPass = session.error?.code === "unavailable";
+    const mayPass = conversation.error?.code === "unavailable";
     if (!mayPass) this.#giveBackQueue();
     if (answer.box) this.#holdBack(answer, mayPass);
     return false;
@@ -108,9 +108,9 @@ export class Outbox {
 
   /** Puts a typed answer back in its box; or, to keep it apart from later text, at the head of the queue. */
   #holdBack(answer: Answer, mayResend: boolean): void {
-    const session = this.#session;
-    if (mayResend && (session.queue.length || !this.#boxes.isEmpty())) {
-      session.queue = [answer, ...session.queue];
+    const conversation = this.#conversation;
+    if (mayResend && (conversation.queue.length || !this.#boxes.isEmpty())) {
+      conversation.queue = [answer, ...conversation.queue];
       return;
     }
     this.#failed = [answer];
@@ -118,8 +118,8 @@ export class Outbox {
   }
 
   #giveBackQueue(): void {
-    const { queue } = this.#session;
-    if (queue.length) this.#session.queue = [];
+    const { queue } = this.#conversation;
+    if (queue.length) this.#conversation.queue = [];
     for (const answer of [...queue].reverse()) this.#giveBack(answer);
   }
 

@@ -15,10 +15,10 @@ import { type Edit, editsAfter } from "./edits.js";
 import type { Settings } from "./settings.js";
 import { hasAnswer, type Kept, type Store } from "./storage.js";
 
-/** What a session needs of the page. */
+/** What a conversation needs of the page. */
 export interface Surroundings {
   connect(options: ConversationOptions): Promise<Chat>;
-  /** Called after each change of the session's public state. */
+  /** Called after each change of the conversation's public state. */
   paint(): void;
   /** Leaves for the address that a finished flow names. */
   redirect(url: string): void;
@@ -26,7 +26,7 @@ export interface Surroundings {
 }
 
 /** One visitor's conversation: drives a chat, and keeps it in storage. It touches no DOM. */
-export class Session {
+export class Conversation {
   turn: RepliedTurn | undefined;
   /** What the turn under way has brought so far. */
   progress: TurnProgress | undefined;
