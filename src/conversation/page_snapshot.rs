@@ -75,7 +75,7 @@ impl Conversation {
         let state = &self.state;
         // A yes, a no and a refused answer are not among the secrets.
         let was_asked = state.transcript.iter().any(|message| message.text == MASK);
-        !self.flow.outline().sensitive_fields.is_empty()
+        self.flow.has_sensitive_fields()
             && (was_asked
                 || !state.secrets.is_empty()
                 || self.without_sensitive(&state.setup.values) != state.setup.values)

@@ -265,6 +265,11 @@ impl Flow {
         fields
     }
 
+    /// Whether one of its fields is `sensitive`.
+    pub fn has_sensitive_fields(&self) -> bool {
+        !self.outline.sensitive_fields.is_empty()
+    }
+
     /// Whether it has a `tool` or an `agent` step. Only the full build loads such a flow.
     pub fn runs_on_server(&self) -> bool {
         IS_FULL && self.outline.has_server_step

@@ -211,7 +211,7 @@ impl PageConversation {
     /// Whether the flow has a sensitive field.
     #[wasm_bindgen(js_name = hasSensitiveFields)]
     pub fn has_sensitive_fields(&self) -> bool {
-        !self.current().flow().outline().sensitive_fields.is_empty()
+        self.current().flow().has_sensitive_fields()
     }
 
     /// Whether a turn has begun that is neither finished nor abandoned.

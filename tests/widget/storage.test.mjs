@@ -2,7 +2,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
+import { scripted } from "../support/mocks.mjs";
 import { AREA, asking, GUESTS, TABLE } from "./flows.mjs";
+import { served } from "./served.mjs";
 import { visit } from "./visit.mjs";
 
 const SHOP = { ...TABLE, inputs: { product: { default: "" } } };
@@ -78,6 +80,22 @@ for (const persist of ["session", "local"]) {
       assert.doesNotMatch(await dump(chat, area), /WEST/);
   });
 }
+
+test("a flow on the server keeps a draft out of localStorage before its sensitive step too", async (t) => {
+  const [payment] = asking([{ name: "iban", label: "IBAN", format: "iban" }], { id: "payment" }).steps;
+  const flow = {
+    ...TABLE,
+    public: true,
+    tools: [{ name: "refund", url: (await scripted(t, { body: {} })).url }],
+    steps: [...TABLE.steps, payment, { id: "refund", type: "tool", tool: "refund" }],
+  };
+  const { chat } = await served(t, flow, undefined, { attributes: 'inline persist="local"' });
+  await chat.pick("Bar");
+  await chat.asked("Guests");
+  await chat.part("input").fill(`2, and please refund ${IBAN}`);
+  assert.match(await dump(chat, "sessionStorage"), /WEST/);
+  assert.doesNotMatch(await dump(chat, "localStorage"), /WEST/);
+});
 
 test("another tab goes on from localStorage, and asks for the sensitive value again", async (t) => {
   const chat = await visit(t, { flow: REFUND, attributes: 'inline persist="local"' });

@@ -108,7 +108,7 @@ export interface Chat {
   transcript(): Message[];
   /** The conversation as text, for the option `snapshot`. Without its sensitive values, it asks for those again. */
   snapshot(wanted?: { sensitive?: boolean }): string;
-  /** For a flow that runs in the page: whether it has a sensitive field. */
+  /** Whether the flow has a sensitive field. For a flow on the server, that is known from its first turn on. */
   readonly hasSensitiveFields?: boolean;
   /** Aborts any request, and frees the conversation. */
   dispose(): void;
@@ -117,7 +117,8 @@ export interface Chat {
 }
 
 /** Drives a conversation, in the page or on a server. It is given one call at a time, with checked arguments. */
-export interface Driver extends Omit<Chat, "reply" | "upload"> {
+export interface Driver extends Omit<Chat, "reply" | "upload" | "hasSensitiveFields"> {
+  hasSensitiveFields(): boolean;
   /** A rehearsal has none, and its files go nowhere. */
   upload?: Upload;
   reply(reply: Reply, to: string | undefined, listeners?: Listeners): Promise<RepliedTurn>;
@@ -165,7 +166,9 @@ export function chatOver(driver: Driver, disposal: AbortController): Chat {
     retry: (listeners) => alone((driver) => driver.retry(listeners)),
     transcript: () => alive().transcript(),
     snapshot: (wanted) => alive().snapshot(wanted),
-    hasSensitiveFields: driver.hasSensitiveFields,
+    get hasSensitiveFields() {
+      return driver.hasSensitiveFields();
+    },
     dispose() {
       if (disposal.signal.aborted) return;
       disposal.abort(new AskbackError("disposed", "the conversation was disposed of"));

@@ -30,6 +30,7 @@ export function localDriver(
   const { perform } = options;
   const full = "handle" in conversation ? conversation : undefined;
   const amend = hostAmendments(conversation, options, now, disposal);
+  const hasSensitiveFields = conversation.hasSensitiveFields();
   let openId: string | undefined;
 
   /** The result of a task, or nothing if it failed. It throws if the turn is to be tried again. */
@@ -111,7 +112,7 @@ export function localDriver(
     transcript: () => conversation.transcript(false),
     snapshot: (wanted) =>
       wanted?.sensitive === false ? conversation.snapshotWithoutSensitive() : conversation.snapshot(),
-    hasSensitiveFields: conversation.hasSensitiveFields(),
+    hasSensitiveFields: () => hasSensitiveFields,
     dispose: () => conversation.free(),
     ...("inspect" in conversation && { inspect: () => conversation.inspect() }),
   };

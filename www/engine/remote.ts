@@ -49,6 +49,7 @@ interface ChatAnswer {
   /** How many earlier messages the server left out, and what tells it next time which ones are here. */
   transcriptFrom?: number;
   cursor?: string;
+  hasSensitiveFields?: boolean;
   ignored?: boolean;
 }
 
@@ -192,7 +193,15 @@ export function remoteDriver(
     return messages;
   }
 
-  return { start, reply, retry, transcript, snapshot: () => JSON.stringify(kept), dispose() {} };
+  return {
+    start,
+    reply,
+    retry,
+    transcript,
+    snapshot: () => JSON.stringify(kept),
+    hasSensitiveFields: () => last?.hasSensitiveFields === true,
+    dispose() {},
+  };
 }
 
 function restore(snapshot: string, flowId: string): Kept {

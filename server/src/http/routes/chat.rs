@@ -72,6 +72,9 @@ pub struct ChatReply {
     /// For the next request. It is there if this one had a `cursor`.
     #[serde(skip_serializing_if = "Option::is_none")]
     cursor: Option<String>,
+    /// Whether the flow has a sensitive field, so that a page keeps nothing typed in lasting storage.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    has_sensitive_fields: bool,
 }
 
 pub async fn turn(
@@ -130,7 +133,15 @@ pub async fn turn(
         let transcript_from = sent.cursor.map(|cursor| cursor::held(&transcript, &cursor));
         let cursor = transcript_from.map(|_| cursor::after(&transcript));
         let transcript = transcript.split_off(transcript_from.unwrap_or(0));
-        Ok(ChatReply { token: ticket.token, turn: outcome.turn, transcript, transcript_from, cursor })
+        let has_sensitive_fields = served.flow.has_sensitive_fields();
+        Ok(ChatReply {
+            token: ticket.token,
+            turn: outcome.turn,
+            transcript,
+            transcript_from,
+            cursor,
+            has_sensitive_fields,
+        })
     };
     if stream::is_wanted(&headers) {
         stream::respond(turn).await
