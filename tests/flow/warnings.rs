@@ -109,3 +109,13 @@ fn free_text_in_a_confirmation_is_named() {
         ]
     );
 }
+
+#[test]
+fn a_language_with_no_texts_lists_the_messages_that_are_still_in_english() {
+    let steps = json!([{ "id": "q", "type": "questioner", "fields": [{ "name": "n", "label": "liczba" }] }]);
+    let of = |locale, messages| warnings(json!({ "locale": locale, "messages": messages, "steps": steps }));
+    let [warning] = &of("pl", json!({ "askFields": "Proszę podać: {labels}." }))[..] else { panic!() };
+    assert!(warning.starts_with("messages: there are no built-in texts for pl"), "{warning}");
+    assert!(warning.contains("askChoice") && !warning.contains("askFields"), "{warning}");
+    assert_eq!(of("de", json!({})), Vec::<String>::new());
+}
