@@ -26,6 +26,7 @@ const OPTIMISATIONS = [
   "--low-memory-unused",
   "--zero-filled-memory",
   "--strip-producers",
+  "--reorder-functions-by-name",
 ];
 
 /** The cargo features of each build. */
