@@ -13,13 +13,10 @@ use std::{cmp::Ordering, sync::OnceLock};
 
 use super::Language;
 
-/// The list beside the language's `mod.rs`, or none.
+/// The list beside the language's `mod.rs`.
 macro_rules! everyday {
     () => {
         super::everyday::List::new(include_str!("everyday.txt"))
-    };
-    (none) => {
-        crate::language::everyday::List::new("")
     };
 }
 
@@ -70,7 +67,7 @@ impl Language {
     /// Looks up one run of letters, in lower case and without accents. Inflected forms are found too.
     /// `None` means that there is no list, or that the browser has not fetched it.
     pub fn everyday(&self, word: &str) -> Option<Everyday> {
-        let Parts { endings, words, .. } = self.everyday_words.parts()?;
+        let Parts { endings, words, .. } = self.reader.as_ref()?.everyday_words.parts()?;
         let word = word.as_bytes();
         let inflects = |rule: &[u8]| {
             let mut halves = rule.split(|&byte| byte == b':');
@@ -84,7 +81,7 @@ impl Language {
 
     /// The bytes of the longest surname that a text starts with. Only Chinese lists surnames.
     pub fn surname_length(&self, text: &str) -> Option<usize> {
-        let mut surnames = self.everyday_words.parts()?.surnames.split_ascii_whitespace();
+        let mut surnames = self.reader.as_ref()?.everyday_words.parts()?.surnames.split_ascii_whitespace();
         surnames.find(|surname| text.starts_with(surname)).map(str::len)
     }
 }

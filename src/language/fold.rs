@@ -87,7 +87,8 @@ fn usual_form(letter: char) -> char {
     let forms = FORMS.get_or_init(|| {
         let mut letters = LANGUAGES
             .iter()
-            .flat_map(|language| language.variants.chars())
+            .filter_map(|language| language.reader.as_ref())
+            .flat_map(|reader| reader.variants.chars())
             .filter(|letter| !letter.is_ascii());
         std::iter::from_fn(|| letters.next().zip(letters.next())).collect()
     });

@@ -17,11 +17,7 @@ static OTHER: Language = Language {
     code: "und",
     name: "the language with this BCP 47 tag",
     texts: texts::Texts::new([include_str!("en/messages.txt"), ""]),
-    has_reader: false,
-    everyday_words: everyday!(none),
-    variants: "",
-    plurals: &[],
-    endings: &[],
+    reader: None,
     decimal_mark: None,
     regional_marks: &[],
     date_order: DateOrder::Unknown,
@@ -40,16 +36,8 @@ pub struct Language {
     pub name: &'static str,
     /// Its `messages.txt` and `words.txt`.
     pub(crate) texts: texts::Texts,
-    /// Whether `words.txt` is full enough to read sentences with, and not only the plainest answers.
-    pub(crate) has_reader: bool,
-    /// Its `everyday.txt`.
-    pub(crate) everyday_words: everyday::List,
-    /// Pairs of characters: a variant, then the form that `words` uses.
-    pub(crate) variants: &'static str,
-    /// The endings of a plural.
-    pub(crate) plurals: &'static [&'static str],
-    /// All the endings of an inflected word, longest first.
-    pub(crate) endings: &'static [&'static str],
+    /// `None` if `words.txt` is enough only for the plainest answers, and not for sentences.
+    pub(crate) reader: Option<ReaderData>,
     /// `None` if it depends on the region.
     pub(crate) decimal_mark: Option<char>,
     /// Decimal marks, each with the regions that use it in place of `decimal_mark`.
@@ -57,6 +45,19 @@ pub struct Language {
     pub(crate) date_order: DateOrder,
     /// The only regions that keep `date_order`, if the others put the day first.
     pub(crate) regions_in_order: Option<&'static [&'static str]>,
+}
+
+/// What reading a language's sentences takes, beside its `words.txt`.
+#[derive(Debug)]
+pub(crate) struct ReaderData {
+    /// Its `everyday.txt`.
+    pub everyday_words: everyday::List,
+    /// Pairs of characters: a variant, then the form that `words.txt` uses.
+    pub variants: &'static str,
+    /// The endings of a plural.
+    pub plurals: &'static [&'static str],
+    /// All the endings of an inflected word, longest first.
+    pub endings: &'static [&'static str],
 }
 
 /// The order of a date in digits.
@@ -78,6 +79,7 @@ pub struct Locale {
 
 impl Locale {
     /// What a tag must look like, for an error message.
+    #[cfg(any(feature = "ask", target_arch = "wasm32"))]
     pub(crate) const EXPECTED: &str = "the locale must be a language tag, such as \"en\" or \"pt-BR\"";
 
     /// Reads any BCP 47 tag, such as `fr`, `en-GB` or `zh-Hant-TW`.

@@ -271,7 +271,7 @@ impl Dialogue<'_> {
     pub(super) fn take_without_model(&mut self, analysis: &Analysis) -> Next {
         let coverage = if analysis.is_taken_as_typed() { Coverage::Whole } else { Coverage::Partial };
         // Without a reader, nothing tells whether the words around a value deny it.
-        let must_ask = !analysis.is_taken_as_typed() && !self.form.locale.language().has_reader;
+        let must_ask = !analysis.is_taken_as_typed() && self.form.locale.language().reader.is_none();
         let with_care = |command| match command {
             Command::Set(id, value) if must_ask => Command::AskBack(id, vec![value]),
             command => command,

@@ -117,7 +117,7 @@ impl Form {
             keeps_results: flow.results.is_some(),
             ways_out: [("stop", Command::Stop), ("send", Command::Send)]
                 .map(|(key, command)| (fold(flow.messages.get(key)), command)),
-            buttons: if flow.locale.language().has_reader { Vec::new() } else { buttons(flow) },
+            buttons: if flow.locale.language().reader.is_some() { Vec::new() } else { buttons(flow) },
             lists: List::all_in(flow),
             locale: flow.locale.clone(),
             reader: Reader::new(&flow.locale, all).with_faq(&flow.faq),

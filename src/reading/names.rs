@@ -60,7 +60,11 @@ pub fn find(reply: &Reply<'_>, blocks: &[Block]) -> Names {
     let tagging = tagger.tag(reply.text, question, &described.collect::<Vec<_>>());
     for ((target, is_awaited), finding) in fields.into_iter().zip(&tagging.findings) {
         let is_either = target.profile.keeps == Some(Keeps::NameOrSentence);
-        let is_trusted = finding.is_sure() || (is_awaited && finding.is_likely() && !is_either);
+        // A second name lowers the confidence in the first, but one after "my name is" is still worth a question.
+        let has_lead =
+            || finding.span.clone().is_some_and(|bytes| is_introduced(reply, reply.span_of(bytes)));
+        let is_trusted =
+            finding.is_sure() || (is_awaited && !is_either && (finding.is_likely() || has_lead()));
         let Some(bytes) = finding.span.clone().filter(|_| is_trusted) else {
             names.may_be_missed |= target.in_focus && !finding.is_sure();
             names.may_have_more |= finding.span.is_some() && finding.is_likely();
@@ -70,8 +74,10 @@ pub fn find(reply: &Reply<'_>, blocks: &[Block]) -> Names {
         let overlaps = |start: usize, end: usize| start < bytes.end && bytes.start < end;
         let is_taken = blocks.iter().any(|block| overlaps(block.bytes.start, block.bytes.end))
             || names.found.iter().any(|name| overlaps(name.start, name.end));
-        let is_greeting = !finding.is_sure() && reply.words.of(span).is_only(&[Polite]);
-        if is_taken || is_greeting || is_other_value(reply, target, span, finding.is_sure()) {
+        // "Ty" and "Yah" are names only after a lead-in, or beside a word that the reader does not know.
+        let is_chatter =
+            reply.words.of(span).is_only(&[Polite, Yes, No]) && (!finding.is_sure() || is_all(reply, span));
+        if is_taken || is_chatter || is_other_value(reply, target, span, finding.is_sure()) {
             continue;
         }
         // Which field a place or a thing is for is certain only if that field was asked for.
@@ -81,8 +87,10 @@ pub fn find(reply: &Reply<'_>, blocks: &[Block]) -> Names {
         let is_unprompted = reply.is_confirming() && !reply.has(&[No, Not, Bad, Change, Corrects, NameWord]);
         let is_in_doubt = longer_end.is_some()
             || starts_earlier(reply, target, span)
+            || is_odd_sign(reply.word(span.end))
             || (is_unprompted && !is_named(reply, target))
-            || (is_either && !is_all(reply, span));
+            || (is_either && !is_all(reply, span))
+            || may_answer_focus(reply, target, span);
         let is_repeated = target.held.is_some_and(|held| reply.text.get(bytes.clone()) == held.as_str());
         let is_sure = (finding.is_sure() && !is_in_doubt) || (is_repeated && longer_end.is_none());
         names.found.push(Name { field: target.id, start: bytes.start, end: bytes.end, is_sure, longer_end });
@@ -115,6 +123,13 @@ fn is_awaited(reply: &Reply<'_>, target: &Target<'_>) -> Option<bool> {
         _ if reply.focus().is_some_and(|focus| focus.profile.keeps == Some(Keeps::Sentence)) => None,
         _ => (target.asked || !target.is_earlier).then_some(target.asked),
     }
+}
+
+/// Whether a name that is all of the reply may be meant for another field, which is in focus: an unlisted room
+/// or a holiday looks like a surname.
+fn may_answer_focus(reply: &Reply<'_>, target: &Target<'_>, name: Span) -> bool {
+    let could_be_meant = |focus: &Target<'_>| name.len() == 1 || focus.field.has_enum();
+    !target.in_focus && is_all(reply, name) && reply.focus().is_some_and(could_be_meant)
 }
 
 /// Whether the reply has a word of the field's label.
@@ -157,6 +172,11 @@ pub fn is_introduced(reply: &Reply<'_>, name: Span) -> bool {
 /// Whether only punctuation lies outside a span.
 pub fn is_all(reply: &Reply<'_>, span: Span) -> bool {
     reply.whole().places().all(|at| span.contains(at) || reply.word(at).is_punctuation())
+}
+
+/// Whether a word is a sign such as "#" or "{", with which a name may go on.
+fn is_odd_sign(word: &Word) -> bool {
+    matches!(word.shape, Shape::Sign(sign) if sign.is_ascii()) && word.senses.is_empty()
 }
 
 fn is_capitalised(reply: &Reply<'_>, at: usize) -> bool {

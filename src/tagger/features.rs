@@ -168,6 +168,7 @@ impl<'a> Sentence<'a> {
             out.add(&["whole", kind, asked, &self.looks[at], &known]);
             out.add(&["whole", kind, &self.looks[at]]);
         }
+        out.add(&["kfirst", kind, self.lead_of_earlier_name(at), &self.looks[at]]);
         for rival in rivals() {
             let rival_asked = if rival.is_asked { "asked" } else { "unasked" };
             out.add(&["rival", kind, asked, rival.kind, rival_asked]);
@@ -217,6 +218,18 @@ impl<'a> Sentence<'a> {
     fn known_name(&self, at: usize) -> String {
         let name = |word: &Word<'_>| [word.known_name, if word.continues_name { "+" } else { "" }].concat();
         self.words.get(at).map(name).unwrap_or_default()
+    }
+
+    /// The class of the word before the reply's first name, if that name ends before `at`. After "I'm Ada", a
+    /// second name is seldom the answer; after "hi Ada", it often is.
+    fn lead_of_earlier_name(&self, at: usize) -> &str {
+        let is_name = |word: &Word<'_>| {
+            !word.known_name.is_empty() || (word.case == "capital" && word.group.is_empty())
+        };
+        match self.words[..at].iter().position(is_name) {
+            Some(first) if !self.words[first..at].iter().all(is_name) => near(&self.classes, first, -1),
+            _ => "",
+        }
     }
 
     fn size(&self) -> &'static str {

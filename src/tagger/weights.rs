@@ -50,7 +50,9 @@ pub(crate) fn is_available(language: &Language) -> bool {
 /// Gives a language its weights and its everyday words, unless it has them already.
 #[cfg(target_arch = "wasm32")]
 pub(crate) fn supply(language: &'static Language, file: String, everyday_words: String) {
-    language.everyday_words.supply(everyday_words);
+    if let Some(reader) = &language.reader {
+        reader.everyday_words.supply(everyday_words);
+    }
     if let Some(weights) = Weights::of(language) {
         weights.load(language, || file.leak());
     }

@@ -1,16 +1,17 @@
 //! English.
 
-use super::{DateOrder, Language};
+use super::{DateOrder, Language, ReaderData};
 
 pub(super) static LANGUAGE: Language = Language {
     code: "en",
     name: "English",
     texts: texts!(),
-    has_reader: true,
+    reader: Some(ReaderData {
     everyday_words: everyday!(),
     variants: "",
     plurals: &["s"],
     endings: &["ing", "ed", "es", "s", "e"],
+    }),
     decimal_mark: Some('.'),
     regional_marks: &[],
     date_order: DateOrder::MonthFirst,

@@ -6,11 +6,7 @@ pub(super) static LANGUAGE: Language = Language {
     code: "es",
     name: "Spanish",
     texts: texts!(),
-    has_reader: false,
-    everyday_words: everyday!(none),
-    variants: "",
-    plurals: &[],
-    endings: &[],
+    reader: None,
     decimal_mark: None,
     regional_marks: &[
         (',', &["ES", "AR", "BO", "CL", "CO", "CR", "EC", "PY", "UY", "VE"]),

@@ -73,7 +73,7 @@ fn sentence(reply: &Reply<'_>, focus: &Target<'_>, analysis: &Analysis) -> Optio
 }
 
 /// Where the value starts after "my name is", "note:" or "change the city to".
-fn after_label(reply: &Reply<'_>, target: &Target<'_>, start: usize) -> Option<usize> {
+pub fn after_label(reply: &Reply<'_>, target: &Target<'_>, start: usize) -> Option<usize> {
     let is_label = |at: usize| echoes(&target.profile.label, &reply.words, at) && !reply.word(at).is_slight();
     let is_link = |at: usize| reply.word(at).is_any(&[Copula, To, Change]) || reply.word(at).is_sign(b":=");
     let is_lead = |at: &usize| {

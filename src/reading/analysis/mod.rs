@@ -3,6 +3,7 @@
 mod address;
 mod candidates;
 mod fallback;
+mod missed_name;
 mod offered;
 mod open_text;
 mod slip;
@@ -104,7 +105,9 @@ impl Analysis {
             vetoes.extend(doubted.map(|span| Veto::Slip.at(*span).on(candidate.field)));
             candidates.push(candidate);
         }
-        if let Some(candidate) = missed_name(reply, &candidates) {
+        if candidates.is_empty()
+            && let Some(candidate) = missed_name::find(reply)
+        {
             vetoes.push(Veto::UnsureName.at(reply.whole()).on(candidate.field));
             candidates.push(candidate);
         }
@@ -189,24 +192,6 @@ impl Analysis {
     pub fn hints(&self) -> Vec<Hint> {
         self.hints.clone()
     }
-}
-
-/// All of a short reply, if the tagger found no name for the field in focus but is not sure that there is none.
-fn missed_name(reply: &Reply<'_>, candidates: &[Candidate]) -> Option<Candidate> {
-    let focus = reply.focus().filter(|focus| focus.profile.holds_a_name() && !reply.awaits_sentence())?;
-    let has_word = reply.words.iter().any(Word::is_unknown);
-    // Any everyday word may be the name of a place or a thing.
-    let may_be_missed = reply.names.may_be_missed || (!focus.field.is_name() && reply.words.len() <= 2);
-    (may_be_missed && candidates.is_empty() && has_word && names::could_be_one(&reply.words)).then(|| {
-        Candidate {
-            field: focus.id,
-            spans: Vec::new(),
-            readings: vec![reply.text.into()],
-            is_tied: false,
-            is_moment: false,
-            standing: Standing::Asked,
-        }
-    })
 }
 
 /// An author needs no more than the first few, each with the start of its words.

@@ -114,9 +114,10 @@ pub(super) fn beside_values(rest: &Rest<'_>, clauses: &[Span], leftovers: &[Fire
                 && (words.at(at).is_any(QUALIFYING)
                     || matches!(words.at(at).shape, Shape::Sign(sign) if sign.is_ascii()))
         };
+        // "Four people are vegan", "four people have cancelled".
         let predicate = words.skip(placed.span.end, &[Placed, Neutral]);
-        let is_described =
-            words.part(placed.span.end, predicate).has(&[Copula]) && (predicate..clause.end).any(is_left);
+        let has_verb = words.part(placed.span.end, predicate).has(&[Copula]) || words.at(predicate).is(Have);
+        let is_described = has_verb && (predicate..clause.end).any(is_left);
         let is_text = matches!(placed.found, Found::Shaped(_) | Found::Name(..));
         let is_part = is_part_of_more(rest, placed, start);
         if !is_text && (is_part || qualifies(start.wrapping_sub(1)) || qualifies(end)) {

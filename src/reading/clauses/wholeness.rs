@@ -44,7 +44,7 @@ impl Surroundings<'_, '_> {
             Found::Choice(_) | Found::EveryChoice | Found::Nothing => {
                 // "I hate the terrace" and "far from the terrace" do not pick it.
                 is_touched(&|at| is_sign(at) || self.goes_on_as_a_name(span, at))
-                    || self.has_unread_lead(span)
+                    || self.has_unread_lead(span, &|_| true)
             }
             Found::Shaped(_) => {
                 let is_part = |at: usize| !reply.word(at).is_unknown() || self.is_glued_to(span, at);
@@ -61,17 +61,20 @@ impl Surroundings<'_, '_> {
                     _ => false,
                 };
                 goes_on
+                    || self.is_opposed(span)
                     || is_touched(&is_part)
                     || self.is_in_run(span, placed.target.field.format != Some(Format::Phone))
             }
             Found::Number(_) => {
                 // The people beside "my wife and I" may be more of the party.
-                let is_couple = reply.words.of(span).has(&[Companion]);
+                let has_companions = reply.words.of(span).has(&[Companion]);
                 is_touched(&|at| at == span.end || !reply.word(at).is_unknown())
                     || self.is_in_run(span, false)
                     || (counts_people(placed.target) && self.rest.words.has(&[Uncounted]))
                     || self.has_stray_letter(span)
-                    || self.has_unread(&|at| is_couple || self.is_of_an_amount(at))
+                    // "At each table 4 people".
+                    || self.has_unread_lead(span, &|at| reply.word(at).is(Qualifier))
+                    || self.has_unread(&|at| has_companions || self.is_of_an_amount(at))
             }
             Found::Moment(_) | Found::Either(_) => {
                 // "The day after 9 May", "le lendemain du 20 mars".
@@ -214,10 +217,10 @@ impl Surroundings<'_, '_> {
             && ((has_dot && is_last) || (self.is_unread(at) && (has_dot || is_last)))
     }
 
-    /// Whether a word before a value, in its clause, was not read.
-    fn has_unread_lead(&self, span: Span) -> bool {
+    /// Whether a word before a value, in its clause, was not read and passes `test`.
+    fn has_unread_lead(&self, span: Span, test: &dyn Fn(usize) -> bool) -> bool {
         let clause = (0..span.start).rev().take_while(|at| !self.rest.words.at(*at).is_joint());
-        clause.into_iter().any(|at| self.is_unread(at))
+        clause.into_iter().any(|at| self.is_unread(at) && test(at))
     }
 
     /// "7:30 in the eve", "9 am in Chicago": what follows a time may be a part of the day, or a zone.
@@ -247,8 +250,14 @@ impl Surroundings<'_, '_> {
     /// Whether a person's name has unread words in its own clause, and nothing introduces it as a name.
     fn is_in_unread_sentence(&self, name: Span) -> bool {
         let reply = self.rest.reply;
-        (!names::is_introduced(reply, name) && self.has_unread_lead(name))
+        (!names::is_introduced(reply, name) && self.has_unread_lead(name, &|_| true))
             || (self.is_unread(name.end) && reply.word(name.end).shape == Shape::Letters)
+    }
+
+    /// "jo@example.com but with .org": a "but" comes next, and what follows it was not read.
+    fn is_opposed(&self, value: Span) -> bool {
+        let next = self.rest.reply.words.skip(value.end, &[Break]);
+        self.rest.reply.word(next).is(But) && self.has_unread(&|at| at > next)
     }
 
     /// "Yes, but not by phone": what follows a yes limits it.

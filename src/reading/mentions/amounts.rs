@@ -39,12 +39,15 @@ pub fn drawn_stars(cursor: &mut Cursor<'_>) -> Option<f64> {
     (cursor.at > start && !follows_number).then(|| (cursor.at - start) as f64)
 }
 
-/// The speaker and one companion, in either order.
-pub fn couple(cursor: &mut Cursor<'_>) -> Option<()> {
-    if cursor.skip(WithSpeaker) {
-        cursor.skip(Neutral);
-        return cursor.expect(Companion);
-    }
-    cursor.expect(Companion)?;
-    (cursor.skip(WithSpeaker) || (cursor.skip(And) && cursor.skip(Speaker))).then_some(())
+/// How many people "my wife and I" or "me and three friends" are.
+pub fn speaker_with_companions(cursor: &mut Cursor<'_>) -> Option<f64> {
+    let speaker_is_first = cursor.skip(WithSpeaker);
+    cursor.skip_if(speaker_is_first && cursor.peek().is(Neutral));
+    let count = cursor.attempt(small);
+    cursor.skip_if(count.is_some() && cursor.peek().is(Counter));
+    let companion = cursor.eat_word(&[Companion])?;
+    let count = count.or((!companion.is(Several)).then_some(1))?;
+    let has_speaker =
+        speaker_is_first || cursor.skip(WithSpeaker) || (cursor.skip(And) && cursor.skip(Speaker));
+    has_speaker.then(|| f64::from(count) + 1.0)
 }

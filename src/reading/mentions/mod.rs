@@ -142,6 +142,9 @@ fn read_number(reply: &Reply<'_>, cursor: &mut Cursor<'_>) -> Option<f64> {
     if let Some(stars) = highest_rating.and_then(|_| cursor.attempt(amounts::drawn_stars)) {
         return Some(stars);
     }
+    if let Some(people) = cursor.attempt(amounts::speaker_with_companions) {
+        return Some(people);
+    }
     if !in_list && let Some(number) = number::cardinal(cursor) {
         if highest_rating
             .and_then(|highest| cursor.attempt(|cursor| amounts::out_of(cursor, highest)))
@@ -155,9 +158,6 @@ fn read_number(reply: &Reply<'_>, cursor: &mut Cursor<'_>) -> Option<f64> {
             return Some(number * f64::from(size) / 100.0);
         }
         return Some(cursor.attempt(|cursor| amounts::with_cents(cursor, number)).unwrap_or(number));
-    }
-    if cursor.attempt(amounts::couple).is_some() {
-        return Some(2.0);
     }
     cursor.advance();
     if word.is(Nothing) {

@@ -37,8 +37,8 @@ impl<'a> Count<'a> {
         self.mention.is_weak(self.reply) && !self.unit.is_some_and(|at| is_measure(self.reply.word(at)))
     }
 
-    /// Whether it is "my wife and I".
-    fn is_couple(&self) -> bool {
+    /// Whether it is "my wife and I" or "me and three friends".
+    fn counts_companions(&self) -> bool {
         self.reply.words.of(self.mention.span).has(&[Companion])
     }
 
@@ -81,7 +81,9 @@ impl<'a> Count<'a> {
         match self.unit {
             _ if spells => Ok(()),
             _ if suffixed || padded || is_moment || qualified => Ok(()),
-            Some(at) if self.is_couple() => self.offer_count(&as_adults(reply.word(at)), placing, offers),
+            Some(at) if self.counts_companions() => {
+                self.offer_count(&as_adults(reply.word(at)), placing, offers)
+            }
             Some(at) => self.offer_count(reply.word(at), placing, offers),
             None if self.is_article() && (points || first.article() == Some(ArticleUse::Only)) => Ok(()),
             None => bare::offer(self, placing, offers),

@@ -168,7 +168,9 @@ impl<'a> Placing<'a> {
             };
         }
         let unit = count.and_then(|count| count.unit).filter(|at| !reply.word(*at).is_unknown());
-        self.uses.extend(unit.map(|at| (Span::word(at), Use::Value)));
+        // The measure word of "四个人" is a part of the value too, so that what follows it touches the value.
+        let with_counter = |at: usize| Span::new(at - usize::from(reply.before(at).is(Counter)), at + 1);
+        self.uses.extend(unit.map(|at| (with_counter(at), Use::Value)));
         if let Some(&Placed { found: Found::Shaped(span), target, .. }) = self.values.last() {
             self.uses.push((picks::with_trimmings(reply, target, span), Use::Value));
         }
@@ -227,6 +229,10 @@ impl<'a> Placing<'a> {
             }
             // Only a field that holds both halves wants the start's day again.
             Basis::SameDay | Basis::NextDay if half == Measures::DATE => self.reply.wants(Measures::MOMENT),
+            // Where no field holds a day, the "tonight" of "9:15 tonight" only says which 9:15.
+            _ if half == Measures::DATE && when.is_hour_of_today(self.reply.context.clock.now) => {
+                self.reply.wants(Measures::DATE)
+            }
             _ if half == Measures::DATE => when.has_day(),
             _ => when.clock.is_some(),
         }

@@ -135,6 +135,11 @@ pub fn half_for(
         Ok(date) if let Some(other) = swapped.filter(|other| *other != date) => {
             Ok(Found::Either([date.min(other), date.max(other)].map(as_moment)))
         }
+        Ok(date)
+            if let Some(later) = just_before_end(when, target, placing).filter(|later| *later > date) =>
+        {
+            Ok(Found::Either([date, later].map(as_moment)))
+        }
         Ok(date) => Ok(Found::Moment(as_moment(date))),
         Err(veto) => {
             let either = when.day.either(placing.reply.context.clock.now.date(), target.field.prefer);
@@ -158,6 +163,21 @@ fn start_of(target: &Target<'_>, placing: &Placing<'_>) -> Option<Moment> {
     };
     let is_end = target.profile.roles.contains(Roles::END) && target.holds(Measures::MOMENT);
     placing.reply.targets.iter().find(is_start).filter(|_| is_end).map(|start| moment_of(start, placing))
+}
+
+/// For a start that is only "the 6th", the last such day before the end. In "leaving on 9 May, arriving on the
+/// 6th", that is as likely as the next 6th.
+fn just_before_end(when: &When, target: &Target<'_>, placing: &Placing<'_>) -> Option<NaiveDate> {
+    if !(when.day.is_loose() && when.day.day.is_some() && target.profile.roles.is_only(Roles::START)) {
+        return None;
+    }
+    let (reply, today) = (placing.reply, placing.reply.context.clock.now.date());
+    let is_end = |other: &&Target<'_>| other.profile.roles.is_only(Roles::END) && other.holds(Measures::DATE);
+    let held = reply.targets.iter().find(is_end)?.held_moment().date.filter(|_| target.held.is_none());
+    let mut days = reply.mentions.iter().filter_map(|mention| mention.when).map(|other| other.day);
+    let said =
+        days.find(|day| day.month.is_some()).and_then(|day| day.resolve(today, today, Prefer::Future).ok());
+    when.day.resolve(today, said.or(held)?.pred_opt()?, Prefer::Past).ok()
 }
 
 fn date_for(

@@ -269,8 +269,10 @@ classes! {
     Speaker,
     /// "me and", "and me".
     WithSpeaker,
-    /// "wife", "colleague": one adult, who makes two with the speaker.
+    /// "wife", "colleague": an adult who comes with the speaker.
     Companion,
+    /// A `Companion` that needs its number: "friends".
+    Several,
     /// "third".
     Ordinal(u32) => ordinal,
     /// What makes an ordinal of the digits before it: "rd".

@@ -127,10 +127,12 @@ impl Lexicon {
     /// Describes a word that is not listed as it is spelt.
     fn inflected(&'static self, word: &mut Word) {
         let spelling = &word.key.clone();
-        let singular = stem(spelling, self.language.plurals);
+        let (plurals, endings) =
+            self.language.reader.as_ref().map(|reader| (reader.plurals, reader.endings)).unwrap_or_default();
+        let singular = stem(spelling, plurals);
         // The hyphen keeps the stem of "note" apart from the listed word "not".
         word.key = format_smolstr!("{singular}-");
-        word.root = format_smolstr!("{}-", stem(spelling, self.language.endings));
+        word.root = format_smolstr!("{}-", stem(spelling, endings));
         let singular = self.phrases.get(singular);
         if let Some(entry) =
             singular.filter(|entry| entry.senses.iter().any(|sense| INFLECTED.contains(&sense.class())))

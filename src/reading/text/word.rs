@@ -64,6 +64,7 @@ const OCCASIONAL: &[Class] = &[
     Calendar,
     Magnitude,
     Companion,
+    Several,
     Excess,
     Extreme,
     Particle,

@@ -18,6 +18,8 @@ pub struct DayParts {
     pub day: Option<u32>,
     pub weekday: Option<Weekday>,
     pub week: Option<Week>,
+    /// Which of its month's days with that weekday it is: 1 for the first, and -1 for the last.
+    pub place_in_month: Option<i8>,
     /// Whether it was written in digits whose order is not known, so that its month may be its day.
     pub may_swap: bool,
 }
@@ -46,6 +48,9 @@ impl DayParts {
         let date = match (self.exact, self.day, self.weekday) {
             (Some(date), ..) => date,
             (_, Some(day), _) => self.find_day(day, year, from, direction)?,
+            (_, _, Some(weekday)) if let Some(place) = self.place_in_month => {
+                self.find_in_month(weekday, place, year, from, direction)?
+            }
             (_, _, Some(weekday)) if self.month.is_none() && year.is_none() => self
                 .find_weekday(weekday.num_days_from_monday() as i32, today, from, direction)
                 .ok_or(Veto::VagueMoment)?,
@@ -95,7 +100,11 @@ impl DayParts {
 
     /// Whether it is only "the 12th" or "Friday", which a date already in mind would complete.
     pub fn is_loose(self) -> bool {
-        self.exact.is_none() && self.year.is_none() && self.month.is_none() && self.week.is_none()
+        self.exact.is_none()
+            && self.year.is_none()
+            && self.month.is_none()
+            && self.week.is_none()
+            && self.place_in_month.is_none()
     }
 
     fn find_day(
@@ -116,6 +125,25 @@ impl DayParts {
             }),
         };
         found.ok_or(Veto::NoSuchMoment)
+    }
+
+    /// "The third Friday of April".
+    fn find_in_month(
+        self,
+        weekday: Weekday,
+        place: i8,
+        year: Option<i32>,
+        from: NaiveDate,
+        direction: i32,
+    ) -> Result<NaiveDate, Veto> {
+        let month = self.month.ok_or(Veto::VagueMoment)?;
+        let in_year = |year| {
+            let nth = |nth| NaiveDate::from_weekday_of_month_opt(year, month, weekday, nth);
+            if place < 0 { nth(5).or(nth(4)) } else { nth(place.unsigned_abs()) }
+        };
+        let found = in_year(year.unwrap_or(from.year())).ok_or(Veto::NoSuchMoment)?;
+        let is_reached = year.is_some() || if direction > 0 { found >= from } else { found <= from };
+        if is_reached { Ok(found) } else { in_year(from.year() + direction).ok_or(Veto::NoSuchMoment) }
     }
 
     fn find_weekday(

@@ -81,6 +81,11 @@ impl When {
         self.basis == Basis::Present
     }
 
+    /// Whether it is an hour with "tonight", "this morning" or the like.
+    pub fn is_hour_of_today(&self, now: NaiveDateTime) -> bool {
+        self.clock.is_some() && self.period.is_some() && self.day.exact == Some(now.date())
+    }
+
     /// Whether it adds hours to the present, across a change of the clocks.
     pub fn crosses_clock_change(&self, clock: Clock) -> bool {
         let moment = self
@@ -104,6 +109,7 @@ impl When {
         (cursor.attempt(|cursor| self.add_digit_date(cursor, order)))
             .or_else(|| cursor.attempt(|cursor| self.add_offset(cursor, now)))
             .or_else(|| cursor.attempt(|cursor| self.add_clock(cursor)))
+            .or_else(|| cursor.attempt(|cursor| self.add_weekday_of_month(cursor)))
             .or_else(|| cursor.attempt(|cursor| self.add_month_and_day(cursor)))
             .or_else(|| cursor.attempt(|cursor| self.add_year(cursor)))
             .or_else(|| cursor.attempt(|cursor| self.add_weekday(cursor)))
@@ -112,8 +118,9 @@ impl When {
     }
 
     fn add_digit_date(&mut self, cursor: &mut Cursor<'_>, order: DateOrder) -> Option<()> {
-        let date = written_date::in_digits(cursor, order)
-            .filter(|_| self.day.day.is_none() && self.day.month.is_none())?;
+        let date = written_date::in_digits(cursor, order).filter(|_| {
+            self.day.day.is_none() && self.day.month.is_none() && self.day.place_in_month.is_none()
+        })?;
         self.day = DayParts {
             year: date.year.or(self.day.year),
             exact: self.day.exact,
@@ -131,10 +138,22 @@ impl When {
 
     fn add_month_and_day(&mut self, cursor: &mut Cursor<'_>) -> Option<()> {
         let (month, day) = written_date::month_and_day(cursor)?;
-        if self.day.day.is_some() || (month.is_some() && self.day.month.is_some()) {
+        if self.day.day.is_some()
+            || self.day.place_in_month.is_some()
+            || (month.is_some() && self.day.month.is_some())
+        {
             return None;
         }
         (self.day.month, self.day.day) = (month.or(self.day.month), Some(day));
+        Some(())
+    }
+
+    fn add_weekday_of_month(&mut self, cursor: &mut Cursor<'_>) -> Option<()> {
+        let said = written_date::weekday_of_month(cursor)?;
+        let DayParts { exact: None, day: None, weekday: None, year, month, .. } = self.day else {
+            return None;
+        };
+        self.day = DayParts { year, month: said.month.or(month), ..said };
         Some(())
     }
 

@@ -4,6 +4,7 @@ use super::{
     Cursor,
     day::DayParts,
     number::{cardinal, ordinal, small, spoken_digits},
+    position::Position,
 };
 use crate::{
     language::DateOrder,
@@ -96,6 +97,26 @@ fn month_first(cursor: &mut Cursor<'_>) -> Option<(Option<u32>, u32)> {
         || cursor.peek().is_any(&[Meridiem, Oclock]);
     (nth.is_some() || cursor.skip(DayMark) || !(counts || cursor.joins_digits(b":")))
         .then_some((Some(month), day))
+}
+
+/// "The third Friday of April", "le dernier lundi de mai", "四月第三个周五". The month may be said apart.
+pub fn weekday_of_month(cursor: &mut Cursor<'_>) -> Option<DayParts> {
+    let month_before = cursor.attempt(|cursor| small(cursor).filter(|_| cursor.skip(MonthMark)));
+    cursor.skip_if(month_before.is_some() && cursor.peek().is(Link));
+    let is_definite = cursor.look(-1).the() == Some(TheUse::Definite);
+    let place = Position::parse_place(cursor)?.place;
+    cursor.skip(Counter);
+    let weekday = cursor.eat(Word::weekday)?;
+    // By itself, "last Friday" is in the past.
+    let is_of_month = cursor.peek().is(Of) || (is_definite && cursor.look(1).is(Month));
+    let is_placed = (1..=5).contains(&place) || (place == -1 && is_of_month);
+    let month_after = cursor.attempt(|cursor| cursor.expect(Link).and_then(|()| month_name(cursor)));
+    is_placed.then(|| DayParts {
+        month: month_before.or(month_after),
+        weekday: Some(weekday),
+        place_in_month: Some(place as i8),
+        ..DayParts::default()
+    })
 }
 
 fn month_name(cursor: &mut Cursor<'_>) -> Option<u32> {
