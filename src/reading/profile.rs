@@ -1,6 +1,9 @@
 //! What a field's own words and choices say about the replies that are meant for it.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::HashMap,
+    sync::{Arc, OnceLock},
+};
 
 use super::{
     measures::{Measures, Roles},
@@ -31,7 +34,8 @@ pub struct Profile {
     stated_roles: Roles,
     /// Those, and the ones that it has by contrast with the other fields.
     pub roles: Roles,
-    pub choices: Arc<Choices>,
+    /// Indexed when a text is first read: a press, a replayed answer and a posted result need no index.
+    pub choices: Arc<OnceLock<Choices>>,
     /// What it keeps of a reply, if any text could be its value.
     pub keeps: Option<Keeps>,
     /// Whether a day without its year is no answer.
@@ -56,12 +60,10 @@ impl Profile {
     pub fn of_all(fields: &[Field], parsers: Parsers) -> Vec<Self> {
         let mut profiles = Vec::new();
         // The items of a list share their choices, which are indexed once.
-        let mut indexed = HashMap::<_, Arc<Choices>>::new();
+        let mut indexed = HashMap::<_, Arc<OnceLock<Choices>>>::new();
         for field in fields {
             let label = parsers.lexicon.words(&field.label);
-            let choices = indexed
-                .entry((field.choices().as_ptr(), &field.label))
-                .or_insert_with(|| Arc::new(Choices::new(field, &label, parsers.lexicon)));
+            let choices = indexed.entry((field.choices().as_ptr(), &field.label)).or_default();
             profiles.push(Self::of(field, label, Arc::clone(choices), parsers));
         }
         for index in 0..profiles.len() {
@@ -71,7 +73,7 @@ impl Profile {
         profiles
     }
 
-    fn of(field: &Field, label: Vec<Word>, index: Arc<Choices>, parsers: Parsers) -> Self {
+    fn of(field: &Field, label: Vec<Word>, index: Arc<OnceLock<Choices>>, parsers: Parsers) -> Self {
         let lexicon = parsers.lexicon;
         let description =
             lexicon.words(&format!("{}; {}", field.description.as_deref().unwrap_or_default(), field.name));

@@ -9,7 +9,7 @@ use super::{
     names::{self, Names},
     profile::{Keeps, Profile, roles_in},
     text::{Block, Class, Run, Sense, Senses, Span, Strength, Word},
-    values::{Cursor, slots},
+    values::{Cursor, choices::Choices, slots},
     window,
 };
 use crate::{
@@ -288,6 +288,12 @@ impl Target<'_> {
     /// Whether it holds any of these measures.
     pub fn holds(&self, measures: Measures) -> bool {
         self.profile.measures.intersects(measures)
+    }
+
+    /// The names of its choices.
+    pub fn choices(&self, reply: &Reply<'_>) -> &Choices {
+        let index = || Choices::new(self.field, &self.profile.label, reply.reader.parsers.lexicon);
+        self.profile.choices.get_or_init(index)
     }
 
     /// The moment that each of its choices stands for.

@@ -39,7 +39,7 @@ pub fn find(reply: &Reply<'_>, target: &Target<'_>, start: usize) -> Option<(Opt
     {
         return Some((Some(Found::EveryChoice), start + 1));
     }
-    let Some((found, end)) = target.profile.choices.find(&reply.words, start) else {
+    let Some((found, end)) = target.choices(reply).find(&reply.words, start) else {
         return by_price(reply, target, start).map(|index| (Some(Found::Choice(index)), start + 1));
     };
     let written = reply.written(Span::new(start, end));
@@ -104,7 +104,7 @@ fn stands_out(reply: &Reply<'_>, target: &Target<'_>, start: usize, end: usize, 
 pub fn is_everyday_choice(reply: &Reply<'_>, at: usize) -> bool {
     let is_label = |target: &Target<'_>| {
         target.held.is_none()
-            && matches!(target.profile.choices.find(&reply.words, at), Some((Match::Full(_), _)))
+            && matches!(target.choices(reply).find(&reply.words, at), Some((Match::Full(_), _)))
     };
     reply.word(at).is(Filler) && reply.targets.iter().any(is_label)
 }

@@ -177,7 +177,7 @@ fn moment_limit(reply: &Reply<'_>, start: usize) -> usize {
         let has_no_field = (word.is_any(&[Weekday, Day]) && !reply.wants(Measures::DATE))
             || (word.is(Period) && !reply.wants(Measures::TIME));
         has_no_field
-            && reply.targets.iter().any(|target| target.profile.choices.find(&reply.words, *at).is_some())
+            && reply.targets.iter().any(|target| target.choices(reply).find(&reply.words, *at).is_some())
     };
     let lists = reply.targets.iter().any(|target| target.field.has_enum());
     lists.then(|| (start..reach).find(is_choice)).flatten().unwrap_or(reach)

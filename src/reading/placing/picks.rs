@@ -100,7 +100,7 @@ fn by_ordinal(reply: &Reply<'_>, mention: &Mention, focus: &Target<'_>) -> Optio
     let next = reply.word(mention.span.end);
     let counts_other = (next.is_countable() || next.is(Filler))
         && !focus.profile.is_named_by(&reply.words, mention.span.end);
-    let confusable = focus.profile.choices.has_ordinals
+    let confusable = focus.choices(reply).has_ordinals
         || (focus.holds(Measures::DATE) && may_be_day(reply, mention, focus));
     (!counts_other && (position.explicit || !confusable)).then_some(position)
 }
@@ -130,6 +130,6 @@ fn by_number(reply: &Reply<'_>, mention: &Mention, focus: &Target<'_>) -> Option
     };
     let is_value = focus.profile.takes_number
         && focus.field.choices().iter().any(|choice| number_in(&choice.value) == Some(place));
-    let confusable = focus.profile.choices.has_numbers || focus.holds(Measures::MOMENT);
+    let confusable = focus.choices(reply).has_numbers || focus.holds(Measures::MOMENT);
     (is_plain && !is_value && !confusable).then_some(Position { place: place as i64, explicit: marked })
 }
