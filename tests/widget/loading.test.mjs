@@ -8,7 +8,7 @@ import { serveSite } from "./site.mjs";
 import { open, POLICY, visit } from "./visit.mjs";
 
 /** A loose alarm, in gzipped bytes. What a visitor waits for is measured by `npm run bench:opening`. */
-const ALARM = { closed: 6000, opened: 550_000 };
+const ALARM = { closed: 6000, opened: 510_000 };
 const FALLBACK = '<a href="/contact">Write to us</a>';
 const WASM = readFileSync("dist/lean.wasm");
 
