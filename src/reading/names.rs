@@ -1,6 +1,8 @@
 //! Names of people, places and things. The tagger finds them; this asks it about the right fields, and
 //! decides how far to trust it.
 
+use std::ops::Range;
+
 use super::{
     FieldId,
     profile::Keeps,
@@ -70,6 +72,7 @@ pub fn find(reply: &Reply<'_>, blocks: &[Block]) -> Names {
             names.may_have_more |= finding.span.is_some() && finding.is_likely();
             continue;
         };
+        let bytes = if finding.is_sure() { bytes } else { with_first_word(reply, bytes) };
         let span = reply.span_of(bytes.clone());
         let overlaps = |start: usize, end: usize| start < bytes.end && bytes.start < end;
         let is_taken = blocks.iter().any(|block| overlaps(block.bytes.start, block.bytes.end))
@@ -183,6 +186,17 @@ fn is_capitalised(reply: &Reply<'_>, at: usize) -> bool {
     let written = reply.written(Span::word(at));
     let is_plain_word = !written.contains(['\'', '’', ' ']) && written.chars().count() > 1;
     is_plain_word && written.starts_with(char::is_uppercase) && reply.text.contains(char::is_lowercase)
+}
+
+/// All of a reply such as "Long Sutton", if the name that was found leaves out only its first word, and that is
+/// capitalised and unknown. Otherwise the name as it was found.
+fn with_first_word(reply: &Reply<'_>, name: Range<usize>) -> Range<usize> {
+    let span = reply.span_of(name.clone());
+    let is_run = span.start == 1
+        && reply.word(0).is_unknown()
+        && [0, 1].into_iter().all(|at| is_capitalised(reply, at))
+        && is_all(reply, Span::new(0, span.end));
+    if is_run { reply.word(0).start..name.end } else { name }
 }
 
 /// Where the run of words ends that a name is only the start of: "Anna True", "Fifth and Main", "孙美好".

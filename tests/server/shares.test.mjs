@@ -43,17 +43,16 @@ test("a task that is padded beyond what its step can need reaches no model", asy
 test("with the budget spent, a step that may ask goes on without the model, in a page and on the server", async (t) => {
   const { createConversation } = await import("../../dist/index.js");
   const llm = await scripted(t, SAM);
-  // A sentence always goes to the model, if there is one.
-  const fields = [{ name: "fault", label: "fault", keep: "sentence" }];
-  const flow = form({ onModelError: "ask", question: "What is wrong?", fields });
+  const flow = form({ onModelError: "ask", question: "Where?", fields: [{ name: "town", label: "town" }] });
   const server = await serve(t, [flow], { llm, flags: ["--tokens-per-day", "0"] });
   const chat = await createConversation({ endpoint: server.url, flowId: "form" });
   await chat.start();
   await chat.reply("why do you ask?");
-  assert.equal((await chat.reply("the tap drips")).values.fault, "the tap drips");
+  assert.equal((await chat.reply("Little Snoring")).values.town, "Little Snoring");
   await server.say();
   await server.say("why do you ask?");
-  assert.equal((await server.say("the drain smells")).output.values.fault, "the drain smells");
+  assert.match((await server.say("Great Snoring")).output.messages[0], /^Did you mean “Great Snoring”/);
+  assert.equal((await server.say("yes")).output.values.town, "Great Snoring");
   assert.equal(llm.requests.length, 0);
 });
 
