@@ -95,4 +95,6 @@ export async function assertPageWorks(t, url, outputs = ["result"]) {
 export async function assertPageAsks(t, url) {
   const { page } = await open(t, url);
   assert.deepEqual(await (await page.waitForFunction(() => window.asked)).jsonValue(), ASKED);
+  // Its other conversations may still be loading, which would fail once the test has closed the site.
+  await page.close();
 }
